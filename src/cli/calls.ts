@@ -1,7 +1,7 @@
 /** A provider call, for the terminal and as JSON. */
 import { visible } from "../contract/masking.js";
 import type { Call, Usage } from "../providers/call.js";
-import { outColours as colours, counted } from "./terminal.js";
+import { outColours as colours, counted, grouped } from "./terminal.js";
 
 export interface CallDocument extends Omit<Call, "subjects" | "reply" | "caller"> {
   units: string[];
@@ -40,7 +40,7 @@ export function timeOf(milliseconds: number): string {
 function usageLine({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens }: Usage): string {
   const reported = (counts: Record<string, number | null>): string =>
     Object.entries(counts)
-      .flatMap(([label, count]) => (count === null ? [] : `${count.toLocaleString("en-US")} ${label}`))
+      .flatMap(([label, count]) => (count === null ? [] : `${grouped(count)} ${label}`))
       .join(", ") || "not observed";
   return `tokens: ${reported({ in: inputTokens, out: outputTokens })}; cache: ${reported({ read: cacheReadTokens, written: cacheWriteTokens })}`;
 }

@@ -1,55 +1,11 @@
 /** One unit for the terminal. */
-import type { Neighbour } from "../contract/catalogue.js";
 import { pathOf } from "../contract/ids.js";
-import type { Knowledge } from "../contract/knowledge.js";
 import { visible } from "../contract/masking.js";
-import type { UnitView } from "../operations/unit.js";
+import type { Branch, ShownUnit } from "../operations/shown-unit.js";
 import { outColours as colours } from "./terminal.js";
 
 const MOST_NEIGHBOURS = 25;
 const MOST_CANDIDATES = 5;
-
-export interface Branch extends Neighbour {
-  next: Branch[];
-}
-
-export interface ShownUnit extends Omit<UnitView, "callers" | "callees" | "roles"> {
-  selection: string;
-  roles: (UnitView["roles"][number] & { rule: string; proof: { line: number; text: string }[] })[];
-  callers: Branch[];
-  callees: Branch[];
-}
-
-export function shownUnit(view: UnitView, selection: string, depth: number, knowledge: Knowledge): ShownUnit {
-  const { catalogue } = knowledge;
-  const { roles, lines } = knowledge.body(view.unit.id);
-  const tree = (around: (unit: string) => Neighbour[]): Branch[] => {
-    // Level by level, so that each unit is opened once, where it is nearest.
-    const opened = new Set([view.unit.id]);
-    const branchesOf = (unit: string): Branch[] => around(unit).map((each) => ({ ...each, next: [] }));
-    const top = branchesOf(view.unit.id);
-    for (
-      let left = depth - 1, level = top;
-      left > 0 && level.length > 0;
-      left--, level = level.flatMap(({ next }) => next)
-    ) {
-      for (const branch of level) {
-        if (!opened.has(branch.unit)) branch.next = branchesOf(branch.unit);
-        opened.add(branch.unit);
-      }
-    }
-    return top;
-  };
-  const proofOf = (sources: string[]) =>
-    lines.filter(({ id }) => sources.includes(id)).map(({ number, text }) => ({ line: number, text }));
-  return {
-    ...view,
-    selection,
-    roles: roles.map(({ role, level, says, rule, sources }) => ({ role, level, says, rule, proof: proofOf(sources) })),
-    callers: tree((unit) => catalogue.callers(unit)),
-    callees: tree((unit) => catalogue.callees(unit)),
-  };
-}
 
 export function unitText({
   unit,

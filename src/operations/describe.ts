@@ -4,7 +4,7 @@ import type { FactRow } from "../contract/pack.js";
 import { unresolvedAdvice } from "../providers/advice.js";
 import { Books } from "../providers/books.js";
 import { type Call, isUnresolved } from "../providers/call.js";
-import { type Choice, choose, type ProviderFlags, serverFor } from "../providers/choice.js";
+import { type Choice, choose, type ProviderFlags } from "../providers/choice.js";
 import { commandIdentity } from "../providers/command/command.js";
 import { Dispatcher, type Limits, type Question } from "../providers/dispatcher.js";
 import { barring, barringCalls, haltingCalls } from "../providers/ledger/admission.js";
@@ -45,7 +45,7 @@ export interface Described {
 export async function preview(workspace: Workspace, options: DescribeOptions): Promise<Preview> {
   const choice = choose(options, options.directory, process.env);
   const found = await survey(workspace);
-  const calls = booksFor(workspace, options, false).ledger.calls();
+  const calls = new Books(workspace.root, { create: false, endpoint: options.endpoint }).ledger.calls();
   const bodyOf = choice && "provider" in choice ? choice.provider.bodyOf : textOf;
   const requests = plan(found, calls, choice && identityOf(choice), options).map(({ subjects, prompt }) => ({
     units: subjects.map(({ unit }) => unit),
@@ -65,7 +65,7 @@ export async function describe(workspace: Workspace, options: DescribeOptions): 
     throw new CannotRun({ code: "usage", message: "describe needs a provider", help });
   }
   const found = await survey(workspace);
-  const books = booksFor(workspace, options, true);
+  const books = new Books(workspace.root, { create: true, endpoint: options.endpoint });
   const { ledger, reconciler } = books;
   const provider = books.providerFor(choice);
   const dispatcher = new Dispatcher(reconciler, provider, options, workspace.progress);
@@ -94,10 +94,6 @@ export async function describe(workspace: Workspace, options: DescribeOptions): 
     warnings: [...replies.warnings, ...budgetWarnings(found), ...leftOutWarnings(added, report)],
     report,
   };
-}
-
-function booksFor({ root }: Workspace, { endpoint }: DescribeOptions, create: boolean): Books {
-  return new Books(root, { create, server: () => serverFor("openai", endpoint, process.env) });
 }
 
 function identityOf(choice: Choice): string {

@@ -6,7 +6,7 @@ import type { FactRow } from "../contract/pack.js";
 import { factPath } from "../contract/paths.js";
 import { closestMatches } from "../contract/suggest.js";
 import type { AuthorKind } from "../contract/vocabulary.js";
-import { evidenceOf, holdsCredential, newFact, serialiseFact, staleUnits } from "../pack/facts.js";
+import { evidenceOf, holdsCredential, newFact, serialiseFact, staleUnits, unitsOf } from "../pack/facts.js";
 import { isSame } from "../pack/verify/rows.js";
 import { removeFactFile, writeFactFile } from "../workspace/pack-files.js";
 import { readFacts } from "./inputs.js";
@@ -38,17 +38,25 @@ export async function addFact(
 export function storeFact(workspace: Workspace, fact: FactRow): FactChange {
   const { text, author } = fact;
   const { facts, faults } = readFacts(workspace);
-  const unitsOf = ({ evidence }: FactRow): string[] => evidence.map(({ unit }) => unit);
   const same = facts.find(
     (each) => each.text === text && each.author === author && isSame(unitsOf(each), unitsOf(fact)),
   );
   if (same && (author === "person" || isSame(same.evidence, fact.evidence))) return { fact: same, changed: false };
   const inTheWay = faults.find(({ location }) => location?.path === factPath(fact.id));
   if (inTheWay) throw new CannotRun(inTheWay);
-  // The file that first had this id may since have been reworded, or confirmed for other evidence.
-  while (facts.some(({ id }) => id === fact.id)) fact.id += "0";
-  writeFactFile(workspace.root, factPath(fact.id), serialiseFact(fact));
-  return { fact, changed: true };
+  return { fact: writeNewFact(workspace.root, fact, { facts, faults }), changed: true };
+}
+
+/**
+ * Under an id that no file had when `stored` was read, so that two runs that store one fact write one file.
+ * The file that first had its id may since have been reworded, or confirmed for other evidence.
+ */
+export function writeNewFact(root: string, fact: FactRow, stored: ReturnType<typeof readFacts>): FactRow {
+  const taken = [...stored.facts.map(({ id }) => factPath(id)), ...stored.faults.map(({ location }) => location?.path)];
+  let { id } = fact;
+  while (taken.includes(factPath(id))) id += "0";
+  writeFactFile(root, factPath(id), serialiseFact({ ...fact, id }));
+  return { ...fact, id };
 }
 
 export async function listFacts(workspace: Workspace): Promise<{ facts: ListedFact[]; faults: Diagnostic[] }> {
@@ -76,7 +84,7 @@ export async function confirmFact(
 ): Promise<FactChange> {
   const before = findFact(workspace, name);
   const knowledge = await knowledgeOf(workspace);
-  const own = before.evidence.map(({ unit }) => unit);
+  const own = unitsOf(before);
   const gone = units.length > 0 ? undefined : own.find((unit) => !knowledge.unit(unit));
   if (gone !== undefined) {
     const found = knowledge.lookUp(gone);

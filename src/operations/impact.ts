@@ -22,9 +22,10 @@ export async function impactSince(workspace: Workspace, revision: string | undef
   const opened = sealedPack(workspace);
   const settings = settingsOf(workspace, sealedFlags(opened));
   const sources = await readSources(workspace, settings);
+  const excluded = matcher(settings.exclude);
   // A file that is left out today has not lost its units.
   const leftOut = (path: string): boolean =>
-    matcher(settings.exclude).ignores(path) || sources.skipped.some((file) => file.path === path);
+    excluded.ignores(path) || sources.skipped.some((file) => file.path === path);
   const wanted = (path: string): boolean => /\.pyw?$/.test(path) && !leftOut(path);
   const earlier = await loadSources({ ...tree, list: (options) => tree.list({ ...options, wanted }) });
   const { changed, entries, tests, wayFrom } = impactOf(sources, earlier.files, paths, settings);

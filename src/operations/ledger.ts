@@ -3,7 +3,6 @@ import { CannotRun } from "../contract/diagnostic.js";
 import { nextStep } from "../providers/advice.js";
 import { Books } from "../providers/books.js";
 import { type Call, type Decision, isLive, isUnresolved } from "../providers/call.js";
-import { serverFor } from "../providers/choice.js";
 import type { LedgerEvent } from "../providers/ledger/ledger.js";
 import { decide } from "../providers/ledger/transitions.js";
 import { findRoot } from "../workspace/root.js";
@@ -11,7 +10,7 @@ import { findRoot } from "../workspace/root.js";
 const DAY_MS = 86_400_000;
 
 export function openBooks(folder: string, endpoint?: string): Books {
-  return new Books(findRoot(folder), { create: false, server: () => serverFor("openai", endpoint, process.env) });
+  return new Books(findRoot(folder), { create: false, endpoint });
 }
 
 export async function listCalls({ reconciler, ledger }: Books): Promise<Call[]> {

@@ -4,6 +4,7 @@ import { pathOf } from "../contract/ids.js";
 import type { Knowledge } from "../contract/knowledge.js";
 import { longestLineBytes, MESSAGE_LIMIT } from "../contract/message.js";
 import { type Core, PACK_SCHEMA, type Pack, type Seal } from "../contract/pack.js";
+import { lineAt } from "../contract/text.js";
 import { VERSION } from "../contract/version.js";
 import type { Outcome } from "../pack/compile/compile.js";
 
@@ -79,7 +80,7 @@ function certificateOf(core: Core | undefined, knowledge: Knowledge): Certificat
     const body = knowledge.body(whole ? unit : (sources[0]?.unit ?? unit));
     const lines = whole ? [] : body.lines.filter((line) => sources.some((source) => source.id === line.id));
     const end = lines.at(-1)?.end;
-    const endLine = end === undefined ? body.unit.endLine : body.fileText.slice(0, end).split("\n").length;
+    const endLine = end === undefined ? body.unit.endLine : lineAt(body.fileText, end);
     return { id, path: pathOf(unit), startLine: lines[0]?.number ?? body.unit.startLine, endLine };
   });
   return { snapshot: knowledge.snapshot, owners, skipped: knowledge.skipped };

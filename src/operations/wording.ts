@@ -2,7 +2,7 @@
 import { CannotRun } from "../contract/diagnostic.js";
 import type { Core, FactRow } from "../contract/pack.js";
 import { factPath } from "../contract/paths.js";
-import { newFact, serialiseFact, staleUnits } from "../pack/facts.js";
+import { newFact, staleUnits, unitsOf } from "../pack/facts.js";
 import { RECERTIFY_HELP } from "../pack/open.js";
 import { wholeOwner } from "../pack/owners.js";
 import { recertify } from "../pack/recertify/recertify.js";
@@ -10,8 +10,9 @@ import { sourceFaults } from "../pack/verify/verify.js";
 import type { Wording } from "../providers/wording/format.js";
 import type { Excerpt } from "../providers/wording/prompt.js";
 import { maskedLines } from "../python/text/listing.js";
-import { removeFactFile, writeFactFile } from "../workspace/pack-files.js";
+import { removeFactFile } from "../workspace/pack-files.js";
 import { existingPack } from "./certify.js";
+import { writeNewFact } from "./facts.js";
 import { type Gathered, gather, readFacts, refuseMistakes } from "./inputs.js";
 import type { Workspace } from "./open.js";
 import { sealedFlags } from "./workspace.js";
@@ -61,28 +62,18 @@ export function storeWordings(
   wordings: readonly Wording[],
   { inputs: { knowledge } }: Survey,
 ): { added: FactRow[]; replaced: FactRow[] } {
-  const { facts, faults } = readFacts(workspace);
-  const isTaken = ({ id }: FactRow): boolean =>
-    facts.some((fact) => fact.id === id) || faults.some(({ location }) => location?.path === factPath(id));
-  const models = facts.filter(({ author }) => author === "model");
+  const stored = readFacts(workspace);
+  const models = stored.facts.filter(({ author }) => author === "model");
   const stale = models.filter((fact) => staleUnits(fact, knowledge).length > 0);
   // Another run may have stored the same reply meanwhile.
   const worded = new Set(models.filter((fact) => !stale.includes(fact)).flatMap(unitsOf));
   const added = wordings
     .filter(({ unit }) => !worded.has(unit))
-    .map(({ unit, text }) => newFact(text, "model", [unit], knowledge));
-  for (const fact of added) {
-    while (isTaken(fact)) fact.id += "0";
-    writeFactFile(workspace.root, factPath(fact.id), serialiseFact(fact));
-  }
+    .map(({ unit, text }) => writeNewFact(workspace.root, newFact(text, "model", [unit], knowledge), stored));
   const renewed = new Set([...worded, ...added.flatMap(unitsOf)]);
   const replaced = stale.filter((fact) => unitsOf(fact).every((unit) => renewed.has(unit)));
   for (const { id } of replaced) removeFactFile(workspace.root, factPath(id));
   return { added, replaced };
-}
-
-function unitsOf({ evidence }: FactRow): string[] {
-  return evidence.map(({ unit }) => unit);
 }
 
 function unsealable(why: string | undefined): CannotRun {

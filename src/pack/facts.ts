@@ -30,6 +30,10 @@ export function evidenceOf(units: readonly string[], knowledge: Knowledge): Fact
   return sortedDistinct(units).map((unit) => ({ unit, digest: wholeOwner(knowledge.body(unit)).row.digest }));
 }
 
+export function unitsOf({ evidence }: FactRow): string[] {
+  return evidence.map(({ unit }) => unit);
+}
+
 export function serialiseFact({ id, text, author, evidence }: FactRow): string {
   const file: FactFile = { schema: FACT_SCHEMA, id, text, author, evidence };
   return `${JSON.stringify(file, null, 2)}\n`;

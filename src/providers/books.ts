@@ -1,10 +1,10 @@
 /** A root's ledger, joined to whatever can be asked about its calls. */
 import type { Call } from "./call.js";
-import type { Choice } from "./choice.js";
+import { type Choice, serverFor } from "./choice.js";
 import { commandProvider, commandRegistry } from "./command/command.js";
 import { Jobs } from "./command/jobs.js";
 import { responsesRegistry } from "./http/responses.js";
-import { type Server, scopeOf } from "./http/server.js";
+import { scopeOf } from "./http/server.js";
 import { Ledger } from "./ledger/ledger.js";
 import type { Provider, Registry } from "./provider.js";
 import { Reconciler } from "./reconciler.js";
@@ -12,8 +12,8 @@ import { stateFolder } from "./state-folder.js";
 
 export interface BooksOptions {
   create: boolean;
-  /** The OpenAI endpoint that the user has named, if any. */
-  server(): Server | null;
+  /** As given by the flag, before the environment is asked. */
+  endpoint: string | undefined;
 }
 
 export class Books {
@@ -43,7 +43,7 @@ export class Books {
   /** A key is never sent to an endpoint only because a stored call names it. */
   private registryOf({ provider, handle }: Call): Registry | null {
     if (provider.name === "command") return commandRegistry(this.jobs);
-    const server = handle === null ? null : this.options.server();
+    const server = handle === null ? null : serverFor("openai", this.options.endpoint, process.env);
     return server && scopeOf(server) === provider.scope ? responsesRegistry(server) : null;
   }
 }

@@ -5,7 +5,7 @@ import type { Core, EntryRow } from "../contract/pack.js";
 import type { Role } from "../contract/vocabulary.js";
 import { mainRole } from "../pack/render/block.js";
 import { excerptsOf } from "../pack/render/render.js";
-import { primaryEntries } from "../pack/render/starts.js";
+import { orchestrationOf, primaryEntries } from "../pack/render/starts.js";
 
 export interface DiagramNode {
   /** A unit's id or an entry's. */
@@ -105,9 +105,11 @@ export function unitDiagram(unit: string, depth: number, knowledge: Knowledge): 
   };
 }
 
-function startsOf({ id, unit, form }: EntryRow, { obligations, roles }: Core): string[] {
-  const [start = unit] = obligations.find(({ kind, entry }) => kind === "orchestration" && entry === id)?.path ?? [];
-  const others = form === "public-api" ? roles.filter(({ rule }) => rule === form).map((role) => role.unit) : [unit];
+function startsOf(entry: EntryRow, core: Core): string[] {
+  const { unit, form } = entry;
+  const [start = unit] = orchestrationOf(entry, core)?.path ?? [];
+  const others =
+    form === "public-api" ? core.roles.filter(({ rule }) => rule === form).map((role) => role.unit) : [unit];
   return [...new Set([start, ...others])];
 }
 

@@ -1,13 +1,9 @@
-/** A file that the user asked for by name, and the parts of it that ship with kpack. */
+/** A file that the user asked for by name. */
 import { lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { CannotRun } from "../contract/diagnostic.js";
 import { writeAtomically } from "./atomic-write.js";
 import { causeOf } from "./io-error.js";
-
-export function readAsset(name: string): string {
-  return readFileSync(new URL(`../../assets/${name}`, import.meta.url), "utf8").replaceAll("\r\n", "\n");
-}
 
 /** A file that is there is replaced only if it is empty or begins with `opening`, so a slip cannot cost a source file. */
 export function writeOutput(path: string, text: string, opening: string): void {

@@ -8,6 +8,7 @@ import {
   type Pin,
   type SettingsLayer,
 } from "../../contract/settings.js";
+import type { GateOptions } from "../gate.js";
 import {
   each,
   parseCount,
@@ -19,7 +20,6 @@ import {
   withCommonOptions,
   workspaceFor,
 } from "../options.js";
-import type { GateOptions } from "./gate.js";
 
 interface Options extends GateOptions, Partial<Budget> {
   fresh?: boolean;
@@ -62,7 +62,10 @@ export function addBuild(program: Command): void {
     )
     .action(async (options: Options, command: Command) => {
       const workspace = await workspaceFor(command);
-      const [{ build }, { conclude }] = await Promise.all([import("../../operations/certify.js"), import("./gate.js")]);
+      const [{ build }, { conclude }] = await Promise.all([
+        import("../../operations/certify.js"),
+        import("../gate.js"),
+      ]);
       const report = await build(workspace, {
         flags: flagsOf(options),
         fresh: options.fresh,

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { Workspace } from "../../operations/open.js";
 import type { Report } from "../../operations/report.js";
+import type { GateOptions } from "../gate.js";
 import { requireOption, withCommonOptions, workspaceFor } from "../options.js";
-import type { GateOptions } from "./gate.js";
 
 interface Options extends GateOptions {
   staged?: boolean;
@@ -24,7 +24,7 @@ export function addRecertify(program: Command): void {
     .addOption(requireOption())
     .action(async (options: Options, command: Command) => {
       const workspace = await workspaceFor(command);
-      const { conclude } = await import("./gate.js");
+      const { conclude } = await import("../gate.js");
       const { report, news } = await (options.staged ? inIndex : inWorkTree)(workspace);
       const outcome = !report.sealed ? "the pack was left as it was" : report.written ? news : "the pack is up to date";
       process.exitCode = conclude(report, options, outcome);

@@ -13,8 +13,9 @@ export function addReport(program: Command): void {
     )
     .requiredOption("--out <file>", "where to write it; - for stdout", parseText)
     .action(async ({ out, json }: CommonOptions & { out: string }, command: Command) => {
-      const [{ pageOf }, { readAsset, writeOutput }] = await Promise.all([
+      const [{ pageOf }, { readAsset }, { writeOutput }] = await Promise.all([
         import("../../report/page/page.js"),
+        import("../../workspace/assets.js"),
         import("../../workspace/output.js"),
       ]);
       const { today, sealed, notice } = await currentFor(await workspaceFor(command));

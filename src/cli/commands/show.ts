@@ -49,13 +49,13 @@ async function showPack(workspace: Workspace, { json, obligations }: Options): P
 }
 
 async function showUnit(written: string, workspace: Workspace, { json, depth }: Options): Promise<void> {
-  const [{ viewUnit }, { whyChosen }, { shownUnit, unitText }] = await Promise.all([
+  const [{ viewUnit }, { shownUnit }, { unitText }] = await Promise.all([
     import("../../operations/unit.js"),
-    import("../../operations/choice.js"),
+    import("../../operations/shown-unit.js"),
     import("../unit-text.js"),
   ]);
   const { today, sealed } = await currentFor(workspace);
   const view = viewUnit(written, today.knowledge, today.inputs.facts);
-  const shown = shownUnit(view, whyChosen(view.unit.id, sealed.pack.core, today.knowledge), depth, today.knowledge);
+  const shown = shownUnit(view, depth, sealed.pack.core, today.knowledge);
   return json ? printJson(shown) : print(unitText(shown));
 }

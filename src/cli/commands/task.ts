@@ -3,9 +3,9 @@ import { CannotRun } from "../../contract/diagnostic.js";
 import { longestLineBytes, MAX_TASK_BYTES } from "../../contract/message.js";
 import { VERSION } from "../../contract/version.js";
 import { printDiagnostics } from "../diagnostics.js";
+import type { GateOptions } from "../gate.js";
 import { budgetOption, EXIT, each, parseText, requireOption, withCommonOptions, workspaceFor } from "../options.js";
 import { print, printJson } from "../terminal.js";
-import type { GateOptions } from "./gate.js";
 
 interface Options extends GateOptions {
   unit?: string[];

@@ -6,9 +6,9 @@ import { findRepository } from "../../workspace/git.js";
 import { findingsOf } from "../formats/findings.js";
 import { annotationOf } from "../formats/github.js";
 import { sarifOf } from "../formats/sarif.js";
+import type { GateOptions } from "../gate.js";
 import { requireOption, withCommonOptions, workspaceFor } from "../options.js";
 import { print, printJson } from "../terminal.js";
-import type { GateOptions } from "./gate.js";
 
 const FORMATS = ["text", "json", "github", "sarif"] as const;
 type Format = (typeof FORMATS)[number];
@@ -58,7 +58,7 @@ async function verifyIn(workspace: Workspace, { staged }: Options): Promise<Repo
 
 /** Returns the exit code. */
 async function present(report: Report, format: Format, workspace: Workspace, options: Options): Promise<number> {
-  const { conclude, exitCodeOf, withRequirement } = await import("./gate.js");
+  const { conclude, exitCodeOf, withRequirement } = await import("../gate.js");
   if (format === "github" || format === "sarif") {
     const gated = withRequirement(report, options);
     const prefix = prefixOf(workspace);

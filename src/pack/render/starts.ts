@@ -31,7 +31,7 @@ export function renderStarts(core: Core): string[] {
   ];
 }
 
-function orchestrationOf({ id }: EntryRow, { obligations }: Core): ObligationRow | undefined {
+export function orchestrationOf({ id }: EntryRow, { obligations }: Core): ObligationRow | undefined {
   return obligations.find(({ kind, entry }) => kind === "orchestration" && entry === id);
 }
 

@@ -4,6 +4,7 @@ import { digestOf } from "../../contract/digest.js";
 import { pathOf } from "../../contract/ids.js";
 import type { Knowledge, UnitBody } from "../../contract/knowledge.js";
 import type { OwnerRow, SourceRow } from "../../contract/pack.js";
+import { lineAt } from "../../contract/text.js";
 import { lineFor } from "./changes.js";
 
 /** Earlier texts of a file, in which a sealed body may still be found. */
@@ -16,7 +17,7 @@ export function locateEdit(
   knowledge: Knowledge,
   history: History,
 ): Location {
-  const lineAt = (offset: number): number => body.fileText.slice(0, Math.min(offset, body.end)).split("\n").length;
+  const lineOf = (offset: number): number => lineAt(body.fileText, Math.min(offset, body.end));
   const at = (line: number, endLine = line): Location => ({
     ...knowledge.locate(body.unit.id, line),
     ...(endLine > line && { endLine }),
@@ -38,15 +39,15 @@ export function locateEdit(
   for (const text of history(pathOf(body.unit.id))) {
     const sealed = findBody(owner, text);
     if (sealed !== null)
-      return at(lineAt(body.start + sharedLength(sealed, `${body.fileText.slice(body.start, body.end)}\n`)));
+      return at(lineOf(body.start + sharedLength(sealed, `${body.fileText.slice(body.start, body.end)}\n`)));
   }
   // The edit lies after the last quoted line that is still in its place, and not after the first that is not.
   let from = body.unit.startLine;
   for (const source of inOrder) {
     const line = lineFor(source, body);
-    if (line?.id !== source.id) return at(lineAt(body.start + source.span[0]));
+    if (line?.id !== source.id) return at(lineOf(body.start + source.span[0]));
     if (line.start - body.start !== source.span[0]) return at(from, line.number);
-    from = Math.min(lineAt(line.end) + 1, body.unit.endLine);
+    from = Math.min(lineOf(line.end) + 1, body.unit.endLine);
   }
   return at(from, body.unit.endLine);
 }

@@ -3,7 +3,7 @@ import { nameOf, pathOf, shortName } from "../../contract/ids.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import { encodedBytes } from "../../contract/message.js";
 import type { Core, FactRow, ObligationRow, UnknownRow } from "../../contract/pack.js";
-import { LANES, OBLIGATION_KINDS, OBLIGATION_STATES } from "../../contract/vocabulary.js";
+import { LANES, OBLIGATION_KINDS } from "../../contract/vocabulary.js";
 import { coreLimit } from "../../pack/compile/core-limit.js";
 import type { Excerpt } from "../../pack/render/block.js";
 import { renderOutline } from "../../pack/render/render.js";
@@ -28,7 +28,7 @@ export function overview(scene: Scene): Html {
   const lanes = countLanes(core.blocks);
   // What is open comes first.
   const place = ({ state, kind }: ObligationRow): number =>
-    ((OBLIGATION_STATES.indexOf(state) + 3) % 4 < 2 ? 0 : 100) + OBLIGATION_KINDS.indexOf(kind);
+    (state === "unmet" || state === "unknown" ? 0 : OBLIGATION_KINDS.length) + OBLIGATION_KINDS.indexOf(kind);
   const obligations = core.obligations
     .toSorted((a, b) => place(a) - place(b))
     .map((row) => {

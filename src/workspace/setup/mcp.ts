@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { applyEdits, findNodeAtLocation, modify, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { stringify } from "smol-toml";
+import { lineAt } from "../../contract/text.js";
 import { parseToml } from "../toml.js";
 import type { Host } from "./hosts.js";
 import { appended, lineEndOf } from "./marked-block.js";
@@ -44,7 +45,7 @@ function addToJson(text: string, { path, table }: Host, { name, entry }: Server)
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
   if (error) {
-    const line = text.slice(0, error.offset).split("\n").length;
+    const line = lineAt(text, error.offset);
     throw cannotEdit(path, `it is not valid JSON (${printParseErrorCode(error.error)} on line ${line})`);
   }
   if (!root) return appended(text, JSON.stringify({ [table]: { [name]: entry } }, null, 2).split("\n"));

@@ -1,12 +1,12 @@
 /** How build, verify and recertify end: what is printed, and the exit code. */
-import type { Diagnostic } from "../../contract/diagnostic.js";
-import { visible } from "../../contract/masking.js";
-import { PACK_PATH } from "../../contract/paths.js";
-import { documentOf, type Report } from "../../operations/report.js";
-import { printDiagnostics } from "../diagnostics.js";
-import { type CommonOptions, EXIT } from "../options.js";
-import { paintStatus, summaryOf } from "../summary.js";
-import { print, printJson } from "../terminal.js";
+import type { Diagnostic } from "../contract/diagnostic.js";
+import { visible } from "../contract/masking.js";
+import { PACK_PATH } from "../contract/paths.js";
+import { documentOf, type Report } from "../operations/report.js";
+import { printDiagnostics } from "./diagnostics.js";
+import { type CommonOptions, EXIT } from "./options.js";
+import { paintStatus, summaryOf } from "./summary.js";
+import { print, printJson } from "./terminal.js";
 
 export interface GateOptions extends CommonOptions {
   require: "partial" | "complete";

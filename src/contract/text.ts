@@ -1,0 +1,6 @@
+/** The line that holds `offset`, counted from 1. It scans the text, so many look-ups want an index. */
+export function lineAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) line++;
+  return line;
+}
