@@ -1,6 +1,12 @@
 /** What would close each open obligation. */
 import type { Core, ObligationRow } from "../contract/pack.js";
 import type { SettingsLayer } from "../contract/settings.js";
+import { doubtsOn } from "./unknown-calls.js";
+
+/** The causes that only a note tells. Each is bound to the note's end, since a note also quotes source. */
+const UNREAD_FILE = /(?:was skipped|has syntax errors(?:, so what was read of it may be wrong)?)$/;
+const UNRULED_CALL = /calls `(.+)`, which may write; no rule proves what$/;
+const OUTSIDE_CORE = /calls (.+), which stays out of the core unless it is pinned$/;
 
 export interface Remedy {
   advice: string;
@@ -8,13 +14,13 @@ export interface Remedy {
   settings: SettingsLayer;
 }
 
-export function remedyFor(obligation: ObligationRow, { unknowns }: Core): Remedy | null {
-  const { kind, state, steps, path, note, evidence } = obligation;
+export function remedyFor(obligation: ObligationRow, core: Core): Remedy | null {
+  const { kind, state, path, note, evidence } = obligation;
   if (state === "met" || state === "not-applicable") return null;
   const advise = (advice: string, settings: SettingsLayer = {}): Remedy => ({ advice, settings });
-  const doubts = unknowns.filter(({ id }) => steps.includes(id));
+  const doubts = doubtsOn(obligation, core);
   const unit = path.at(-1);
-  if (/was skipped|syntax errors/.test(note)) return advise("Mend that file.");
+  if (UNREAD_FILE.test(note)) return advise("Mend that file.");
   if (doubts.length > 0) {
     const hint = doubts.some(({ candidates }) => candidates.length > 0)
       ? "Keep the candidates that it really reaches."
@@ -23,12 +29,12 @@ export function remedyFor(obligation: ObligationRow, { unknowns }: Core): Remedy
       declarations: doubts.map(({ from, call, candidates }) => ({ from, call, to: candidates })),
     });
   }
-  const unruled = /calls `(.+)`, which may write/.exec(note)?.[1];
+  const unruled = UNRULED_CALL.exec(note)?.[1];
   if (unruled && unit)
     return advise("If the call writes nothing durable, declare it with no target.", {
       declarations: [{ from: unit, call: unruled, to: [] }],
     });
-  const outside = /calls (.+), which stays out of the core/.exec(note)?.[1];
+  const outside = OUTSIDE_CORE.exec(note)?.[1];
   if (outside) return advise("Pin it, which lets its file into the core.", { pins: [{ unit: outside, role: null }] });
   switch (kind) {
     case "entry":
@@ -47,7 +53,15 @@ export function remedyFor(obligation: ObligationRow, { unknowns }: Core): Remedy
       return advise("Close the orchestration of the same entry.");
     default:
       return evidence.length > 0 && unit
-        ? advise("Declare the call that leads there, or make the unit an entry beside the others.", { entries: [unit] })
+        ? advise("Declare the call that leads there, or make the unit an entry beside the others.", {
+            entries: [...primaryNames(core), unit],
+          })
         : advise("No setting closes this: it runs with no call that names it.");
   }
+}
+
+/** `entries` replaces kpack's own choice, so a list that adds one must repeat the others. */
+function primaryNames({ entries, policy }: Core): string[] {
+  const configured = policy.settings.entries;
+  return configured.length > 0 ? configured : entries.filter(({ primary }) => primary).map(({ unit }) => unit);
 }

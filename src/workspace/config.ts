@@ -46,7 +46,8 @@ export function configurationFor(tree: Tree): { path: string; write(layer: Setti
     const table = (name: string, row: object): string =>
       `[[${isShared ? "tool.kpack." : ""}${name}]]\n${stringify(row)}`;
     return [
-      ...(entries ? [stringify({ entries })] : []),
+      // At the end of the file, a bare key would join whatever table is last.
+      ...(entries ? [`# ${isShared ? "under [tool.kpack]" : "above every table"}\n${stringify({ entries })}`] : []),
       ...pins.map(({ unit, role }) => table("pin", { unit, ...(role && { role }) })),
       ...declarations.map(({ from, call, to }) => table("declare", { from, call, to })),
     ].join("\n");

@@ -2,6 +2,7 @@ import { shortName } from "../../contract/ids.js";
 import { visible } from "../../contract/masking.js";
 import type { Core, ObligationRow, UnknownRow } from "../../contract/pack.js";
 import type { UnknownReason } from "../../contract/vocabulary.js";
+import { callKey, distinctCalls, doubtsOn } from "../unknown-calls.js";
 import { code, shortIds } from "./text.js";
 
 const MOST_CANDIDATES = 3;
@@ -20,24 +21,26 @@ export function openObligations({ obligations }: Core): ObligationRow[] {
 
 export function renderNotKnown(core: Core): string[] {
   const open = openObligations(core);
-  const doubtOf = ({ steps }: ObligationRow): UnknownRow | undefined =>
-    steps.map((step) => core.unknowns.find(({ id }) => id === step)).find(Boolean);
-  const doubts = new Set(open.map(doubtOf));
+  const doubts = open.map((row) => doubtsOn(row, core)[0]);
+  const told = new Set(doubts.flatMap((doubt) => (doubt ? callKey(doubt) : [])));
   const choosing = core.roles
     .filter(({ role, weight }) => (role === "dispatch" || role === "assembly") && weight > 1)
     .flatMap(({ sources }) => sources);
-  const others = core.unknowns.filter((row) => !doubts.has(row));
-  const telling = others.filter(
-    ({ reason, source }) => reason in BY_DESIGN && (choosing.includes(source) || reason === "skipped-file"),
+  const others = core.unknowns.filter((row) => !told.has(callKey(row)));
+  const telling = distinctCalls(
+    others.filter(
+      ({ reason, source }) => reason in BY_DESIGN && (choosing.includes(source) || reason === "skipped-file"),
+    ),
+    core.unknowns,
   );
   const ruledOut = core.obligations.some(({ kind, state }) => kind === "persistence" && state === "not-applicable");
   const lines = [
     ...(ruledOut ? ["- No write was found in the project's code. What its dependencies write is not read."] : []),
-    ...open.map((row) => `- ${row.kind} (${row.state}): ${visible(row.note)}.${leads(doubtOf(row))}`),
+    ...open.map((row, index) => `- ${row.kind} (${row.state}): ${visible(row.note)}.${leads(doubts[index])}`),
     ...telling.map(
       (row) => `- ${code(shortName(row.from))} calls ${code(row.call)}, ${BY_DESIGN[row.reason]}.${leads(row)}`,
     ),
-    ...(others.length > telling.length
+    ...(new Set(others.map(callKey)).size > telling.length
       ? ["- Some other quoted calls have no proved target; pack.json lists them under `unknowns`."]
       : []),
   ];
