@@ -3,11 +3,11 @@ import type { Neighbour, UnknownCall } from "../contract/catalogue.js";
 import { groupBy } from "../contract/collections.js";
 import { CannotRun } from "../contract/diagnostic.js";
 import { visible } from "../contract/masking.js";
+import { shorten } from "../contract/text.js";
 import { asLines, countThatFits, lineBytes, type Room } from "../operations/answer.js";
 import type { UnitView } from "../operations/unit.js";
 import { renderFact } from "../pack/render/render.js";
 import { CODE_INDENT, code, shortIds } from "../pack/render/text.js";
-import { shorten } from "../python/text/quote.js";
 
 /** Longer lines are continued, so that a page of the least budget holds any one piece. */
 const LONGEST_PIECE = 200;

@@ -9,23 +9,30 @@ import {
   INVALID_REQUEST,
   type JSONRPCMessage,
   PARSE_ERROR,
+  PROTOCOL_VERSION_META_KEY,
   parseJSONRPCMessage,
   type RequestId,
   type Transport,
+  UnsupportedProtocolVersionError,
 } from "@modelcontextprotocol/server";
 import {
+  FIRST_STATELESS_REVISION,
   LEAST_BUDGET,
   MAX_REQUEST_ID_BYTES,
   MAX_TASK_BYTES,
   MESSAGE_LIMIT,
+  PROTOCOL_REVISIONS,
   type ProtocolRevision,
 } from "../contract/message.js";
-import { shorten } from "../python/text/quote.js";
+import { shorten } from "../contract/text.js";
 import { LineReader } from "./lines.js";
 
 /** Room for the longest task with every character escaped. */
 const MAX_REQUEST_BYTES = 16 * MAX_TASK_BYTES;
 const LONGEST_ERROR = 250;
+const LONGEST_REVISION = 64;
+/** Those that a request may name for itself. The others need the handshake. */
+const STATELESS_REVISIONS: string[] = PROTOCOL_REVISIONS.filter((revision) => revision >= FIRST_STATELESS_REVISION);
 const ONLY_BATCHING_REVISION: ProtocolRevision = "2025-03-26";
 /** It is answered only when the connection closes. */
 const ENDLESS_METHOD = "subscriptions/listen";
@@ -41,7 +48,8 @@ export class Wire implements Transport {
   onclose?: () => void;
   onerror?: (error: Error) => void;
   private readonly pending = new Map<RequestId, Pending>();
-  private acceptsBatches = false;
+  /** The revision that `initialize` asked for, if there was one. */
+  private handshake: unknown;
   private state: "open" | "draining" | "closed" = "open";
 
   constructor(
@@ -111,7 +119,7 @@ export class Wire implements Transport {
     }
     if (!Array.isArray(value)) this.accept(value);
     // Each is answered on a line of its own, since together they might not fit one.
-    else if (this.acceptsBatches && value.length > 0) for (const each of value) this.accept(each);
+    else if (this.handshake === ONLY_BATCHING_REVISION && value.length > 0) for (const each of value) this.accept(each);
     else this.refuse(INVALID_REQUEST, `a batch needs revision ${ONLY_BATCHING_REVISION} and at least one request`);
   }
 
@@ -132,11 +140,20 @@ export class Wire implements Transport {
       this.refuse(INVALID_REQUEST, `the request id ${JSON.stringify(id)} is already in use`);
     } else if ("method" in message) {
       if (id !== null) this.pending.set(id, { isEndless: message.method === ENDLESS_METHOD });
-      if (message.method === "initialize")
-        this.acceptsBatches = message.params?.protocolVersion === ONLY_BATCHING_REVISION;
+      if (message.method === "initialize") this.handshake = message.params?.protocolVersion;
+      else if (id !== null && this.refusesRevision(id, message.params?._meta?.[PROTOCOL_VERSION_META_KEY])) return;
       if (message.method === "notifications/cancelled") this.pending.delete(message.params?.requestId as RequestId);
       this.onmessage?.(message);
     }
+  }
+
+  /** Each request is judged by the revision that it names. The SDK judges only those that open a connection. */
+  private refusesRevision(id: RequestId, named: unknown): boolean {
+    if (typeof named !== "string" || named === this.handshake || STATELESS_REVISIONS.includes(named)) return false;
+    const requested = shorten(named, LONGEST_REVISION);
+    const { code, message, data } = new UnsupportedProtocolVersionError({ supported: STATELESS_REVISIONS, requested });
+    void this.send({ jsonrpc: "2.0", id, error: { code, message, data } });
+    return true;
   }
 
   private refuse(code: number, message: string, id: RequestId | null = null): void {

@@ -68,6 +68,29 @@ test.each(["2025-11-25", "2026-07-28"] as const)("under %s, bad requests get sho
   expect((await server.call("get_task", { task: "fine ".repeat(MAX_TASK_BYTES / 8) })).isError).toBe(false);
 });
 
+test.each(["2025-11-25", "2026-07-28"] as const)(
+  "under %s, a later request for another revision is refused",
+  async (revision) => {
+    const server = await connect(project(LIBRARY).root, revision);
+    const ask = (named: string) => {
+      const _meta = {
+        "io.modelcontextprotocol/protocolVersion": named,
+        "io.modelcontextprotocol/clientCapabilities": {},
+      };
+      server.send({ jsonrpc: "2.0", id: 1, method: "tools/list", params: { _meta } });
+      return server.reply();
+    };
+    expect((await ask(revision)).result.tools).toHaveLength(4);
+    for (const requested of ["2099-01-01", "2025-06-18"])
+      expect(await ask(requested)).toMatchObject({
+        id: 1,
+        error: { code: -32022, data: { supported: ["2026-07-28"], requested } },
+      });
+    expect((await ask("\u0001".repeat(30_000))).error.data.supported).toEqual(["2026-07-28"]);
+    expect((await ask(revision)).result.tools).toHaveLength(4);
+  },
+);
+
 test("under 2025-03-26, each request of a batch is answered", async () => {
   const server = await connect(project(LIBRARY).root, "2025-03-26");
   server.send([server.request(1, "get_core"), server.request(2, "get_core")]);
