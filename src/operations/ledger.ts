@@ -101,7 +101,7 @@ function keyOf({ ledger }: Books, name: string): string {
   const found = matches.find((key) => key === name) ?? (matches.length === 1 ? matches[0] : undefined);
   if (found) return found;
   throw new CannotRun({
-    code: "no-such-call",
+    code: "no-such-key",
     message: matches.length > 1 ? `${matches.length} keys hold ${name}` : `there is no call ${name}`,
     help: "`kpack ledger list` shows their keys",
   });

@@ -25,3 +25,13 @@ export function nextStep(call: Call): string {
 export function askAgain({ key }: Call): string {
   return `to pay for another call, run \`kpack ledger resolve ${key} --retry\`, or choose another model`;
 }
+
+/** A decision sends nothing and removes nothing, so it is followed by what will. */
+export function afterDecision({ state, decision }: Call): string {
+  const next =
+    decision?.choice === "retry"
+      ? "run `kpack describe` to ask again"
+      : "`kpack describe` will not ask about its units until their code or the model changes";
+  if (state !== "confirmed") return next;
+  return `its stored sentences stay, and a worded unit is not sent: find them with \`kpack fact list\`, and \`kpack fact remove\` those to drop; then ${next}`;
+}

@@ -74,6 +74,19 @@ test("wording about code that was edited during the call stays out of the core",
   expect(await s.faults()).toEqual([]);
 });
 
+test("a retry of a confirmed call says what must follow, and that is enough", async () => {
+  const p = await described();
+  const say = ["describe", "--command", `echo '{"facts":[{"unit":"store.py::save","text":"Saves."}]}'`, "--json"];
+  const [{ id }] = JSON.parse((await p.run(...say)).stdout).added;
+  expect((await p.run("ledger", "resolve", "describe", "--retry")).stdout).toMatch(
+    /`kpack fact remove`.*then run `kpack describe` to ask again\n$/,
+  );
+  await p.run("fact", "remove", id);
+  expect(JSON.parse((await p.run(...say)).stdout).calls).toMatchObject([
+    { generation: 2, units: expect.arrayContaining(["store.py::save"]) },
+  ]);
+});
+
 test("a command's keys reach no file, and a mistyped one is refused before any record", async () => {
   const p = await described({ SOME_TOKEN: "plain-words-as-a-token" });
   expect(await p.run("describe", "--command", "no-such-program -p")).toMatchObject({

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { CannotRun } from "../../contract/diagnostic.js";
 import { maskLiteral, visible } from "../../contract/masking.js";
-import { unresolvedAdvice } from "../../providers/advice.js";
+import { afterDecision, unresolvedAdvice } from "../../providers/advice.js";
 import type { Books } from "../../providers/books.js";
 import { type Abilities, type Call, isUnresolved } from "../../providers/call.js";
 import { callDocument, callLines, timeOf } from "../calls.js";
@@ -73,10 +73,14 @@ export function addLedger(program: Command): void {
       if (!options.retry && !options.abandon)
         throw new CannotRun({ code: "usage", message: "a decision needs --retry or --abandon" });
       const decision = { choice: options.retry ? "retry" : "abandon", note: maskLiteral(options.note ?? "") } as const;
-      report(
-        [await (await operations()).resolveCall(await booksFor(command), key, decision, options.force ?? false)],
-        options,
+      const call = await (await operations()).resolveCall(
+        await booksFor(command),
+        key,
+        decision,
+        options.force ?? false,
       );
+      report([call], options);
+      if (!options.json) print(afterDecision(call));
     });
 
   add("prune", "drop old replies; keys and outcomes stay, so nothing is asked twice")
