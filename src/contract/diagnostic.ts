@@ -15,6 +15,8 @@ export interface Diagnostic extends Reason {
   location?: Location;
   notes?: string[];
   help?: string;
+  /** The id of the fact that it is about. */
+  fact?: string;
 }
 
 /** kpack could not run: bad usage, configuration or I/O. Exit code 2. */

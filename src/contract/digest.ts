@@ -7,6 +7,15 @@ export function digestOf(text: string | Uint8Array): string {
   return `sha256:${createHash("sha256").update(text).digest("hex")}`;
 }
 
+/** The length of the whole lines at the start of `text` that have this digest, or null if none do. */
+export function lengthWithDigest(text: string, digest: string): number | null {
+  const hash = createHash("sha256");
+  for (let start = 0, end = text.indexOf("\n") + 1; end > 0; start = end, end = text.indexOf("\n", end) + 1) {
+    if (`sha256:${hash.update(text.slice(start, end)).copy().digest("hex")}` === digest) return end;
+  }
+  return null;
+}
+
 /** Over the RFC 8785 form, so that reformatting pack.json or reordering its keys changes nothing. */
 export function contentDigest(core: Core): string {
   return digestOf(canonicalize(core));

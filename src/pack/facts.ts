@@ -1,5 +1,5 @@
 /** Pinned statements: read from their files, and judged by the digests of their evidence. */
-import type { Diagnostic } from "../contract/diagnostic.js";
+import type { Diagnostic, Location } from "../contract/diagnostic.js";
 import { digestOf } from "../contract/digest.js";
 import { pathOf, rowId } from "../contract/ids.js";
 import type { Knowledge } from "../contract/knowledge.js";
@@ -8,12 +8,16 @@ import { sortedDistinct } from "../contract/order.js";
 import { FACT_SCHEMA, type FactFile, type FactRow } from "../contract/pack.js";
 import { factPath } from "../contract/paths.js";
 import { factSchemaFaults } from "../contract/schema.js";
+import { shorten } from "../contract/text.js";
 import type { AuthorKind } from "../contract/vocabulary.js";
 import { hasConflictMarkers } from "./conflicts.js";
 import { wholeOwner } from "./owners.js";
+import { type History, locateByDigest } from "./verify/edit.js";
 
 const ID_DIGITS = 12;
 const MOST_SHOWN_LINES = 15;
+const LINES_BEFORE_EDIT = 5;
+const LONGEST_SHOWN_LINE = 120;
 
 /** The id covers the evidence too, so two branches that add a fact never write one file in two ways. */
 export function newFact(text: string, author: AuthorKind, units: readonly string[], knowledge: Knowledge): FactRow {
@@ -79,32 +83,75 @@ export function staleUnits({ evidence }: FactRow, knowledge: Knowledge): string[
 }
 
 /** Only a person's stale fact asks for a review. Any other simply leaves the core. */
-export function staleFactFaults(facts: readonly FactRow[], knowledge: Knowledge): Diagnostic[] {
+export function staleFactFaults(
+  facts: readonly FactRow[],
+  knowledge: Knowledge,
+  history: History = () => [],
+): Diagnostic[] {
   return facts.flatMap((fact) => {
-    const [unit] = fact.author === "person" ? staleUnits(fact, knowledge) : [];
-    if (unit === undefined) return [];
-    const exists = knowledge.unit(unit) !== undefined;
+    const change = fact.author === "person" ? firstChange(fact, knowledge, history) : null;
+    if (!change) return [];
+    const { unit, exists, phrase, location } = change;
     const name = fact.id.replace(/^fact:/, "");
     return {
       code: "stale-fact",
-      message: `a person's fact needs review: ${unit} ${exists ? "has changed" : "no longer exists"}`,
-      location: exists ? knowledge.locate(unit) : { path: pathOf(unit) },
-      notes: [`it says: ${fact.text}`, ...(exists ? [`the code is now:\n${listing(unit, knowledge)}`] : [])],
+      message: `a person's fact needs review: ${phrase}`,
+      fact: fact.id,
+      location,
+      notes: [`it says: ${fact.text}`, ...(exists ? [codeNote(unit, change.line, knowledge)] : [])],
       help: `if it still holds, run \`kpack fact confirm ${name}${exists ? "" : " --unit NEW_UNIT"}\`; if not, \`kpack fact remove ${name}\``,
     };
   });
 }
 
-/** From the quotable lines, in which credentials are masked. */
-function listing(unit: string, knowledge: Knowledge): string {
-  const { lines, fileText } = knowledge.body(unit);
-  const indentOf = (start: number): string =>
-    " ".repeat(Math.min(40, start - fileText.lastIndexOf("\n", start - 1) - 1));
-  const shown = lines
-    .slice(0, MOST_SHOWN_LINES)
-    .map(({ number, start, text }) => `${String(number).padStart(4)} | ${indentOf(start)}${text}`);
+/** A stale fact that is still sealed is one cause, and its review says all that the pack's finding would. */
+export function withReviews(faults: readonly Diagnostic[], reviews: readonly Diagnostic[]): Diagnostic[] {
+  return [...faults.filter(({ fact }) => !reviews.some((review) => review.fact === fact)), ...reviews];
+}
+
+export interface EvidenceChange {
+  unit: string;
+  exists: boolean;
+  phrase: string;
+  location: Location;
+  /** The first that differs, if the earlier body was found. */
+  line: number | undefined;
+}
+
+/** Null while all of a fact's evidence holds. */
+export function firstChange(fact: FactRow, knowledge: Knowledge, history: History): EvidenceChange | null {
+  const [stale] = staleUnits(fact, knowledge);
+  const evidence = fact.evidence.find(({ unit }) => unit === stale);
+  if (!evidence) return null;
+  const { unit, digest } = evidence;
+  const path = pathOf(unit);
+  if (!knowledge.unit(unit))
+    return { unit, exists: false, phrase: `${unit} no longer exists`, location: { path }, line: undefined };
+  const edit = locateByDigest(digest, knowledge.body(unit), knowledge, history(path, factPath(fact.id)));
+  return {
+    unit,
+    exists: true,
+    phrase: `${unit} has changed`,
+    location: edit ?? knowledge.locate(unit),
+    line: edit?.line,
+  };
+}
+
+/** The lines around the edit, or else the first ones, with credentials masked. */
+function codeNote(unit: string, edited: number | undefined, knowledge: Knowledge): string {
+  const { startLine } = knowledge.body(unit).unit;
+  const lines = knowledge.catalogue.listing(unit);
+  const wanted = edited === undefined ? 0 : edited - startLine - LINES_BEFORE_EDIT;
+  const from = Math.max(0, Math.min(wanted, lines.length - MOST_SHOWN_LINES));
+  const shown = lines.slice(from, from + MOST_SHOWN_LINES).map((text, index) => {
+    const number = startLine + from + index;
+    return `${number === edited ? "*" : " "}${String(number).padStart(4)} | ${shorten(text, LONGEST_SHOWN_LINE)}`;
+  });
+  const hidden = (count: number): string[] => (count > 0 ? [`      | … ${count} more`] : []);
   return [
+    `the code is now${edited === undefined ? "" : ", with * at the first line that differs"}:`,
+    ...hidden(from),
     ...shown,
-    ...(lines.length > shown.length ? [`     | … and ${lines.length - shown.length} more statements`] : []),
+    ...hidden(lines.length - from - shown.length),
   ].join("\n");
 }

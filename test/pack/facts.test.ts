@@ -3,7 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { factPath } from "../../src/contract/paths.js";
 import { addFact, confirmFact, listFacts, removeFact } from "../../src/operations/facts.js";
-import { built, example, find } from "./project.js";
+import { gather } from "../../src/operations/inputs.js";
+import { staleFactFaults, withReviews } from "../../src/pack/facts.js";
+import { git } from "../workspace/tree.js";
+import { built, example, find, project } from "./project.js";
 
 const CLOSE = "shop/store.py::Store.close";
 const TEXT = "never call close() twice";
@@ -58,6 +61,47 @@ test("an agent's stale fact leaves the core with no review, and its file stays",
   expect(await p.faults()).not.toEqual([]);
   await p.recertify();
   expect([await p.faults(), await p.states(), p.pack().core.facts]).toEqual([[], ["stale"], []]);
+});
+
+test("the pack's finding says whether a sealed fact was removed, or on which line its code changed", async () => {
+  const p = await shop();
+  const { id } = await p.add(TEXT, [CLOSE], "agent");
+  await p.recertify();
+  for (const args of [
+    ["init", "-q"],
+    ["add", "."],
+    ["commit", "-qm", "Seal"],
+  ])
+    git(p.root, ...args);
+  p.edit("shop/store.py", "self.db.close()", "self.db.close()\n        del self.db");
+  expect((await p.verify()).diagnostics.filter(({ fact }) => fact === id)).toMatchObject([
+    { message: `${id} is in the pack, but ${CLOSE} has changed`, location: { excerpt: "del self.db" } },
+  ]);
+  git(p.root, "checkout", "-q", ".");
+  removeFact(p.workspace, id);
+  expect(await p.faults()).toEqual([`stale: ${id} is in the pack, but was removed, or no longer fits`]);
+});
+
+test("a review marks the first line that differs, even inside a statement, and shows the lines around it", async () => {
+  const source = `def total():\n    return sum([\n${Array.from({ length: 30 }, (_, at) => `        ${at},\n`).join("")}    ])\n`;
+  const p = project({ "sums.py": source });
+  const { fact } = await addFact(p.workspace, "is 435", ["total"], "person");
+  p.edit("sums.py", " 17,", " 71,");
+  const { knowledge } = await gather(p.workspace, {});
+  const history = (_: string, witness?: string) =>
+    witness === factPath(fact.id) ? ["", `import os\n\n${source}`] : [];
+  const reviews = staleFactFaults([fact], knowledge, history);
+  expect(reviews).toMatchObject([{ fact: fact.id, location: { line: 20, excerpt: "71," } }]);
+  expect(reviews[0]?.notes?.[1]).toMatch(/differs:\n +\| … 14 more\n +15 \|.*\n\* +20 \| +71,\n.*\| … 4 more$/s);
+  expect(staleFactFaults([fact], knowledge)).toMatchObject([
+    { location: { line: 1 }, notes: [expect.anything(), expect.not.stringContaining("*")] },
+  ]);
+
+  const [same, other] = [
+    { code: "stale", message: "", fact: fact.id },
+    { code: "stale", message: "" },
+  ];
+  expect(withReviews([same, other], reviews)).toEqual([other, ...reviews]);
 });
 
 test("a fact is kept word for word, stays text, and is not merged with its like", async () => {

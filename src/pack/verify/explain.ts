@@ -6,6 +6,7 @@ import type { Knowledge } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Core } from "../../contract/pack.js";
 import { factPath, PACK_PATH } from "../../contract/paths.js";
+import { firstChange } from "../facts.js";
 import { changesIn } from "./changes.js";
 import { type History, locateEdit } from "./edit.js";
 import { type Difference, describeRow, differences } from "./rows.js";
@@ -27,7 +28,7 @@ export function explain(sealed: Core, today: Core, knowledge: Knowledge, history
     ...(sealed.name === today.name ? [] : [{ message: `the project is now called ${today.name}, not ${sealed.name}` }]),
     // An edit comes before what it does to the meaning of other blocks.
     ...bestFirst(blocks, ({ message }) => (message.endsWith(NOT_FOLLOWING) ? 0 : 1)),
-    ...all.flatMap((difference) => tableFinding(difference, knowledge, blocks.length > 0) ?? []),
+    ...all.flatMap((difference) => tableFinding(difference, knowledge, history, blocks.length > 0) ?? []),
   ];
   if (findings.length > 0) return findings;
   return all
@@ -82,7 +83,12 @@ function blockFinding(
   };
 }
 
-function tableFinding(difference: Difference, knowledge: Knowledge, hasOtherCause: boolean): Finding | null {
+function tableFinding(
+  difference: Difference,
+  knowledge: Knowledge,
+  history: History,
+  hasOtherCause: boolean,
+): Finding | null {
   const place = (unit: string | undefined): Location =>
     unit && knowledge.unit(unit) ? knowledge.locate(unit) : { path: PACK_PATH };
   switch (difference.table) {
@@ -117,19 +123,8 @@ function tableFinding(difference: Difference, knowledge: Knowledge, hasOtherCaus
             notes: [`it was: ${sealed.note}`],
           };
     }
-    case "facts": {
-      const { id, sealed, today } = difference;
-      const problem = !sealed
-        ? "is not in the pack yet"
-        : today
-          ? "has changed since it was sealed"
-          : "is in the pack, but is stale or was removed";
-      return {
-        message: `${id} ${problem}`,
-        location: today ? { path: factPath(id) } : place(sealed?.evidence[0]?.unit),
-        notes: [`it says: ${(today ?? sealed)?.text}`],
-      };
-    }
+    case "facts":
+      return factFinding(difference, knowledge, history);
     case "outline": {
       const { sealed, today } = difference;
       const gone = sealed?.names.filter((name) => !today?.names.includes(name)) ?? [];
@@ -143,4 +138,15 @@ function tableFinding(difference: Difference, knowledge: Knowledge, hasOtherCaus
     default:
       return null;
   }
+}
+
+function factFinding({ id, sealed, today }: Difference<"facts">, knowledge: Knowledge, history: History): Finding {
+  const about = { fact: id, notes: [`it says: ${(today ?? sealed)?.text}`] };
+  if (today || !sealed) {
+    const message = `${id} ${sealed ? "has changed since it was sealed" : "is not in the pack yet"}`;
+    return { message, location: { path: factPath(id) }, ...about };
+  }
+  const change = firstChange(sealed, knowledge, history);
+  const cause = change?.phrase ?? `was removed${sealed.author === "person" ? "" : ", or no longer fits"}`;
+  return { message: `${id} is in the pack, but ${cause}`, location: change?.location ?? { path: PACK_PATH }, ...about };
 }
