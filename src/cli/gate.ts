@@ -1,6 +1,7 @@
 /** How build, verify and recertify end: what is printed, and the exit code. */
 import type { Diagnostic } from "../contract/diagnostic.js";
 import { visible } from "../contract/masking.js";
+import type { Status } from "../contract/pack.js";
 import { PACK_PATH } from "../contract/paths.js";
 import { documentOf, type Report } from "../operations/report.js";
 import { printDiagnostics } from "./diagnostics.js";
@@ -32,16 +33,19 @@ export function conclude(report: Report, options: GateOptions, outcome: string):
 }
 
 /** Adds the finding that the status is below the one required. */
-export function withRequirement(report: Report, { require }: GateOptions): Report {
-  if (require !== "complete" || report.status.value !== "partial") return report;
-  const shortfall: Diagnostic = {
-    code: "require",
-    message: "the pack is partial, and complete is required",
+export function withRequirement(report: Report, options: GateOptions): Report {
+  const found = shortfalls("pack", report.status, options).map((each) => ({
+    ...each,
     location: { path: PACK_PATH },
-    notes: report.status.reasons.map(({ message }) => message),
-    help: "declare the targets of the unknown calls in the configuration, or mend what is unmet",
-  };
-  return { ...report, diagnostics: [shortfall] };
+    help: "`kpack show --obligations` says what would close each",
+  }));
+  return { ...report, diagnostics: [...report.diagnostics, ...found] };
+}
+
+export function shortfalls(subject: string, { value, reasons }: Status, { require }: GateOptions): Diagnostic[] {
+  if (require !== "complete" || value !== "partial") return [];
+  const notes = reasons.map(({ message }) => message);
+  return [{ code: "require", message: `the ${subject} is partial, and complete is required`, notes }];
 }
 
 export function exitCodeOf({ diagnostics }: Report): number {

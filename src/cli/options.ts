@@ -1,5 +1,6 @@
 /** Flags that several commands share, and the parsers of flag values. */
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { CannotRun } from "../contract/diagnostic.js";
 import { LEAST_BUDGET, MESSAGE_LIMIT } from "../contract/message.js";
 import type { Declaration, Pin } from "../contract/settings.js";
 import { ROLES } from "../contract/vocabulary.js";
@@ -14,7 +15,25 @@ export interface CommonOptions {
 }
 
 export function withCommonOptions(command: Command): Command {
-  return command.option("--json", "print one JSON document").option("--no-cache", "neither read nor write the cache");
+  return command.addOption(jsonOption()).addOption(cacheOption());
+}
+
+export function jsonOption(): Option {
+  return new Option("--json", "print one JSON document");
+}
+
+export function cacheOption(): Option {
+  return new Option("--no-cache", "neither read nor write the cache");
+}
+
+export function depthOption(): Option {
+  return new Option("--depth <n>", "how many calls to follow from the unit").argParser(parseCount).default(1);
+}
+
+/** Without a unit, the flag would be ignored in silence. */
+export function checkDepth(unit: string | undefined, command: Command): void {
+  if (unit === undefined && command.getOptionValueSource("depth") === "cli")
+    throw new CannotRun({ code: "usage", message: "--depth needs a unit to start from" });
 }
 
 export function requireOption(): Option {

@@ -25,7 +25,11 @@ export function summaryOf({ pack: { core, status }, prefix }: Sealed): string[] 
   const lanes = Object.entries(countLanes(core.blocks)).map(
     ([lane, count]) => `${lane} ${count}/${LANE_SLOTS[lane as keyof typeof LANE_SLOTS]}`,
   );
-  const hidden = status.reasons.length - MOST_REASONS;
+  // Entries that share a path share its doubt.
+  const reasons = [
+    ...new Set(status.reasons.map(({ code, message }) => `${colours.yellow(code)} ${visible(message)}`)),
+  ];
+  const hidden = reasons.length - MOST_REASONS;
   return [
     row(
       "entries",
@@ -35,10 +39,9 @@ export function summaryOf({ pack: { core, status }, prefix }: Sealed): string[] 
         .join(", ") || "none",
     ),
     row("obligations", states.join(", ")),
-    ...status.reasons
-      .slice(0, MOST_REASONS)
-      .map(({ code, message }) => row("", `${colours.yellow(code)} ${visible(message)}`)),
+    ...reasons.slice(0, MOST_REASONS).map((reason) => row("", reason)),
     ...(hidden > 0 ? [row("", `and ${hidden} more`)] : []),
+    ...(reasons.length > 0 ? [row("", colours.dim("`kpack show --obligations` says what would close each"))] : []),
     row("slots", `${outOf(core.blocks.length, TOTAL_SLOTS)} (${lanes.join(", ")})`),
     row(
       "bytes",

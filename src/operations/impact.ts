@@ -11,7 +11,7 @@ import type { Workspace } from "./open.js";
 import { readSources, sealedFlags, sealedPack, settingsOf } from "./workspace.js";
 
 export interface ImpactReport extends Pick<Impact, "entries" | "tests"> {
-  changed: (ChangedUnit & { inPack: boolean })[];
+  changed: (ChangedUnit & { inCore: boolean })[];
   /** A path of one unit means that the fact's own evidence changed. */
   facts: (Way & Pick<FactRow, "id" | "text" | "author">)[];
   warnings: Diagnostic[];
@@ -42,7 +42,7 @@ export async function impactSince(workspace: Workspace, revision: string | undef
   };
   const skipped = sources.skipped.filter(({ path }) => paths.has(path));
   return {
-    changed: changed.map((each) => ({ ...each, inPack: blocks.some(({ unit }) => unit === each.unit) })),
+    changed: changed.map((each) => ({ ...each, inCore: blocks.some(({ unit }) => unit === each.unit) })),
     entries,
     tests,
     facts: facts.flatMap(({ id, text, author, evidence }) => {

@@ -21,7 +21,8 @@ export interface InitOptions {
 }
 
 export interface Initialised {
-  files: Omit<Change, "apply">[];
+  /** Each `path` is absolute, since a hook may lie outside the root. */
+  files: (Pick<Change, "action" | "note"> & { path: string })[];
   hasPack: boolean;
 }
 
@@ -36,7 +37,7 @@ export function init(folder: string, { hook, strict = false, agents, mcp = [], c
   ];
   for (const change of changes) change.apply();
   return {
-    files: changes.map(({ file, action, note }) => ({ file, action, note })),
+    files: changes.map(({ file, action, note }) => ({ path: file, action, note })),
     hasPack: existsSync(join(root, PACK_PATH)),
   };
 }

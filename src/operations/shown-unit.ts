@@ -76,5 +76,5 @@ function whyChosen(unit: string, core: Core, knowledge: Knowledge): string {
     offered.at(-1) === unit ? `number ${offered.length} in today's ranking` : "not among the units that are ranked";
   if (block) return `optional, in the ${block.lane} lane: it is ${rank}`;
   const optional = core.blocks.filter(({ required }) => !required).length;
-  return `not selected: it is ${rank}, and the pack holds ${optional} optional blocks in its ${TOTAL_SLOTS} slots; a pin would bring it in`;
+  return `not selected: it is ${rank}, and the pack holds ${optional} optional blocks in its ${TOTAL_SLOTS} slots; \`kpack build --pin\` would bring it in`;
 }

@@ -105,7 +105,7 @@ test("graph --json has today's lines", () => {
 test("a fact can be added, listed and removed", () => {
   const { root } = project(example("shop"));
   const { fact } = JSON.parse(
-    kpack(root, ["fact", "add", "close \x1b[2Jonce", "--unit", "Store.close", "App.run", "--json"]).stdout,
+    kpack(root, ["fact", "add", "--unit", "Store.close", "close \x1b[2Jonce", "--unit", "App.run", "--json"]).stdout,
   );
   expect(kpack(root, ["fact", "list"]).stdout).toBe(
     `${fact.id} pending, by a person\n  > close \\u001b[2Jonce\n  about shop/app.py::App.run\n  about shop/store.py::Store.close\n`,
@@ -128,6 +128,8 @@ test.each([
   [["build", "--core-bytes", "many"], {}, "a whole number"],
   [["build", "-C", "nowhere"], {}, "cannot work in nowhere"],
   [["build"], { ".kpack": "a file" }, ".kpack"],
+  [["graph", "--depth", "2"], {}, "--depth needs a unit"],
+  [["report", "--out", "-", "--json"], {}, "would both write to stdout"],
   [["biuld"], {}, "Did you mean build?"],
   [[], {}, "Usage: kpack"],
 ])("kpack %j cannot run, and says why", (args, files, message) => {

@@ -9,6 +9,7 @@ test("show prints the pack, and never passes off a stale one", async () => {
     stderr: "",
     stdout: expect.stringMatching(/^shop: how it runs\n.*SIGTERM/s),
   });
+  expect(JSON.parse(kpack(p.root, ["show", "--json"]).stdout)).toEqual({ ...p.pack(), text: p.prefix() });
   const before = p.stored();
   p.edit("shop/app.py", "SIGTERM", "SIGINT");
   expect(kpack(p.root, ["show"])).toMatchObject({

@@ -34,7 +34,7 @@ test("proven and possible ways stay apart", async () => {
   await addFact(p.workspace, "unrelated", ["Spool.peek"], "person");
   p.edit("shop/store.py", "OR IGNORE", "OR REPLACE");
   const { changed, entries, tests, facts } = await p.impact();
-  expect(changed).toEqual([{ unit: "shop/store.py::Store.record", change: "edited", line: 9, inPack: true }]);
+  expect(changed).toEqual([{ unit: "shop/store.py::Store.record", change: "edited", line: 9, inCore: true }]);
   expect(entries[0]).toMatchObject({
     name: "shop",
     trust: "possible",

@@ -39,7 +39,9 @@ test("exits 1 when it is blocked or below what is required", async () => {
     delta: null,
   });
   expect(task(p.root, ["fines", "--budget", "2048", "--no-core", ...units]).status).toBe(0);
-  expect(task(p.root, ["quokka", "--require", "complete"]).status).toBe(1);
+  const partial = task(p.root, ["quokka", "--require", "complete", "--json"]);
+  expect(partial.status).toBe(1);
+  expect(JSON.parse(partial.stdout)).toMatchObject({ diagnostics: [{ code: "require" }], warnings: [] });
 });
 
 test.each([

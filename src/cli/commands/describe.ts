@@ -41,10 +41,10 @@ export function addDescribe(program: Command): void {
     .option("--background", "use OpenAI's background Responses, which can be retrieved and cancelled")
     .option("--command <line>", "a shell line that reads the request on stdin and replies on stdout", parseText)
     .option("--dry-run", "show what would be sent, and send nothing")
-    .option("--jobs <count>", "the most calls alive at once, counting other runs'", parseCount, 1)
+    .option("--jobs <n>", "the most calls alive at once, counting other runs'", parseCount, 1)
     .option("--timeout <seconds>", "how long to wait for a slot, and for each reply", parseSeconds, 600)
-    .option("--batch-bytes <count>", "the most source in one call", parseCount, 49_152)
-    .option("--max-tokens <count>", "the longest reply that a server may give", parseCount, 4096)
+    .option("--batch-bytes <n>", "the most source in one call", parseCount, 49_152)
+    .option("--max-tokens <n>", "the longest reply that a server may give", parseCount, 4096)
     .addHelpText("after", CLOSING_HELP)
     .action(async (_: unknown, command: Command) => {
       const flags = command.optsWithGlobals<Options>();

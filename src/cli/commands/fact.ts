@@ -3,7 +3,7 @@ import { visible } from "../../contract/masking.js";
 import type { FactRow } from "../../contract/pack.js";
 import type { FactChange, ListedFact } from "../../operations/facts.js";
 import { printDiagnostics } from "../diagnostics.js";
-import { type CommonOptions, EXIT, withCommonOptions, workspaceFor } from "../options.js";
+import { type CommonOptions, EXIT, each, jsonOption, parseText, withCommonOptions, workspaceFor } from "../options.js";
 import { outColours as colours, print, printJson } from "../terminal.js";
 
 type Options = CommonOptions & { unit?: string[] };
@@ -17,8 +17,9 @@ export function addFact(program: Command): void {
   withCommonOptions(fact.command("add <text>"))
     .description("store a statement word for word; it goes stale when one of its units changes")
     .requiredOption(
-      "--unit <ids...>",
-      "the units that it is about: path/to/file.py::Class.method, a unique name, or path:line",
+      "--unit <id>",
+      "a unit that it is about: path/to/file.py::Class.method, a unique name, or path:line (repeatable)",
+      each(parseText),
     )
     .addHelpText("after", '\nExample:\n  kpack fact add "never call close() twice" --unit shop/store.py::Store.close')
     .action(async (text: string, options: Options, command: Command) => {
@@ -47,7 +48,7 @@ export function addFact(program: Command): void {
 
   withCommonOptions(fact.command("confirm <id>"))
     .description("record that a fact still holds for today's code")
-    .option("--unit <ids...>", "the units that it is now about, in place of the old ones")
+    .option("--unit <id>", "a unit that it is now about, in place of the old ones (repeatable)", each(parseText))
     .action(async (id: string, options: Options, command: Command) => {
       const change = await (await operations()).confirmFact(await workspaceFor(command), id, options.unit);
       report(change, options, change.changed ? `confirmed; ${NEXT}` : "is not stale");
@@ -56,7 +57,7 @@ export function addFact(program: Command): void {
   fact
     .command("remove <id>")
     .description("delete a fact")
-    .option("--json", "print one JSON document")
+    .addOption(jsonOption())
     .action(async (id: string, options: Options, command: Command) => {
       report((await operations()).removeFact(await workspaceFor(command), id), options, `removed; ${NEXT}`);
     });

@@ -8,7 +8,7 @@ import type { WholeGraph } from "../../knowledge/whole-graph.js";
 import type { Workspace } from "../../operations/open.js";
 import { currentFor } from "../current.js";
 import { printDiagnostics } from "../diagnostics.js";
-import { type CommonOptions, parseCount, withCommonOptions, workspaceFor } from "../options.js";
+import { type CommonOptions, checkDepth, depthOption, withCommonOptions, workspaceFor } from "../options.js";
 import { counted, print, printJson } from "../terminal.js";
 
 interface Options extends CommonOptions {
@@ -25,12 +25,13 @@ export function addGraph(program: Command): void {
     )
     .addOption(new Option("--format <format>", "write a diagram").choices(["mermaid", "dot"]).conflicts("json"))
     .addOption(new Option("--order <order>", "over the proven edges, with cycles kept together").choices(ORDERS))
-    .option("--depth <n>", "how many calls to follow from the unit", parseCount, 1)
+    .addOption(depthOption())
     .addHelpText(
       "after",
       "\nExamples:\n  kpack graph --format mermaid\n  kpack graph App.run --depth 2 --format dot | dot -Tsvg > run.svg",
     )
     .action(async (unit: string | undefined, options: Options, command: Command) => {
+      checkDepth(unit, command);
       const workspace = await workspaceFor(command);
       if (unit !== undefined || options.format || options.order) return printDiagram(unit, workspace, options);
       const { readGraph } = await import("../../operations/graph.js");

@@ -52,8 +52,8 @@ function describe({ changed, entries, facts, tests }: ImpactReport, since: strin
     colours.bold(`${counted(changed.length, "unit")} changed since ${since}`),
     ...capped(
       changed.map(
-        ({ unit, change, inPack }) =>
-          `${change.padEnd(8)}${visible(unit)}${inPack ? colours.dim(" (in the pack)") : ""}`,
+        ({ unit, change, inCore }) =>
+          `${change.padEnd(8)}${visible(unit)}${inCore ? colours.dim(" (in the pack)") : ""}`,
       ),
     ),
     ...section("proven", "Reached by proven calls from"),

@@ -4,7 +4,7 @@ import { CannotRun } from "../../contract/diagnostic.js";
 import { visible } from "../../contract/masking.js";
 import type { InitOptions } from "../../operations/init.js";
 import { HOSTS, type HostName } from "../../workspace/setup/hosts.js";
-import { each, parseText } from "../options.js";
+import { each, jsonOption, parseText } from "../options.js";
 import { outColours as colours, print, printJson } from "../terminal.js";
 
 const HOST_NAMES = Object.keys(HOSTS) as HostName[];
@@ -24,16 +24,16 @@ export function addInit(program: Command): void {
       "with --ci: what npm installs, in place of a committed copy of this kpack",
       parseSource,
     )
-    .option("--json", "print one JSON document")
+    .addOption(jsonOption())
     .addHelpText("after", "\nExample:\n  kpack init --hook --agents --mcp claude --ci")
     .action(async (options: InitOptions & { json?: boolean }, command: Command) => {
       checkFlags(options);
       const { init } = await import("../../operations/init.js");
       const done = init(command.optsWithGlobals<{ directory: string }>().directory, options);
       if (options.json) return printJson(done);
-      for (const { file, action, note } of done.files) {
+      for (const { path, action, note } of done.files) {
         const paint = action === "unchanged" ? colours.dim : colours.green;
-        print(`${paint(action.padEnd(9))} ${visible(relative(".", file))}${note ? ` (${visible(note)})` : ""}`);
+        print(`${paint(action.padEnd(9))} ${visible(relative(".", path))}${note ? ` (${visible(note)})` : ""}`);
       }
       if (!done.hasPack) print("there is no pack here yet; run `kpack build`, and commit .kpack");
     });

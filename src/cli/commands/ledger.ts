@@ -6,7 +6,7 @@ import type { Books } from "../../providers/books.js";
 import { type Abilities, type Call, isUnresolved } from "../../providers/call.js";
 import { callDocument, callLines, timeOf } from "../calls.js";
 import { printDiagnostics } from "../diagnostics.js";
-import { EXIT, parseText } from "../options.js";
+import { EXIT, jsonOption, parseText } from "../options.js";
 import { counted, print, printJson } from "../terminal.js";
 
 interface Options {
@@ -24,7 +24,7 @@ const operations = () => import("../../operations/ledger.js");
 export function addLedger(program: Command): void {
   const ledger = program.command("ledger").summary("see and settle the calls that describe has made");
   const add = (usage: string, description: string): Command =>
-    ledger.command(usage).description(description).option("--json", "print one JSON document");
+    ledger.command(usage).description(description).addOption(jsonOption());
 
   add("list", "show each call and its state").action(async (options: Options, command: Command) => {
     report(await (await operations()).listCalls(await booksFor(command)), options, "no calls");

@@ -1,5 +1,6 @@
-import { resolve } from "node:path";
+import { isAbsolute, relative, resolve } from "node:path";
 import type { Command } from "commander";
+import { CannotRun } from "../../contract/diagnostic.js";
 import { visible } from "../../contract/masking.js";
 import { currentFor } from "../current.js";
 import { type CommonOptions, parseText, withCommonOptions, workspaceFor } from "../options.js";
@@ -13,6 +14,8 @@ export function addReport(program: Command): void {
     )
     .requiredOption("--out <file>", "where to write it; - for stdout", parseText)
     .action(async ({ out, json }: CommonOptions & { out: string }, command: Command) => {
+      if (json && out === "-")
+        throw new CannotRun({ code: "usage", message: "--json and --out - would both write to stdout" });
       const [{ pageOf }, { readAsset }, { writeOutput }] = await Promise.all([
         import("../../report/page/page.js"),
         import("../../workspace/assets.js"),
@@ -26,8 +29,9 @@ export function addReport(program: Command): void {
         notice,
       );
       if (out === "-") return void process.stdout.write(page);
-      writeOutput(resolve(command.optsWithGlobals<{ directory: string }>().directory, out), page, "<!doctype html");
-      if (json) printJson({ path: out, bytes: Buffer.byteLength(page), status: sealed.pack.status });
-      else print(`wrote ${visible(out)}; open it in a browser`);
+      const path = resolve(command.optsWithGlobals<{ directory: string }>().directory, out);
+      writeOutput(path, page, "<!doctype html");
+      if (json) printJson({ path, bytes: Buffer.byteLength(page), status: sealed.pack.status });
+      else print(`wrote ${visible(isAbsolute(out) ? out : relative(".", path))}; open it in a browser`);
     });
 }

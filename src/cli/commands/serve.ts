@@ -1,16 +1,16 @@
 import type { Command } from "commander";
 import { unexpected } from "../diagnostics.js";
-import { budgetOption, workspaceFor } from "../options.js";
+import { budgetOption, cacheOption, workspaceFor } from "../options.js";
 
 export function addServe(program: Command): void {
   program
     .command("serve")
     .summary("the MCP server, on stdio")
     .description(
-      "Serve get_core, get_task, get_unit and add_fact to a coding agent until stdin ends. `kpack init --mcp` registers it with a host.",
+      "Serve get_core, get_task, get_unit and add_fact to a coding agent until stdin ends. `kpack init --mcp HOST` registers it with a host.",
     )
     .addOption(budgetOption())
-    .option("--no-cache", "neither read nor write the parse cache")
+    .addOption(cacheOption())
     .action(async ({ budget }: { budget: number }, command: Command) => {
       const workspace = await workspaceFor(command);
       const { serve } = await import("../../mcp/server.js");

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { CannotRun } from "../../contract/diagnostic.js";
 import type { Workspace } from "../../operations/open.js";
 import { currentFor } from "../current.js";
-import { type CommonOptions, parseCount, withCommonOptions, workspaceFor } from "../options.js";
+import { type CommonOptions, checkDepth, depthOption, withCommonOptions, workspaceFor } from "../options.js";
 import { print, printJson } from "../terminal.js";
 
 interface Options extends CommonOptions {
@@ -16,7 +16,7 @@ export function addShow(program: Command): void {
     .description(
       "Print the pack. With a unit (an id, a unique name or path:line), print its source, roles, callers, callees and unknown calls, and why it was or was not selected.",
     )
-    .option("--depth <n>", "how many calls to follow from the unit", parseCount, 1)
+    .addOption(depthOption())
     .option("--obligations", "list the obligations, and what would close each open one")
     .addHelpText(
       "after",
@@ -25,6 +25,7 @@ export function addShow(program: Command): void {
     .action(async (unit: string | undefined, options: Options, command: Command) => {
       if (unit !== undefined && options.obligations)
         throw new CannotRun({ code: "usage", message: "--obligations is about the whole pack, so it takes no unit" });
+      checkDepth(unit, command);
       const workspace = await workspaceFor(command);
       await (unit === undefined ? showPack(workspace, options) : showUnit(unit, workspace, options));
     });
@@ -39,7 +40,7 @@ async function showPack(workspace: Workspace, { json, obligations }: Options): P
       import("../../operations/verdict-cache.js"),
     ]);
   const { pack, prefix } = rememberedReport(workspace)?.sealed ?? (await currentFor(workspace)).sealed;
-  if (!obligations) return json ? printJson({ ...pack, prefix }) : print(prefixText(prefix));
+  if (!obligations) return json ? printJson({ ...pack, text: prefix }) : print(prefixText(prefix));
   const { path, write } = configurationFor(workspace.tree);
   const explained = pack.core.obligations.map((row) => {
     const remedy = remedyFor(row, pack.core);

@@ -31,6 +31,7 @@ export function addTask(program: Command): void {
       const workspace = await workspaceFor(command);
       const { answerTask, checkTask, taskDocument } = await import("../../operations/task.js");
       const { readToday } = await import("../../operations/today.js");
+      const { shortfalls } = await import("../gate.js");
       const request = {
         text: text === "-" ? await readStdin() : text,
         units: options.unit ?? [],
@@ -41,16 +42,15 @@ export function addTask(program: Command): void {
       const today = await readToday(workspace);
       const room = { envelope: longestLineBytes("", VERSION), limit: options.budget };
       const answer = answerTask(today, request, room, workspace.root);
-      const { value, reasons } = answer.status;
-      printDiagnostics("warning", today.warnings);
-      if (options.json) printJson(taskDocument(answer, room));
+      const { warnings } = today;
+      const short = shortfalls("answer", answer.status, options);
+      printDiagnostics("warning", warnings);
+      if (options.json)
+        printJson({ ...taskDocument(answer, room), diagnostics: [...answer.diagnostics, ...short], warnings });
       else if (answer.delta) print(answer.text.slice(0, -"\n".length));
-      printDiagnostics(value === "blocked" ? "blocked" : "failed", answer.diagnostics);
-      const isShort = options.require === "complete" && value === "partial";
-      const message = "the answer is partial, and complete is required";
-      if (isShort)
-        printDiagnostics("error", [{ code: "require", message, notes: reasons.map((each) => each.message) }]);
-      if (isShort || !answer.delta) process.exitCode = EXIT.gateFailed;
+      printDiagnostics(answer.status.value === "blocked" ? "blocked" : "failed", answer.diagnostics);
+      printDiagnostics("error", short);
+      if (short.length > 0 || !answer.delta) process.exitCode = EXIT.gateFailed;
     });
 }
 

@@ -25,7 +25,7 @@ const RULES: Record<string, Rule> = {
   "bad-fact": { summary: "A fact file cannot be read", help: "Mend the file, or delete it." },
   require: {
     summary: "The pack is partial, and complete is required",
-    help: "Declare the targets of the unknown calls in the configuration, or mend what is unmet.",
+    help: "Run `kpack show --obligations`, which says what would close each open one.",
   },
   skipped: { summary: "A file was left out of the analysis", help: "Make it readable, or exclude it." },
 };
