@@ -1,14 +1,16 @@
 /** A unit's code in the compiler's terms: quotable lines, each with the rows that it brings. */
+
 import { getOrCreate, groupBy, present } from "../contract/collections.js";
 import { digestOf } from "../contract/digest.js";
 import { rowId } from "../contract/ids.js";
 import type { Guard, Line, Unit, UnitBody } from "../contract/knowledge.js";
 import { sortedDistinct } from "../contract/order.js";
 import type { RoleRow } from "../contract/pack.js";
+import { shorten } from "../contract/text.js";
 import { NONE, row } from "../python/facts/model.js";
 import type { Site } from "../python/graph/sites.js";
 import type { Definition } from "../python/link/source-file.js";
-import { abridge, shorten } from "../python/text/quote.js";
+import { abridge } from "../python/text/quote.js";
 import { endOfLine, startOfLine } from "../python/text/segments.js";
 import type { ShownLink } from "./call-graph.js";
 import type { Project } from "./project.js";

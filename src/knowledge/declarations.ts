@@ -44,7 +44,7 @@ export function declare(declarations: readonly Declaration[], program: Program, 
   return declared;
 }
 
-/** The callee alone, or with its arguments. Spaces and the kind of quote do not matter. */
+/** The callee alone, or with its arguments. Spaces and the kind of quote do not matter. A pack cuts a long one with `…`. */
 function isWrittenAs(site: Site, written: string): boolean {
   const [callee, wanted] = [calleeText(site), written].map((text) => text.replace(/\s/g, "").replaceAll("'", '"')) as [
     string,
@@ -52,6 +52,7 @@ function isWrittenAs(site: Site, written: string): boolean {
   ];
   return (
     wanted === callee ||
+    (wanted.endsWith("…") && callee.startsWith(wanted.slice(0, -1))) ||
     (wanted.startsWith(`${callee}(`) && /^\((?:[^()]|\([^()]*\))*\)$/.test(wanted.slice(callee.length)))
   );
 }

@@ -1,12 +1,13 @@
 /** The map: packages with their modules, and the routes, commands and tasks of each file. */
+
 import { posix } from "node:path";
 import { groupBy, sum } from "../contract/collections.js";
 import { rowId } from "../contract/ids.js";
 import { bestFirst } from "../contract/order.js";
 import type { OutlineRow } from "../contract/pack.js";
+import { shorten } from "../contract/text.js";
 import { folderOf, stemOf } from "../python/link/modules.js";
 import type { SourceFile } from "../python/link/source-file.js";
-import { shorten } from "../python/text/quote.js";
 import type { Project } from "./project.js";
 import type { Reach } from "./reach.js";
 

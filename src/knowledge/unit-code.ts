@@ -1,10 +1,11 @@
 import { append } from "../contract/collections.js";
+import { shorten } from "../contract/text.js";
 import { type Clause, type ExprId, NONE, row, type Statement, type Store } from "../python/facts/model.js";
 import type { Link } from "../python/graph/links.js";
 import type { Site } from "../python/graph/sites.js";
 import type { Definition, SourceFile } from "../python/link/source-file.js";
 import type { Program } from "../python/program.js";
-import { argumentsAt, oneLine, shorten } from "../python/text/quote.js";
+import { argumentsAt, oneLine } from "../python/text/quote.js";
 
 const MAX_PHRASE = 40;
 const IDLE_KINDS = new Set(["filler", "import", "signature", "decorator"]);

@@ -1,13 +1,14 @@
 /** Every unit, relation and unknown of a project, with today's lines. */
+
 import type { Diagnostic, SkippedFile } from "../contract/diagnostic.js";
 import type { Unit } from "../contract/knowledge.js";
 import { compareText, sortedDistinct } from "../contract/order.js";
 import type { EntryRow } from "../contract/pack.js";
 import type { Settings } from "../contract/settings.js";
+import { shorten } from "../contract/text.js";
 import type { Level, RelationKind, UnknownReason } from "../contract/vocabulary.js";
 import type { Site } from "../python/graph/sites.js";
 import type { Sources } from "../python/load.js";
-import { shorten } from "../python/text/quote.js";
 import { unitOf } from "./bodies.js";
 import { entryRows } from "./entries/entry.js";
 import { findEntries } from "./entries/find.js";

@@ -1,9 +1,10 @@
 /** What every answer to an agent shares: the room in its message, its account of the core, and its refusals. */
+
 import type { Diagnostic } from "../contract/diagnostic.js";
 import { visible } from "../contract/masking.js";
 import { encodedBytes, LEAST_BUDGET } from "../contract/message.js";
 import type { Status } from "../contract/pack.js";
-import { shorten } from "../python/text/quote.js";
+import { shorten } from "../contract/text.js";
 import type { CurrentCore, Today } from "./today.js";
 
 const LONGEST_SENTENCE = 400;

@@ -3,6 +3,7 @@ import { CannotRun, type Diagnostic } from "../contract/diagnostic.js";
 import { PACK_PATH } from "../contract/paths.js";
 import type { SettingsLayer } from "../contract/settings.js";
 import { blocked, compile, delivered, failed, type Outcome } from "../pack/compile/compile.js";
+import { withReviews } from "../pack/facts.js";
 import type { Opened } from "../pack/open.js";
 import { recertify as recertifyCore } from "../pack/recertify/recertify.js";
 import { serialise } from "../pack/seal.js";
@@ -58,8 +59,7 @@ export async function verifyAnew(workspace: Workspace): Promise<Report> {
   const inputs = await gather(workspace, sealedFlags(opened));
   const faults = [
     ...inputs.badFacts,
-    ...sourceFaults(opened.sealed.pack.core, inputs, historyOf(workspace)),
-    ...inputs.staleFacts,
+    ...withReviews(sourceFaults(opened.sealed.pack.core, inputs, historyOf(workspace)), inputs.staleFacts),
   ];
   return reportOf(faults.length > 0 ? failed(faults) : delivered(opened.sealed), inputs.knowledge);
 }

@@ -5,7 +5,7 @@ import type { SettingsLayer } from "../contract/settings.js";
 import type { Inputs } from "../pack/compile/compile.js";
 import { parseFact, staleFactFaults, staleUnits } from "../pack/facts.js";
 import type { Workspace } from "./open.js";
-import { readKnowledge, settingsOf } from "./workspace.js";
+import { historyOf, readKnowledge, settingsOf } from "./workspace.js";
 
 export interface Gathered extends Inputs {
   /** Fact files that cannot be read. One may be a person's, so no core is sealed without it. */
@@ -34,7 +34,7 @@ export function gatherAround(workspace: Workspace, analysis: Omit<Inputs, "facts
     ...analysis,
     facts: current,
     badFacts: faults,
-    staleFacts: staleFactFaults(facts, knowledge),
+    staleFacts: staleFactFaults(facts, knowledge, historyOf(workspace)),
   };
 }
 

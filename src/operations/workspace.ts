@@ -49,9 +49,9 @@ export async function readKnowledge(workspace: Workspace, settings: Settings): P
 }
 
 export function historyOf({ root }: Workspace): History {
-  return (path) => {
+  return (path, witness = PACK_PATH) => {
     const repository = findRepository(root);
-    return repository ? earlierTexts(repository, path, PACK_PATH) : [];
+    return repository ? earlierTexts(repository, path, witness) : [];
   };
 }
 

@@ -61,6 +61,11 @@ test.each([
   ],
   ["a call with no rule", "kpack.toml", { "main.py": main('pandas.read_csv("a").to_json()', "import pandas") }],
   [
+    "a long call",
+    "kpack.toml",
+    { "main.py": main('pandas.read_csv("a").dropna().sort_index().head().to_json()', "import pandas") },
+  ],
+  [
     "vendored code",
     "kpack.toml",
     { "main.py": main("greet()", "from vendor.words import greet"), "vendor/words.py": "def greet():\n    print(1)\n" },

@@ -82,6 +82,22 @@ test("the pack's finding says whether a sealed fact was removed, or on which lin
   expect(await p.faults()).toEqual([`stale: ${id} is in the pack, but was removed, or no longer fits`]);
 });
 
+test("a person's stale fact is told once, at its edited line, before and after a recertify is committed", async () => {
+  const p = await shop();
+  const { id } = await p.add();
+  await p.recertify();
+  git(p.root, "init", "-q");
+  git(p.root, "add", ".");
+  git(p.root, "commit", "-qm", "Seal");
+  p.edit("shop/store.py", "self.db.close()", "self.db.close()\n        del self.db");
+  const findings = async () => (await p.verify()).diagnostics.filter(({ fact }) => fact === id);
+  const review = { code: "stale-fact", location: { excerpt: "del self.db" } };
+  expect(await findings()).toMatchObject([review]);
+  await p.recertify();
+  git(p.root, "commit", "-qam", "Edit");
+  expect(await findings()).toMatchObject([review]);
+});
+
 test("a review marks the first line that differs, even inside a statement, and shows the lines around it", async () => {
   const source = `def total():\n    return sum([\n${Array.from({ length: 30 }, (_, at) => `        ${at},\n`).join("")}    ])\n`;
   const p = project({ "sums.py": source });

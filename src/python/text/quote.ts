@@ -1,5 +1,7 @@
 /** Source as it is shown: on one line, without comments, with long strings cut and credentials masked. */
+
 import { CONTEXT_LENGTH, MASK, maskLiteral, maskNumbers, visible } from "../../contract/masking.js";
+import { shorten } from "../../contract/text.js";
 import { segmentsOf } from "./segments.js";
 
 const MAX_STRING = 56;
@@ -57,15 +59,6 @@ export function reflowed(code: string): string {
     .replace(/([([{])\s/g, "$1")
     .replace(/,?\n([)\]}])/g, "$1")
     .replaceAll("\n", " ");
-}
-
-export function shorten(text: string, most: number): string {
-  return text.length <= most
-    ? text
-    : `${text
-        .slice(0, most - 1)
-        .replace(/[\ud800-\udbff]$/, "")
-        .trimEnd()}…`;
 }
 
 /** Cuts a long line, but still shows each of `keep` that the cut would hide. */
