@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { DefinedError, ValidateFunction } from "ajv";
 import { getOrCreate } from "./collections.js";
 import type { Diagnostic } from "./diagnostic.js";
 import { closestMatches } from "./suggest.js";
+import { VALIDATOR_OPTIONS } from "./validator-options.js";
 
 type SchemaName = "pack" | "fact" | "config";
 
@@ -55,20 +55,11 @@ function schemaFaults(schema: SchemaName | object, value: unknown): SchemaFault[
 }
 
 function compile(schema: SchemaName | object): ValidateFunction {
-  // Loading ajv is a large part of start-up, and many runs validate nothing.
-  const { Ajv } = createRequire(import.meta.url)("ajv") as typeof import("ajv");
-  const ajv = new Ajv({
-    allErrors: true,
-    allowUnionTypes: true,
-    verbose: true,
-    // The tests check the schemas themselves, and each validator runs too seldom to repay optimising.
-    meta: false,
-    validateSchema: false,
-    code: { optimize: false },
-  });
-  if (typeof schema !== "string") return ajv.compile(schema);
-  const file = new URL(`../../schemas/v2/${schema}.schema.json`, import.meta.url);
-  return ajv.compile(JSON.parse(readFileSync(file, "utf8")));
+  const require = createRequire(import.meta.url);
+  if (typeof schema === "string") return require(`../../dist/bundle/${schema}-validator.cjs`);
+  // Only the server needs ajv itself, which is slow to load.
+  const { Ajv } = require("ajv") as typeof import("ajv");
+  return new Ajv(VALIDATOR_OPTIONS).compile(schema);
 }
 
 function explain(name: string, error: DefinedError): SchemaFault {

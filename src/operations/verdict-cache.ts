@@ -1,7 +1,7 @@
 /** Remembers that a pack was derived again and held, for as long as every byte that went into that is the same. */
 import { isProjectFile } from "../python/files.js";
 import { Cache } from "../workspace/cache.js";
-import { codeDigest } from "../workspace/code-digest.js";
+import { codeDigest } from "../workspace/own-files.js";
 import { stillHolds, type Trace, traced } from "../workspace/trace.js";
 import type { Workspace } from "./open.js";
 import type { Report } from "./report.js";
@@ -9,7 +9,6 @@ import type { Report } from "./report.js";
 type Verdicts = Cache<{ trace: Trace; report: Report }>;
 
 const KEY = "verdict";
-const DECIDING_CODE = ["contract", "python", "knowledge", "select", "pack", "operations"];
 
 export function verify(workspace: Workspace): Promise<Report> {
   return remembered(workspace, async (traced) => (await import("./certify.js")).verifyAnew(traced));
@@ -54,5 +53,5 @@ function recalled(cache: Verdicts, { tree }: Workspace): Report | null {
 }
 
 function openVerdicts({ root }: Workspace): Verdicts {
-  return Cache.open(root, KEY, codeDigest(DECIDING_CODE));
+  return Cache.open(root, KEY, codeDigest());
 }

@@ -4,7 +4,7 @@ import { CannotRun, PAST_PROJECT_LIMIT, type SkippedFile } from "../contract/dia
 import { digestOf } from "../contract/digest.js";
 import { compareText, sortedBy } from "../contract/order.js";
 import { ByteCache } from "../workspace/cache.js";
-import { codeDigest } from "../workspace/code-digest.js";
+import { codeDigest } from "../workspace/own-files.js";
 import type { Tree } from "../workspace/tree.js";
 import { isProjectFile } from "./files.js";
 import type { SourceFile } from "./link/source-file.js";
@@ -37,7 +37,7 @@ const MANIFEST_READERS = new Map([
 ]);
 
 export function openCache(root: string): ByteCache {
-  return ByteCache.open(root, "parse", codeDigest(["python/facts", "python/text"]));
+  return ByteCache.open(root, "parse", codeDigest());
 }
 
 export async function loadSources(tree: Tree, options: LoadOptions = {}): Promise<Sources> {

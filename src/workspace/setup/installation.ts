@@ -3,13 +3,11 @@ import { spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { CannotRun } from "../../contract/diagnostic.js";
 import { causeOf } from "../io-error.js";
+import { OWN_FOLDER } from "../own-files.js";
 
-const FOLDER = fileURLToPath(new URL("../../../", import.meta.url));
-
-export const SCRIPT: string = join(FOLDER, "bin", "kpack.js");
+export const SCRIPT: string = join(OWN_FOLDER, "bin", "kpack.js");
 
 /** As an npm tarball. It is packed from a copy without scripts, since some versions of npm always run `prepare`. */
 export function packInstallation(): Buffer {
@@ -17,10 +15,11 @@ export function packInstallation(): Buffer {
     scripts: _,
     devDependencies: __,
     ...manifest
-  } = JSON.parse(readFileSync(join(FOLDER, "package.json"), "utf8"));
+  } = JSON.parse(readFileSync(join(OWN_FOLDER, "package.json"), "utf8"));
   const copy = mkdtempSync(join(tmpdir(), "kpack-"));
   try {
-    for (const name of manifest.files as string[]) cpSync(join(FOLDER, name), join(copy, name), { recursive: true });
+    for (const name of manifest.files as string[])
+      cpSync(join(OWN_FOLDER, name), join(copy, name), { recursive: true });
     writeFileSync(join(copy, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
     const { status, error, stderr } = spawnSync(
       "npm",

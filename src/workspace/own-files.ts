@@ -1,0 +1,11 @@
+/** The files of the running copy of kpack. */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const OWN_FOLDER: string = fileURLToPath(new URL("../../", import.meta.url));
+
+/** Of kpack's own code. A cache that is tied to it needs no version number. */
+export function codeDigest(): string {
+  return readFileSync(join(OWN_FOLDER, "dist/bundle/digest"), "utf8");
+}
