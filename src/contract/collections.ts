@@ -30,3 +30,9 @@ export function present<T>(value: T | undefined | null, what: string): T {
   if (value === undefined || value === null) throw new Error(`missing ${what}`);
   return value;
 }
+
+/** For `map.get(key) ?? put(map, key, …)`, where the closure that `getOrCreate` takes would cost too much. */
+export function put<K, V>(map: { set(key: K, value: V): unknown }, key: K, value: V): V {
+  map.set(key, value);
+  return value;
+}

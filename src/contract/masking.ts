@@ -35,6 +35,8 @@ const BEFORE_A_SECRET = new RegExp(
   ].join("|")})[a-z]{0,2}$`,
   "i",
 );
+/** Each form above holds one of these. That pattern is slow, so this one is tried first. */
+const MAY_PRECEDE_A_SECRET = /pass|pw|secret|token|credential|auth|key|login|connect|ftp|fernet/i;
 const AFTER_A_SECRET = new RegExp(String.raw`^\s*[=!]=\s*[\w.]*${NAME}`, "i");
 /** `CACHE_KEY` holds a word, and `STRIPE_KEY` a run of letters and digits. */
 const BEFORE_A_KEY = new RegExp(`key${GIVEN}[a-z]{0,2}$`, "i");
@@ -84,7 +86,8 @@ export function maskLiteral(content: string, before = "", after = ""): string {
 function isNamedSecret(content: string, before: string, after: string): boolean {
   if (content.length < 3 || /^(?:(?:Bearer|Basic|Token) )?(?:\{[^{}]*\}|%s)?$/.test(content)) return false;
   if (/^-p\S/.test(content) && /["']mysql\w*["']/.test(before)) return true;
-  if (BEFORE_A_SECRET.test(before) || AFTER_A_SECRET.test(after)) return true;
+  if (MAY_PRECEDE_A_SECRET.test(before) && BEFORE_A_SECRET.test(before)) return true;
+  if (AFTER_A_SECRET.test(after)) return true;
   return /^[\w+/=-]{16,}$/.test(content) && isRandom(content) && BEFORE_A_KEY.test(before);
 }
 

@@ -1,14 +1,12 @@
-/** Every way in which control may pass from one unit to another, with how far each can be trusted. */
-import { append, getOrCreate } from "../contract/collections.js";
+import { argumentsIn, NONE } from "../python/facts/model.js";
 import type { Link } from "../python/graph/links.js";
 import type { Site } from "../python/graph/sites.js";
-import { BUILTIN_METHODS } from "../python/link/known-names.js";
-import { definitionsIn } from "../python/link/names.js";
+import { BUILTIN_METHODS, isBuiltin } from "../python/link/known-names.js";
 import { type Definition, isFunction } from "../python/link/source-file.js";
+import { appendTo, UnitTable } from "../python/link/unit-table.js";
 import type { Program } from "../python/program.js";
 import type { Declared } from "./declarations.js";
 import type { Registrations } from "./registrations.js";
-import { isException } from "./rules/general/builds-component.js";
 import { onlyReports } from "./rules/rule.js";
 import type { CodeIndex } from "./unit-code.js";
 
@@ -38,9 +36,11 @@ const GUESSED = 0.5;
 const MOST_NAMESAKES = 3;
 
 export class CallGraph {
-  private readonly edges = new Map<Definition, Edge[]>();
-  private readonly linksFrom = new Map<Definition, ShownLink[]>();
-  private readonly linksShown = new Map<Definition, ShownLink[]>();
+  private readonly edges = new UnitTable<Edge[]>();
+  private readonly linksFrom = new UnitTable<ShownLink[]>();
+  private readonly linksShown = new UnitTable<ShownLink[]>();
+  /** Where the edge to each target stood among those of the last unit that had one. */
+  private readonly places = new UnitTable<number>();
   readonly links: ShownLink[] = [];
 
   constructor(
@@ -49,7 +49,8 @@ export class CallGraph {
     registrations: Registrations,
     readonly declared: Declared,
   ) {
-    for (const link of [...program.links, ...declared.links]) this.links.push({ ...link, home: link.from });
+    for (const { from, to, kind, level, overrides, file, statement, at } of program.links.concat(declared.links))
+      this.links.push({ from, to, kind, level, overrides, file, statement, at, home: from });
     for (const { from, to, site, home } of registrations.all) {
       if (from === to) continue;
       const { statement, at } = site.call;
@@ -57,8 +58,8 @@ export class CallGraph {
       this.links.push({ from, to, kind: "register", level, overrides: [], file: site.file, statement, at, home });
     }
     for (const link of this.links) {
-      append(this.linksFrom, link.from, link);
-      append(this.linksShown, link.home, link);
+      appendTo(this.linksFrom, link.from, link);
+      appendTo(this.linksShown, link.home, link);
     }
   }
 
@@ -73,81 +74,77 @@ export class CallGraph {
 
   /** At most one for each target: a proven one if there is any, and of those the first of the strongest. */
   from(unit: Definition): readonly Edge[] {
-    return getOrCreate(this.edges, unit, () => {
-      const best = new Map<Definition, Edge>();
-      for (const edge of [...this.proven(unit), ...this.possible(unit), ...this.guessed(unit)]) {
-        const known = best.get(edge.to);
-        if (edge.to !== unit && (!known || (known.is === edge.is && known.strength < edge.strength)))
-          best.set(edge.to, edge);
-      }
-      return [...best.values()];
-    });
+    return this.edges.get(unit) ?? this.edges.set(unit, this.findEdges(unit));
   }
 
-  private *proven(from: Definition): Iterable<Edge> {
-    const reports = new Set(
-      this.program
-        .sitesOf(from)
-        .filter(onlyReports)
-        .map(({ call }) => call.at),
-    );
-    const links = (this.linksFrom.get(from) ?? []).filter(
-      ({ kind, home, statement }) => kind !== "inherit" && (home !== from || !this.code.of(from).isDead(statement)),
-    );
-    for (const link of links.sort((a, b) => a.at - b.at)) {
-      const isReport = link.home === from && reports.has(link.at);
+  private findEdges(unit: Definition): Edge[] {
+    const all: Edge[] = [];
+    this.addProven(unit, all);
+    this.addPossible(unit, all);
+    this.addGuessed(unit, all);
+    const best: Edge[] = [];
+    for (const edge of all) {
+      const place = this.places.get(edge.to) ?? 0;
+      const known = best[place];
+      if (edge.to === unit) continue;
+      if (known?.to !== edge.to) this.places.set(edge.to, best.push(edge) - 1);
+      else if (known.is === edge.is && known.strength < edge.strength) best[place] = edge;
+    }
+    return best;
+  }
+
+  private addProven(from: Definition, edges: Edge[]): void {
+    const links = this.linksFrom.get(from);
+    if (!links) return;
+    const code = this.code.of(from);
+    const reports = new Set(code.sites.filter(onlyReports).map(({ call }) => call.at));
+    for (const link of links.toSorted((a, b) => a.at - b.at)) {
+      const isOwn = link.home === from;
+      if (link.kind === "inherit" || (isOwn && code.isDead(link.statement))) continue;
+      const isReport = isOwn && reports.has(link.at);
       const strength = STRENGTH[link.kind] * this.onOrdinaryPath(link.home, link.statement) * (isReport ? GUESSED : 1);
-      yield { is: "proven", from, to: link.to, strength, link };
+      edges.push({ is: "proven", from, to: link.to, strength, link });
       for (const to of link.overrides)
-        yield { is: "proven", from, to, strength: strength * oneOf(link.overrides.length), link };
+        edges.push({ is: "proven", from, to, strength: strength * oneOf(link.overrides.length), link });
     }
   }
 
-  private *possible(from: Definition): Iterable<Edge> {
+  private addPossible(from: Definition, edges: Edge[]): void {
     for (const site of this.unknownSites(from)) {
       if (site.verdict.is !== "unknown") continue;
       const { candidates, traced } = site.verdict;
-      const strength =
-        oneOf(candidates.length) * this.onOrdinaryPath(from, site.call.statement) * (onlyReports(site) ? GUESSED : 1);
       const isTellingName =
         candidates.length <= MOST_NAMESAKES && !BUILTIN_METHODS.has(candidates[0]?.scope.name ?? "");
-      if (!traced && !isTellingName) continue;
-      for (const to of candidates)
-        yield {
-          is: "candidate",
-          from,
-          to,
-          strength: traced ? strength : (strength * TRACED) / candidates.length,
-          site,
-        };
+      if (candidates.length === 0 || (!traced && !isTellingName)) continue;
+      const likely =
+        oneOf(candidates.length) * this.onOrdinaryPath(from, site.call.statement) * (onlyReports(site) ? GUESSED : 1);
+      const strength = traced ? likely : (likely * TRACED) / candidates.length;
+      for (const to of candidates) edges.push({ is: "candidate", from, to, strength, site });
     }
   }
 
-  private *guessed(from: Definition): Iterable<Edge> {
+  private addGuessed(from: Definition, edges: Edge[]): void {
     const { names } = this.program;
     const { file } = from;
     const targets = from.scope.kind === "class" ? this.calledFromOutside(from) : [];
     if (isFunction(from)) for (const inner of from.inner) targets.push(inner);
     for (const { call, verdict } of this.program.sitesOf(from)) {
-      if (verdict.is === "foreign" && verdict.names.some((name) => name.startsWith("builtins."))) continue;
-      const passed = [...call.args, ...call.keywords.map(([, value]) => value)].flatMap((arg) =>
-        definitionsIn(names.resolve(file, arg)),
-      );
-      targets.push(...passed.filter(({ scope }) => scope.kind === "class" && call.decorates < 0));
+      if (call.decorates !== NONE || (verdict.is === "foreign" && verdict.names.some(isBuiltin))) continue;
+      for (const argument of argumentsIn(call))
+        for (const named of names.resolve(file, argument))
+          if (named.is === "definition" && named.definition.scope.kind === "class") targets.push(named.definition);
     }
     for (const to of targets)
-      yield { is: "guess", from, to, strength: isFunction(from) && to.parent === from ? TRACED : GUESSED };
+      edges.push({ is: "guess", from, to, strength: isFunction(from) && to.parent === from ? TRACED : GUESSED });
   }
 
   /** An instance's `__call__` and `__init__`, and what a base outside the project may call: a thread's `run`, a `do_GET`. */
   private calledFromOutside(type: Definition): Definition[] {
-    const { hierarchy, flow } = this.program;
+    const { hierarchy } = this.program;
     const info = hierarchy.of(type);
-    const hasFramework = info.foreignBases.some((base) => !base.startsWith("builtins.")) && !isException(info);
-    const names = new Set(info.ancestors.flatMap(({ members }) => [...members.keys()]));
-    return [...names].flatMap((name) => {
-      const { owner } = hierarchy.find(info.order, name);
-      const method = owner && flow.attributes.methodOf(owner, name);
+    const hasFramework = info.foreignBases.some((base) => !isBuiltin(base)) && !info.isException;
+    return info.memberNames.flatMap((name) => {
+      const method = hierarchy.method(info, name);
       if (!method) return [];
       const isUnclaimed = hasFramework && !name.startsWith("_") && this.code.of(method).callers.length === 0;
       return isUnclaimed || name === "__call__" || name === "__init__" ? [method] : [];

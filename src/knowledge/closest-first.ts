@@ -7,12 +7,11 @@ interface Level<T> {
 }
 
 /** A queue by closeness, in which equals keep their order. Thousands may be equal, so they share a level. */
-export class ClosestFirst<T extends { closeness: number }> {
+export class ClosestFirst<T> {
   /** Farthest first. */
   private readonly levels: Level<T>[] = [];
 
-  add(item: T): void {
-    const { closeness } = item;
+  add(item: T, closeness: number): void {
     const at = countUpTo(this.levels, (level) => level.closeness < closeness);
     const level = this.levels[at];
     if (level?.closeness === closeness) level.items.push(item);

@@ -61,11 +61,9 @@ export class Components {
       initializers.some((init) => releasers.has(init) && fates.every(({ release }) => release?.unit === init))
     )
       return null;
-    const { hierarchy, flow } = this.code.program;
-    const names = [...new Set(type.ancestors.flatMap(({ members }) => [...members.keys()]))];
-    const methods = names.filter((name) => {
-      const { owner } = hierarchy.find(type.order, name);
-      const method = owner && flow.attributes.methodOf(owner, name);
+    const { hierarchy } = this.code.program;
+    const methods = type.memberNames.filter((name) => {
+      const method = hierarchy.method(type, name);
       return method && !initializers.includes(method) && this.leadsTo(method, releasers, MOST_CALLS);
     });
     const isOwnMethod = ({ parent }: Definition): boolean =>

@@ -60,8 +60,7 @@ function isWrittenAs(site: Site, written: string): boolean {
 function linksTo(target: Definition, { from, file, call }: Site, program: Program): Link[] {
   const link = { from, level: "declared", overrides: [], file, statement: call.statement, at: call.at } as const;
   if (target.scope.kind !== "class") return [{ ...link, to: target, kind: "call" }];
-  const { owner } = program.hierarchy.find(program.hierarchy.of(target).order, "__init__");
-  const initializer = owner && program.flow.attributes.methodOf(owner, "__init__");
+  const initializer = program.hierarchy.method(program.hierarchy.of(target), "__init__");
   return [
     { ...link, to: target, kind: "construct" },
     ...(initializer ? [{ ...link, to: initializer, kind: "call" } as const] : []),

@@ -50,7 +50,7 @@ export function impactOf(
   );
   if (changed.length === 0) return { changed, entries: [], tests: [], wayFrom: () => undefined };
   const project = new Project(sources, settings, true);
-  const { definitions } = project.program;
+
   const ways = waysTo(changed, project);
   const { all, primary } = findEntries(project, settings.entries);
   const order = [...ways.keys()];
@@ -65,7 +65,7 @@ export function impactOf(
   const isTest = (unit: Definition): boolean =>
     isFunction(unit) && unit.scope.name.startsWith("test") && isTestPath(unit.file.path);
   const tests = sortedBy(order.filter(isTest), ({ id }) => id).flatMap((unit) => ways.get(unit) ?? []);
-  return { changed, entries, tests, wayFrom: (id) => ways.get(definitions.get(id) as Definition) };
+  return { changed, entries, tests, wayFrom: (id) => ways.get(project.program.definition(id) as Definition) };
 }
 
 function changedUnits(earlier: readonly SourceFile[], today: readonly SourceFile[]): ChangedUnit[] {
@@ -110,14 +110,14 @@ function ownCode(files: readonly SourceFile[]): Map<string, string> {
 /** A shortest way from each unit that has one. The proven ones come first. */
 function waysTo(changes: readonly ChangedUnit[], { program, graph }: Project): Map<Definition, Way> {
   const callers = new Map<Definition, { from: Definition; isSure: boolean }[]>();
-  for (const from of program.definitions.values()) {
+  for (const from of program.units) {
     for (const edge of graph.from(from))
       append(callers, edge.to, {
         from,
         isSure: edge.is === "proven" && edge.link.to === edge.to && isProven(edge.link.level),
       });
   }
-  const changed = changes.flatMap(({ unit }) => program.definitions.get(unit) ?? []);
+  const changed = changes.flatMap(({ unit }) => program.definition(unit) ?? []);
   const ways = new Map(changed.map((unit): [Definition, Way] => [unit, { trust: "proven", path: [unit.id] }]));
   for (const trust of ["proven", "possible"] as const) {
     for (const { unit, change } of trust === "possible" ? changes : []) {

@@ -76,7 +76,7 @@ export class PythonKnowledge implements Knowledge {
   }
 
   unit(id: string): Unit | undefined {
-    const definition = this.context.project.program.definitions.get(id);
+    const definition = this.context.project.program.definition(id);
     return definition && unitOf(definition);
   }
 
@@ -95,9 +95,7 @@ export class PythonKnowledge implements Knowledge {
       scope.name === name ||
       (scope.kind !== "module" && probes.some((probe) => file.text.slice(scope.start, scope.end).includes(probe)));
     const { project } = this.context;
-    return [...project.program.definitions.values()]
-      .filter((unit) => project.mayEnterCore(unit) && isAlike(unit))
-      .map(unitOf);
+    return project.program.units.filter((unit) => project.mayEnterCore(unit) && isAlike(unit)).map(unitOf);
   }
 
   body(id: string): UnitBody {
@@ -216,7 +214,7 @@ export class PythonKnowledge implements Knowledge {
   }
 
   private definition(id: string): Definition {
-    return present(this.context.project.program.definitions.get(id), `unit ${id}`);
+    return present(this.context.project.program.definition(id), `unit ${id}`);
   }
 }
 

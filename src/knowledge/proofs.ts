@@ -1,13 +1,16 @@
 /** The roles that each unit can prove: by a rule, by a registration, as an entry, or through a thin wrapper. */
+
 import { getOrCreate } from "../contract/collections.js";
 import type { Role } from "../contract/vocabulary.js";
 import type { Definition } from "../python/link/source-file.js";
+import { UnitTable } from "../python/link/unit-table.js";
 import { Components } from "./components.js";
 import type { Entry } from "./entries/entry.js";
 import type { Registered, Registrations } from "./registrations.js";
 import { type Fate, Releases } from "./releases.js";
 import { ROLE_RULES } from "./rules/index.js";
-import { callsProject, MAJOR, MINOR, NOTABLE, onlyReports, type Proof, type RoleRule } from "./rules/rule.js";
+import { callsProject, MAJOR, MINOR, NOTABLE, onlyReports, type Proof } from "./rules/rule.js";
+import { deferred, RuleSet } from "./rules/rule-set.js";
 import { type CodeIndex, phrase, type UnitCode } from "./unit-code.js";
 import { Wrappers } from "./wrappers.js";
 
@@ -16,15 +19,17 @@ export interface PairedProof extends Proof {
   fate?: Fate;
 }
 
-const LAMBDA_REACH = 200;
+type Sweep = (unit: Definition) => readonly Proof[];
 
 export class Proofs {
-  private readonly ruled = new Map<Definition, Proof[]>();
+  private readonly ruled = new UnitTable<Proof[]>();
+  private readonly rules = new RuleSet(ROLE_RULES);
+  private readonly sweeps = new Map<string, Sweep>();
   private readonly all = new Map<Definition, PairedProof[]>();
   private readonly releases: Releases;
   private readonly components: Components;
   private readonly wrappers: Wrappers;
-  private readonly starts = new Map<Definition, Entry>();
+  private readonly starts = new UnitTable<Entry>();
 
   constructor(
     private readonly code: CodeIndex,
@@ -42,20 +47,23 @@ export class Proofs {
 
   /** What the unit's own statements show, with no resource followed yet. */
   direct(unit: Definition): Proof[] {
-    return getOrCreate(this.ruled, unit, () => {
-      const code = this.code.of(unit);
-      return [...this.asEntry(code), ...this.registered(code), ...applied(ROLE_RULES, code)];
-    });
+    const known = this.ruled.get(unit);
+    if (known) return known;
+    const code = this.code.of(unit);
+    return this.ruled.set(unit, this.asEntry(code).concat(this.registered(code), this.rules.apply(code)));
   }
 
   /** Like `direct`, for a sweep over the whole program that asks after a few roles. */
-  withRoles(roles: readonly Role[]): (unit: Definition) => Proof[] {
-    const rules = ROLE_RULES.filter(({ role }) => roles.includes(role));
-    return (unit) => {
-      const code = this.code.of(unit);
-      const known = this.ruled.get(unit) ?? [...this.asEntry(code), ...this.registered(code), ...applied(rules, code)];
-      return known.filter(({ role }) => roles.includes(role));
-    };
+  withRoles(roles: readonly Role[]): Sweep {
+    return getOrCreate(this.sweeps, roles.join(), () => {
+      const rules = new RuleSet(ROLE_RULES.filter(({ role }) => roles.includes(role)));
+      const isAsked = ({ role }: Proof): boolean => roles.includes(role);
+      const found = new UnitTable<Proof[]>();
+      const find = (code: UnitCode): Proof[] =>
+        (roles.includes("entry") ? this.asEntry(code) : []).concat(this.registered(code), rules.apply(code));
+      return (unit) =>
+        found.get(unit) ?? found.set(unit, (this.ruled.get(unit) ?? find(this.code.of(unit))).filter(isAsked));
+    });
   }
 
   /** The direct ones, and those that come through wrappers and components. */
@@ -85,6 +93,7 @@ export class Proofs {
   }
 
   private registered(code: UnitCode): Proof[] {
+    if (!this.registrations.involve(code.definition)) return [];
     const proofOf = (
       { rule, site }: Registered,
       role: Role,
@@ -142,26 +151,6 @@ export class Proofs {
     const says = `${proof.says}, released${where}${when}`;
     return { ...proof, fate, says, highlights: release.unit === unit ? [release.statement] : [] };
   }
-}
-
-function applied(rules: readonly RoleRule[], code: UnitCode): Proof[] {
-  const proofs: Proof[] = [];
-  for (const { id, role, find } of rules)
-    for (const finding of find(code))
-      if (!finding.site || !code.isDead(finding.site.call.statement))
-        proofs.push(deferred({ ...finding, role, rule: id }, code));
-  return proofs;
-}
-
-/** A call in a lambda counts to the function around it, but does not run when that does. */
-function deferred(proof: Proof, code: UnitCode): Proof {
-  const call = proof.site?.call;
-  const before = call
-    ? code.file.text.slice(Math.max(code.statement(call.statement).start, call.start - LAMBDA_REACH), call.start)
-    : "";
-  return /\blambda\b[^:]*:[^,)]*$/.test(before)
-    ? { ...proof, says: `has a lambda that ${proof.says}`, weight: Math.min(proof.weight, MINOR) }
-    : proof;
 }
 
 function nameOfTarget({ to }: Registered): string {

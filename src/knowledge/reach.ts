@@ -1,7 +1,9 @@
 /** What some roots lead to, how directly, and how much of the program lies behind each unit. */
-import { append, sum } from "../contract/collections.js";
+
+import { sum } from "../contract/collections.js";
 import type { Definition } from "../python/link/source-file.js";
-import type { CallGraph, Edge } from "./call-graph.js";
+import { appendTo, UnitTable } from "../python/link/unit-table.js";
+import type { Edge } from "./call-graph.js";
 import { ClosestFirst } from "./closest-first.js";
 
 export interface Root {
@@ -11,6 +13,19 @@ export interface Root {
 
 interface Visit extends Root {
   by: Edge | null;
+  /** The walk that offered it. */
+  reach: Reach;
+  isSettled: boolean;
+  weight: number;
+}
+
+/** What all walks over one project share. */
+export interface Terrain {
+  edgesFrom(unit: Definition): readonly Edge[];
+  mayEnter(unit: Definition): boolean;
+  sizeOf(unit: Definition): number;
+  /** The latest visit to each unit. With a table of its own, a short walk would cost as much as the project is large. */
+  latest: UnitTable<Visit>;
 }
 
 const PER_CALL = 0.92;
@@ -20,85 +35,97 @@ export const CITABLE = (edge: Edge): boolean => edge.is !== "guess";
 export const PROVEN = (edge: Edge): boolean => edge.is === "proven";
 
 export class Reach {
-  /** Closest first. */
-  private readonly visits = new Map<Definition, Visit>();
-  private weights: Map<Definition, number> | undefined;
+  private readonly found: Visit[] = [];
+  private index: UnitTable<Visit> | undefined;
+  private isWeighed = false;
 
   constructor(
-    private readonly graph: CallGraph,
+    private readonly terrain: Terrain,
     roots: readonly Root[],
     private readonly follows: (edge: Edge) => boolean,
-    private readonly sizeOf: (unit: Definition) => number,
   ) {
     const waiting = new ClosestFirst<Visit>();
-    const offered = new Map<Definition, number>();
-    const offer = (unit: Definition, closeness: number, by: Edge | null): void => {
-      if (closeness <= (offered.get(unit) ?? -1)) return;
-      offered.set(unit, closeness);
-      waiting.add({ unit, closeness, by });
-    };
-    for (const { unit, closeness } of roots) offer(unit, closeness, null);
+    for (const { unit, closeness } of roots) this.offer(unit, closeness, null, waiting);
     for (let visit = waiting.take(); visit; visit = waiting.take()) {
-      if (this.visits.has(visit.unit)) continue;
-      this.visits.set(visit.unit, visit);
-      for (const edge of graph.from(visit.unit))
-        if (follows(edge)) offer(edge.to, visit.closeness * edge.strength * PER_CALL, edge);
+      if (visit.isSettled) continue;
+      visit.isSettled = true;
+      this.found.push(visit);
+      for (const edge of terrain.edgesFrom(visit.unit))
+        if (follows(edge)) this.offer(edge.to, visit.closeness * edge.strength * PER_CALL, edge, waiting);
     }
   }
 
-  get units(): Definition[] {
-    return [...this.visits.keys()];
+  /** Closest first. */
+  get visits(): readonly Root[] {
+    return this.found;
   }
 
-  get closenesses(): Map<Definition, number> {
-    const closenesses = new Map<Definition, number>();
-    for (const { unit, closeness } of this.visits.values()) closenesses.set(unit, closeness);
-    return closenesses;
+  get units(): Definition[] {
+    return this.found.map(({ unit }) => unit);
+  }
+
+  get size(): number {
+    return sum(this.found, ({ unit }) => this.terrain.sizeOf(unit));
   }
 
   has(unit: Definition): boolean {
-    return this.visits.has(unit);
+    return this.visitTo(unit) !== undefined;
   }
 
   closeness(unit: Definition): number {
-    return this.visits.get(unit)?.closeness ?? 0;
+    return this.visitTo(unit)?.closeness ?? 0;
   }
 
   /** The units from a root to this one. */
   pathTo(unit: Definition): Definition[] {
     const path = [unit];
-    for (let by = this.visits.get(unit)?.by; by; by = this.visits.get(by.from)?.by) path.push(by.from);
+    for (let by = this.visitTo(unit)?.by; by; by = this.visitTo(by.from)?.by) path.push(by.from);
     return path.reverse();
-  }
-
-  get size(): number {
-    return sum(this.visits.keys(), this.sizeOf);
   }
 
   /** A unit's own size, and its share of all behind it. A helper with many callers adds little to each. */
   weight(unit: Definition): number {
-    this.weights ??= this.weigh();
-    return this.weights.get(unit) ?? 0;
+    if (!this.isWeighed) this.weigh();
+    return this.visitTo(unit)?.weight ?? 0;
   }
 
-  private weigh(): Map<Definition, number> {
-    const incoming = new Map<Definition, Edge[]>();
-    const weights = new Map<Definition, number>();
-    for (const unit of this.visits.keys()) {
-      weights.set(unit, this.sizeOf(unit));
+  private offer(unit: Definition, closeness: number, by: Edge | null, waiting: ClosestFirst<Visit>): void {
+    const { latest } = this.terrain;
+    let visit = latest.get(unit);
+    if ((visit?.reach === this && closeness <= visit.closeness) || (by && !this.terrain.mayEnter(unit))) return;
+    if (visit?.reach !== this)
+      visit = latest.set(unit, { unit, closeness, by, reach: this, isSettled: false, weight: 0 });
+    visit.closeness = closeness;
+    visit.by = by;
+    waiting.add(visit, closeness);
+  }
+
+  private visitTo(unit: Definition): Visit | undefined {
+    if (!this.index) {
+      this.index = new UnitTable();
+      for (const visit of this.found) this.index.set(visit.unit, visit);
+    }
+    return this.index.get(unit);
+  }
+
+  private weigh(): void {
+    this.isWeighed = true;
+    const incoming = new UnitTable<Edge[]>();
+    for (const visit of this.found) {
+      visit.weight = this.terrain.sizeOf(visit.unit);
       // Only edges that lead farther out count, which leaves no cycle.
-      for (const edge of this.graph.from(unit))
-        if (this.follows(edge) && !weights.has(edge.to)) append(incoming, edge.to, edge);
+      for (const edge of this.terrain.edgesFrom(visit.unit))
+        if (this.follows(edge) && this.visitTo(edge.to)?.weight === 0 && this.terrain.mayEnter(edge.to))
+          appendTo(incoming, edge.to, edge);
     }
     const pull = (edge: Edge): number => this.closeness(edge.from) * edge.strength;
-    for (const unit of this.units.reverse()) {
+    for (const { unit, weight } of this.found.toReversed()) {
       const edges = incoming.get(unit) ?? [];
       const total = sum(edges, pull);
       for (const edge of total > 0 ? edges : []) {
         const share = (pull(edge) / total) * Math.sqrt(Math.max(edge.strength, 0));
-        weights.set(edge.from, (weights.get(edge.from) ?? 0) + share * (weights.get(unit) ?? 0));
+        (this.visitTo(edge.from) as Visit).weight += share * weight;
       }
     }
-    return weights;
   }
 }

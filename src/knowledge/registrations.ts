@@ -1,6 +1,7 @@
-import { append } from "../contract/collections.js";
 import type { Site } from "../python/graph/sites.js";
+import { isBuiltin } from "../python/link/known-names.js";
 import type { Definition } from "../python/link/source-file.js";
+import { appendTo, UnitTable } from "../python/link/unit-table.js";
 import type { Program } from "../python/program.js";
 import { Labels } from "./labels.js";
 import { REGISTRARS } from "./rules/index.js";
@@ -20,34 +21,32 @@ export interface Registered extends Registration {
 /** Everything that the project registers with a framework. */
 export class Registrations {
   readonly all: Registered[] = [];
-  private readonly byHome = new Map<Definition, Registered[]>();
-  private readonly byTarget = new Map<Definition, Registered[]>();
+  private readonly byHome = new UnitTable<Registered[]>();
+  private readonly byTarget = new UnitTable<Registered[]>();
   private readonly holders = new Set<Definition>();
 
   constructor(program: Program) {
     const sites = program.linked.flatMap((file) => program.sitesOfFile(file));
-    const found = sites
-      .filter(
-        ({ verdict }) =>
-          verdict.is === "unknown" ||
-          (verdict.is === "foreign" && !verdict.names.every((name) => name.startsWith("builtins."))),
-      )
-      .flatMap((site) =>
-        REGISTRARS.flatMap(({ id, find }) => Array.from(find(site, program), (each) => ({ ...each, rule: id }))),
-      );
+    const found: (Registration & { rule: string })[] = [];
+    for (const site of sites.filter(mayRegister))
+      for (const { id, find } of REGISTRARS) for (const each of find(site, program)) found.push({ ...each, rule: id });
     const labels = new Labels(found);
     const loose = looseTables(sites, found);
     for (const each of found.filter(({ table }) => !table || !loose.has(table.key))) {
       const registered = { ...each, label: labels.of(each), home: homeOf(each) };
       this.all.push(registered);
       if (each.kind !== "hook" && each.says === undefined) this.holders.add(each.from);
-      append(this.byHome, registered.home, registered);
-      append(this.byTarget, each.to, registered);
+      appendTo(this.byHome, registered.home, registered);
+      appendTo(this.byTarget, each.to, registered);
     }
   }
 
   areHeldBy(unit: Definition): boolean {
     return this.holders.has(unit);
+  }
+
+  involve(unit: Definition): boolean {
+    return (this.byHome.get(unit) ?? this.byTarget.get(unit)) !== undefined;
   }
 
   shownIn(unit: Definition): readonly Registered[] {
@@ -57,6 +56,10 @@ export class Registrations {
   of(unit: Definition): readonly Registered[] {
     return this.byTarget.get(unit) ?? [];
   }
+}
+
+function mayRegister({ verdict }: Site): boolean {
+  return verdict.is === "unknown" || (verdict.is === "foreign" && !verdict.names.every(isBuiltin));
 }
 
 function homeOf({ from, to, site: { file, call, from: writer } }: Registration): Definition {

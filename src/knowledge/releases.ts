@@ -1,7 +1,8 @@
 /** Follows an acquired resource through variables, attributes and returns, to the call that releases it. */
+
 import { append, getOrCreate } from "../contract/collections.js";
 import { bestFirst } from "../contract/order.js";
-import { type ExprId, row, type Store } from "../python/facts/model.js";
+import { argumentsIn, type ExprId, row, type Store } from "../python/facts/model.js";
 import type { Site } from "../python/graph/sites.js";
 import type { Definition, SourceFile } from "../python/link/source-file.js";
 import { receiverOf } from "./rules/registrar.js";
@@ -217,8 +218,7 @@ function indexUses(file: SourceFile): Uses {
   }
   for (const [binding, { value }] of bindings.entries()) add([value], { as: "variable", binding });
   for (const store of stores) add([store.value], { as: "stored", store });
-  for (const [call, { args, keywords }] of calls.entries())
-    add([...args, ...keywords.map(([, value]) => value)], { as: "argument", call });
+  for (const [index, call] of calls.entries()) add(argumentsIn(call), { as: "argument", call: index });
   for (const from of file.definitions) add([...from.scope.returns, ...from.scope.yields], { as: "returned", from });
   return uses;
 }

@@ -4,10 +4,12 @@ import { type Clause, type ExprId, NONE, row, type Statement, type Store } from 
 import type { Link } from "../python/graph/links.js";
 import type { Site } from "../python/graph/sites.js";
 import type { Definition, SourceFile } from "../python/link/source-file.js";
+import { appendTo, UnitTable } from "../python/link/unit-table.js";
 import type { Program } from "../python/program.js";
 import { argumentsAt, oneLine } from "../python/text/quote.js";
 
 const MAX_PHRASE = 40;
+const EXIT_KINDS = new Set(["return", "raise", "jump"]);
 const IDLE_KINDS = new Set(["filler", "import", "signature", "decorator"]);
 
 /** One unit's own code, as the rules read it. Statements and clauses are indexes into the file's facts. */
@@ -72,7 +74,7 @@ export class UnitCode {
 
   /** It stands after a `return`, `raise`, `break` or `continue` that is under no further condition. */
   isDead(statement: number): boolean {
-    this.exits ??= this.statements.filter((index) => ["return", "raise", "jump"].includes(this.statement(index).kind));
+    this.exits ??= this.statements.filter((index) => EXIT_KINDS.has(this.statement(index).kind));
     return this.exits.some((exit) => {
       const { clause } = this.statement(exit);
       return exit < statement && (clause === NONE || this.isInside(statement, this.clause(clause)));
@@ -104,31 +106,32 @@ export class UnitCode {
 }
 
 export class CodeIndex {
-  private readonly units = new Map<SourceFile, UnitCode[]>();
+  private readonly units = new UnitTable<UnitCode>();
   private readonly links = new Map<SourceFile, Link[]>();
-  private readonly callers = new Map<Definition, Link[]>();
+  private readonly callers = new UnitTable<Link[]>();
 
   constructor(readonly program: Program) {
     for (const link of program.links) {
       append(this.links, link.file, link);
-      append(this.callers, link.to, link);
+      appendTo(this.callers, link.to, link);
     }
   }
 
   of(definition: Definition): UnitCode {
-    return row(this.units.get(definition.file) ?? this.split(definition.file), definition.index);
+    return this.units.get(definition) ?? row(this.split(definition.file), definition.index);
   }
 
   private split(file: SourceFile): UnitCode[] {
-    const units = file.definitions.map(
-      (definition) => new UnitCode(this, definition, this.callers.get(definition) ?? []),
+    const units = file.definitions.map((definition) =>
+      this.units.set(definition, new UnitCode(this, definition, this.callers.get(definition) ?? [])),
     );
     const unitOf = (statement: number): UnitCode => row(units, row(file.facts.statements, statement).scope);
-    for (const index of file.facts.statements.keys()) unitOf(index).statements.push(index);
-    for (const [index, clause] of file.facts.clauses.entries()) unitOf(clause.header).clauses.push(index);
+    const { statements, clauses } = file.facts;
+    for (let index = 0; index < statements.length; index++) unitOf(index).statements.push(index);
+    for (let index = 0; index < clauses.length; index++) unitOf(row(clauses, index).header).clauses.push(index);
     for (const store of file.facts.stores) unitOf(store.statement).stores.push(store);
     for (const link of this.links.get(file) ?? []) unitOf(link.statement).links.push(link);
-    this.units.set(file, units);
+
     return units;
   }
 }

@@ -15,13 +15,12 @@ export class UnitFinder {
 
   /** `Child.run` gives the body that Child inherits, when it has none of its own. */
   find(id: string): Definition | undefined {
-    const { definitions, hierarchy, flow } = this.program;
+    const { hierarchy } = this.program;
     const [, className, method] = /^(.+)\.([^.]+)$/.exec(nameOf(id)) ?? [];
-    const own = definitions.get(id);
-    const type = className === undefined ? undefined : definitions.get(unitId(pathOf(id), className));
+    const own = this.program.definition(id);
+    const type = className === undefined ? undefined : this.program.definition(unitId(pathOf(id), className));
     if (own || type?.scope.kind !== "class" || method === undefined) return own;
-    const { owner } = hierarchy.find(hierarchy.of(type).order, method);
-    return (owner && flow.attributes.methodOf(owner, method)) ?? undefined;
+    return hierarchy.method(hierarchy.of(type), method) ?? undefined;
   }
 
   require(id: string, usedAs: string): Definition | undefined {
@@ -34,8 +33,8 @@ export class UnitFinder {
   /** By its id, by a name that only one unit has, or by `path:line`. */
   lookUp(written: string): Definition | Diagnostic {
     const [, path, line] = /^(.+\.pyw?):(\d+)$/.exec(written) ?? [];
-    const { definitions } = this.program;
-    const module = definitions.get(unitId(path ?? written, MODULE_NAME));
+
+    const module = this.program.definition(unitId(path ?? written, MODULE_NAME));
     const lines = module?.file.lineAt(Math.max(0, module.file.text.length - 1)) ?? 0;
     if (module && (Number(line) < 1 || Number(line) > lines))
       return { code: "no-such-unit", message: `${path} has no line ${line}; its last is ${lines}` };
@@ -60,7 +59,8 @@ export class UnitFinder {
       );
     });
     const named = written.includes("::") ? [] : this.named(written);
-    const found = this.find(written) ?? around ?? (named.length === 1 ? definitions.get(named[0] ?? "") : undefined);
+    const found =
+      this.find(written) ?? around ?? (named.length === 1 ? this.program.definition(named[0] ?? "") : undefined);
     if (found || named.length === 0) return found ?? this.noSuchUnit(written, written);
     const shown = named.slice(0, MOST_SUGGESTIONS).join(", ");
     return {
@@ -71,11 +71,11 @@ export class UnitFinder {
   }
 
   private named(name: string): string[] {
-    return [...this.program.definitions.keys()].filter((id) => nameOf(id) === name || id.endsWith(`.${name}`));
+    return this.program.units.map(({ id }) => id).filter((id) => nameOf(id) === name || id.endsWith(`.${name}`));
   }
 
   private noSuchUnit(id: string, subject: string): Diagnostic {
-    const ids = [...this.program.definitions.keys()];
+    const ids = this.program.units.map(({ id }) => id);
     const name = id.includes("::") ? nameOf(id) : id;
     const nearNames = closestMatches(name, ids.map(nameOf)).flatMap((near) => this.named(near));
     const near = id.includes("::") ? [...closestMatches(id, ids, 1), ...nearNames] : nearNames;

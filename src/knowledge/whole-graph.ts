@@ -69,7 +69,7 @@ export function wholeGraph(
     compareText(a.from, b.from) || a.line - b.line;
   const graph: WholeGraph = {
     schema: GRAPH_SCHEMA,
-    units: [...program.definitions.values()].map(unitOf),
+    units: program.units.map(unitOf),
     relations: relations.sort(inOrder),
     unknowns: sites.flatMap(unknownAt).sort(inOrder),
     entries: entryRows(entries.primary, [...entries.all, ...sideEntries]),

@@ -1,6 +1,8 @@
 /** The linked project: every call judged, every proven relation listed. */
-import { getOrCreate, groupBy } from "../contract/collections.js";
+
+import { getOrCreate } from "../contract/collections.js";
 import type { SkippedFile } from "../contract/diagnostic.js";
+import { pathOf } from "../contract/ids.js";
 import { sortedBy } from "../contract/order.js";
 import { Flow } from "./flow/flow.js";
 import { type Link, linksOf } from "./graph/links.js";
@@ -9,6 +11,9 @@ import { Hierarchy } from "./link/hierarchy.js";
 import { type Module, Modules } from "./link/modules.js";
 import { Names } from "./link/names.js";
 import type { Definition, SourceFile } from "./link/source-file.js";
+import { appendTo, UnitTable } from "./link/unit-table.js";
+
+const NO_SITES: readonly Site[] = [];
 
 export class Program {
   /** By path: what a crowded cell keeps depends on the order in which values arrive. */
@@ -17,12 +22,14 @@ export class Program {
   readonly names: Names;
   readonly hierarchy: Hierarchy;
   readonly flow: Flow;
-  readonly definitions = new Map<string, Definition>();
+
   /** The files linked so far. */
   readonly linked: SourceFile[] = [];
   readonly links: Link[] = [];
   private readonly sitesByFile = new Map<SourceFile, Site[]>();
-  private readonly sitesByUnit = new Map<Definition, Site[]>();
+  private readonly sitesByUnit = new UnitTable<Site[]>();
+  private readonly byPath: ReadonlyMap<string, SourceFile>;
+  private readonly byId = new Map<string, Definition>();
   private readonly imports = new Map<SourceFile, Module[]>();
 
   constructor(
@@ -36,8 +43,18 @@ export class Program {
     this.names = new Names(this.modules);
     this.hierarchy = new Hierarchy(this.names);
     this.flow = new Flow(this.names, this.hierarchy);
-    for (const file of this.files)
-      for (const definition of file.definitions) this.definitions.set(definition.id, definition);
+    this.byPath = new Map(this.files.map((file) => [file.path, file]));
+  }
+
+  /** It opens every file. */
+  get units(): Definition[] {
+    return this.files.flatMap(({ definitions }) => definitions);
+  }
+
+  definition(id: string): Definition | undefined {
+    const file = this.byId.has(id) ? undefined : this.byPath.get(pathOf(id));
+    if (file && !this.byId.has(file.module.id)) for (const unit of file.definitions) this.byId.set(unit.id, unit);
+    return this.byId.get(id);
   }
 
   /**
@@ -62,7 +79,7 @@ export class Program {
         verdict: judge.verdictOn(file, call.callee),
       }));
       this.sitesByFile.set(file, sites);
-      for (const [unit, own] of groupBy(sites, (site) => site.from)) this.sitesByUnit.set(unit, own);
+      for (const site of sites) appendTo(this.sitesByUnit, site.from, site);
       for (const link of linksOf(this.flow, file, sites)) this.links.push(link);
       this.linked.push(file);
     }
@@ -74,7 +91,7 @@ export class Program {
   }
 
   sitesOf(unit: Definition): readonly Site[] {
-    return this.sitesByUnit.get(unit) ?? [];
+    return this.sitesByUnit.get(unit) ?? NO_SITES;
   }
 
   importsOf(file: SourceFile): readonly Module[] {

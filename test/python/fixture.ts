@@ -1,8 +1,10 @@
 import { expect } from "vitest";
 import { extractFacts } from "../../src/python/facts/extract.js";
+import { summaryOf } from "../../src/python/facts/summary.js";
 import { type Definition, SourceFile } from "../../src/python/link/source-file.js";
 import { Program } from "../../src/python/program.js";
 
+const numbering = { next: 0 };
 const EXPECTATION = / {2}# ((?:resolved|inferred|callback|release|unknown|foreign): .*)$/;
 
 export function dedent(text: string) {
@@ -14,7 +16,7 @@ export function dedent(text: string) {
 export function parse(text: string, path = "main.py") {
   const extracted = extractFacts(text);
   if ("reason" in extracted) throw new Error(`${path} was skipped: ${extracted.reason}`);
-  return new SourceFile(path, text, extracted.facts);
+  return new SourceFile(path, text, { ...summaryOf(extracted.facts), decode: () => extracted.facts }, numbering);
 }
 
 /** Each `#- path` line starts a file. Text before the first is main.py. */

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decode, encode } from "../../src/python/facts/codec.js";
+import { encode, readEncoded } from "../../src/python/facts/codec.js";
 import { extractFacts } from "../../src/python/facts/extract.js";
 import { decodeSource } from "../../src/python/text/decode.js";
 import { prepareForParser, RETRIES } from "../../src/python/text/repair.js";
@@ -98,7 +98,8 @@ test("facts come back from their bytes as they were", () => {
   fc.assert(
     fc.property(sources, (text) => {
       const extracted = extractFacts(text);
-      expect(decode(encode(extracted))).toEqual(extracted);
+      const read = readEncoded(encode(extracted));
+      expect("reason" in read ? read : { facts: read.decode() }).toEqual(extracted);
     }),
     { ...SEEDED, examples: [[everyRow], ["(".repeat(900) + ")".repeat(900)]] },
   );

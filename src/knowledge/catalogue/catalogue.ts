@@ -88,7 +88,7 @@ export class PythonCatalogue implements Catalogue {
   }
 
   private definition(id: string): Definition {
-    return present(this.context.project.program.definitions.get(id), `unit ${id}`);
+    return present(this.context.project.program.definition(id), `unit ${id}`);
   }
 }
 

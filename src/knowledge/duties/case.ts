@@ -153,7 +153,7 @@ export function edgesAlong(path: readonly Definition[], { project }: Context): E
 /** The path of a sealed obligation, if all its units still exist. */
 export function sealedPath(id: string, { project, sealed }: Context): Definition[] | null {
   const ids = sealed.get(id)?.path ?? [];
-  const path = ids.flatMap((unit) => project.program.definitions.get(unit) ?? []);
+  const path = ids.flatMap((unit) => project.program.definition(unit) ?? []);
   return path.length > 0 && path.length === ids.length && path.every((unit) => project.mayEnterCore(unit))
     ? path
     : null;

@@ -38,16 +38,16 @@ function presences(
 ): Evidence[] {
   const { any, proven, citable } = reaches;
   const pathTo = (unit: Definition): Definition[] => (proven.has(unit) ? proven : citable).pathTo(unit);
-  const showing = new Map(any.units.map((unit) => [unit, proofsOf(unit)]));
+
   const merit = (unit: Definition): number => {
-    const proofs = showing.get(unit) ?? [];
+    const proofs = proofsOf(unit);
     const strength = Math.max(...proofs.map(({ weight }) => weight)) ** 2 + Math.min(proofs.length, 4);
     // What is proven is preferred, but not a stray `mkdir` to the storage that lies behind a plug-in.
     const sureness = proven.has(unit) ? 1 : citable.has(unit) ? 0.5 : 0.2;
     return (strength * any.closeness(unit) * sureness * Math.log(2 + any.weight(unit))) / (3 + pathTo(unit).length);
   };
   const places = bestFirst(
-    any.units.filter((unit) => showing.get(unit)?.length),
+    any.units.filter((unit) => proofsOf(unit).length > 0),
     merit,
   );
   if (places.length === 0) return [];

@@ -4,7 +4,7 @@ import { bestFirst } from "../../contract/order.js";
 import { folderOf } from "../../python/link/modules.js";
 import type { Definition } from "../../python/link/source-file.js";
 import type { Project } from "../project.js";
-import { ANY_EDGE } from "../reach.js";
+import { ANY_EDGE, type Root } from "../reach.js";
 import { type Entry, startingAt } from "./entry.js";
 import { moduleEntries } from "./modules.js";
 import { type Coverage, MOST_PRIMARY, primaryEntries } from "./primary.js";
@@ -44,25 +44,24 @@ export function findEntries(project: Project, configured: readonly string[]): En
     const primary = [...new Set(configured.flatMap((name) => configuredEntry(name, all, project) ?? []))];
     return { all: [...new Set([...primary, ...all])], primary, warnings: scripts.warnings };
   }
-  const reached = new Map<Entry, Map<Definition, number>>();
+  const reached = new Map<Entry, readonly Root[]>();
   const coverage: Coverage = {
-    reachOf: (entry) => getOrCreate(reached, entry, () => project.reach(entry.starts, ANY_EDGE).closenesses),
+    reachOf: (entry) => getOrCreate(reached, entry, () => project.reach(entry.starts, ANY_EDGE).visits),
     sizeOf: (unit) => project.sizeOf(unit),
   };
-  let primary = primaryEntries(all, coverage);
+  let { primary, covered } = primaryEntries(all, coverage);
   const whole = sum(
     product.flatMap((file) => file.definitions),
     coverage.sizeOf,
   );
-  const nearest = new Map(primary.flatMap((entry) => [...coverage.reachOf(entry)]).sort((a, b) => a[1] - b[1]));
-  const explained = sum(nearest, ([unit, closeness]) => coverage.sizeOf(unit) * closeness);
-  if (primary.length === 0 || (whole > SIZEABLE && explained < whole * EXPLAINING_SHARE)) {
+
+  if (primary.length === 0 || (whole > SIZEABLE && covered < whole * EXPLAINING_SHARE)) {
     const [widest] = bestFirst(
       roots.flatMap((root) => wideApi(root) ?? []),
       ({ starts }) => starts.length,
     );
     if (widest) all = [...all.filter(({ form, unit }) => form !== "public-api" || unit !== widest.unit), widest];
-    primary = primaryEntries(all, coverage);
+    ({ primary } = primaryEntries(all, coverage));
   }
   // How far an unreadable script reaches is not known, so it may be a primary one while there is room.
   const hasRoom = primary.filter(({ form }) => form === "script").length < MOST_PRIMARY;

@@ -4,7 +4,6 @@ import { folderOf } from "../../python/link/modules.js";
 import { definitionsIn } from "../../python/link/names.js";
 import { type Definition, isFunction, type SourceFile } from "../../python/link/source-file.js";
 import type { Root } from "../reach.js";
-import { isException } from "../rules/general/builds-component.js";
 import type { CodeIndex } from "../unit-code.js";
 import type { Entry } from "./entry.js";
 
@@ -76,13 +75,9 @@ function isImportedForOwnUse(file: SourceFile, name: string): boolean {
 
 function callableParts(exported: Definition, { program }: CodeIndex): Definition[] {
   if (exported.scope.kind !== "class") return [exported];
-  const { hierarchy, flow } = program;
+  const { hierarchy } = program;
   const info = hierarchy.of(exported);
-  const names = isException(info) ? [] : new Set(info.ancestors.flatMap(({ members }) => [...members.keys()]));
-  return [...names]
+  return (info.isException ? [] : info.memberNames)
     .filter((name) => !name.startsWith("_") || name === "__init__" || name === "__call__")
-    .flatMap((name) => {
-      const { owner } = hierarchy.find(info.order, name);
-      return (owner && flow.attributes.methodOf(owner, name)) ?? [];
-    });
+    .flatMap((name) => hierarchy.method(info, name) ?? []);
 }

@@ -75,14 +75,18 @@ export class Ranking {
   }
 
   private measuresOf(unit: Definition): Measures {
-    return this.shortlist.get(unit) ?? { ...this.traits.place(unit), ...this.traits.substance(unit) };
+    return this.shortlist.get(unit) ?? this.measure(unit);
+  }
+
+  private measure(unit: Definition): Measures {
+    return Object.assign(this.traits.place(unit), this.traits.substance(unit));
   }
 
   private get shortlist(): Map<Definition, Measures> {
     this.measured ??= new Map(
       bestFirst(this.candidates, (unit) => scoreOf(this.traits.place(unit), WEIGHTS))
         .slice(0, SHORTLIST)
-        .map((unit) => [unit, { ...this.traits.place(unit), ...this.traits.substance(unit) }]),
+        .map((unit) => [unit, this.measure(unit)]),
     );
     return this.measured;
   }
@@ -110,12 +114,12 @@ export class Ranking {
 
   /** What is left of a unit's worth once `like` is in the pack. */
   private novelty(unit: Definition, like: Definition): number {
-    const name = ({ scope }: Definition): string => scope.name.replace(/^_?a?sync_|_a?sync$|^_+/g, "");
-    const isNamesake = name(unit) === name(like) || name(unit) === `a${name(like)}` || `a${name(unit)}` === name(like);
-    const calls = (a: Definition, b: Definition): boolean => this.project.graph.from(a).some(({ to }) => to === b);
-    const isNeighbour = calls(unit, like) || calls(like, unit);
+    const [own, other] = [plainName(unit), plainName(like)];
+    const isNamesake = own === other || own === `a${other}` || `a${own}` === other;
     const sameFile = unit.file === like.file ? LEFT.sameFile : 1;
-    if (isNeighbour || !isNamesake || unit.scope.kind !== like.scope.kind || !isFunction(unit)) return sameFile;
+    if (!isNamesake || unit.scope.kind !== like.scope.kind || !isFunction(unit)) return sameFile;
+    const calls = (a: Definition, b: Definition): boolean => this.project.graph.from(a).some(({ to }) => to === b);
+    if (calls(unit, like) || calls(like, unit)) return sameFile;
     if (unit.scope.name === "__init__") return sameFile * LEFT.initializer;
     return sameFile * (this.sharedCalls(unit, like) >= TWIN_SHARE ? LEFT.twin : LEFT.namesake);
   }
@@ -132,4 +136,8 @@ function scoreOf(measures: Measures, weights: typeof WEIGHTS): number {
   let score = 0;
   for (const name in measures) score += (weights[name] ?? 0) * Number(measures[name]);
   return score;
+}
+
+function plainName({ scope }: Definition): string {
+  return scope.name.replace(/^_?a?sync_|_a?sync$|^_+/g, "");
 }

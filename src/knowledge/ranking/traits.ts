@@ -1,7 +1,10 @@
 /** The measures of a unit from which its merit is reckoned. Counts are taken as logarithms. */
+
 import { getOrCreate, groupBy, sum } from "../../contract/collections.js";
 import type { Role } from "../../contract/vocabulary.js";
 import { type Definition, isFunction } from "../../python/link/source-file.js";
+import { UnitTable } from "../../python/link/unit-table.js";
+import type { Edge } from "../call-graph.js";
 import type { Project } from "../project.js";
 import type { Proofs } from "../proofs.js";
 import type { Reach } from "../reach.js";
@@ -18,7 +21,9 @@ export class Traits {
   private readonly totals = new Map<Definition, number>();
   private readonly namesakes: Map<string, Definition[]>;
   private readonly whole: number;
-  private readonly leads = new Map<Definition, number>();
+  private readonly leads = new UnitTable<number>();
+  /** The edges behind which each unit was last counted. */
+  private readonly countedFor = new UnitTable<object>();
 
   constructor(
     private readonly project: Project,
@@ -27,10 +32,10 @@ export class Traits {
   ) {
     this.whole = sum(reach.units, (unit) => this.held(unit));
     this.namesakes = groupBy(reach.units, ({ scope }) => scope.name);
-    for (const unit of reach.units) {
-      for (const { to, strength } of project.graph.from(unit)) {
-        this.leads.set(to, Math.max(this.leads.get(to) ?? 0, strength * reach.closeness(unit) * reach.weight(unit)));
-      }
+    for (const { unit, closeness } of reach.visits) {
+      const weight = reach.weight(unit);
+      for (const { to, strength } of project.graph.from(unit))
+        this.leads.set(to, Math.max(this.leads.get(to) ?? 0, strength * closeness * weight));
     }
   }
 
@@ -41,8 +46,7 @@ export class Traits {
     const edges = project.graph.from(unit).filter(({ to }) => to.scope.kind !== "class");
     const callers = project.code.of(unit).callers.map(({ from }) => from);
     const statements = project.code.of(unit).working.length;
-    const onward = new Set<Definition>();
-    for (const { to } of edges) for (const edge of project.graph.from(to)) onward.add(edge.to);
+
     return {
       closeness: Math.log(0.01 + reach.closeness(unit)),
       behind: log(reach.weight(unit)),
@@ -51,7 +55,7 @@ export class Traits {
       isTiny: statements <= 2,
       parts: log(sum(edges, ({ to, strength }) => strength * Math.min(1, reach.weight(to) / PART_WEIGHT))),
       calleeFiles: log(new Set(edges.map(({ to }) => to.file).filter((other) => other !== file)).size),
-      onward: log(onward.size),
+      onward: log(this.countOnward(edges)),
       callers: log(new Set(callers).size),
       callerFiles: log(new Set(callers.map((from) => from.file).filter((other) => other !== file)).size),
       namesakes: Math.log(this.namesakes.get(scope.name)?.length ?? 1),
@@ -86,6 +90,18 @@ export class Traits {
       roles: log(new Set(all.map(({ role }) => role)).size),
       proofs: log(direct.filter(({ weight }) => weight >= NOTABLE).length),
     };
+  }
+
+  /** The distinct units that lie two steps away. */
+  private countOnward(edges: readonly Edge[]): number {
+    let count = 0;
+    for (const { to } of edges) {
+      for (const edge of this.project.graph.from(to)) {
+        if (this.countedFor.get(edge.to) !== edges) count++;
+        this.countedFor.set(edge.to, edges);
+      }
+    }
+    return count;
   }
 
   /** The root of the share of the program, weighted by closeness, that a class or module holds. */

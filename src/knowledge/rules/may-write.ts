@@ -1,4 +1,5 @@
 /** Calls out of the project that no rule proves to write, and that cannot be ruled out. They only ever raise a doubt. */
+
 import { HOLE } from "../../python/facts/model.js";
 import { patternsOf } from "../../python/graph/patterns.js";
 import type { Site } from "../../python/graph/sites.js";
@@ -6,10 +7,9 @@ import type { Program } from "../../python/program.js";
 import { argumentOf } from "./arguments.js";
 import { methodName } from "./registrar.js";
 import { foreignName } from "./rule.js";
-import { OPEN, PATH } from "./stdlib/file-write.js";
+import { OPEN, PATH_OPEN } from "./stdlib/file-write.js";
 import { DATABASE } from "./stdlib/sql-write.js";
 
-const PATH_OPEN = new RegExp(`${PATH}open$`);
 const RUNS_SQL = new RegExp(`${DATABASE}.*\\.execute(many|script)?$`);
 const WRITING_NAME =
   /^(to_(csv|json|excel|parquet|pickle|sql|hdf|feather|netcdf|file)|save\w*|write|write_\w+|imwrite|dump|export\w*|upload\w*|put_(object|item)|(insert|update|delete|replace)_(one|many)|commit|urlretrieve|make_archive|unpack_archive|extractall|mkstemp|mkdtemp)$/;

@@ -1,5 +1,4 @@
-/** Rules return evidence. Slots and status are decided elsewhere. */
-import { getOrCreate } from "../../contract/collections.js";
+import { put } from "../../contract/collections.js";
 import type { Level, Role } from "../../contract/vocabulary.js";
 import type { Site } from "../../python/graph/sites.js";
 import type { UnitCode } from "../unit-code.js";
@@ -41,6 +40,8 @@ export interface RoleRule {
   id: string;
   role: Role;
   find(unit: UnitCode): Iterable<Finding>;
+  /** Where it is given, the rule is only tried on units that call a foreign name which passes. */
+  concerns?(name: string): boolean;
 }
 
 export interface CallCase {
@@ -56,7 +57,12 @@ export interface CallCase {
 export function callRule(id: string, role: Role, cases: readonly CallCase[]): RoleRule {
   const casesByName = new Map<string, CallCase[]>();
   const matching = (name: string): CallCase[] =>
-    casesByName.get(name) ?? getOrCreate(casesByName, name, () => cases.filter(({ names }) => names.test(name)));
+    casesByName.get(name) ??
+    put(
+      casesByName,
+      name,
+      cases.filter(({ names }) => names.test(name)),
+    );
   const findAt = (site: Site, unit: UnitCode): Finding | null => {
     if (site.verdict.is !== "foreign") return null;
     for (const name of site.verdict.names) {
@@ -83,7 +89,7 @@ export function callRule(id: string, role: Role, cases: readonly CallCase[]): Ro
     }
     return findings;
   };
-  return { id, role, find };
+  return { id, role, find, concerns: (name) => cases.some(({ names }) => names.test(name)) };
 }
 
 export function foreignName(site: Site | undefined, names: RegExp): string | undefined {

@@ -36,13 +36,7 @@ function viewsIn(file: SourceFile, id: ExprId, program: Program, steps = 0): Def
     return viewsIn(variable.file, variable.binding.value, program, steps + 1);
   const [named] = definitionsIn(program.names.resolve(file, id));
   if (named?.scope.kind !== "class") return [passedFunction(program.flow, file, id)?.definition ?? []].flat();
-  const { order, ancestors } = program.hierarchy.of(named);
-  const names = new Set(
-    ancestors.flatMap(({ members }) => [...members.keys()].filter((name) => VIEW_METHODS.test(name))),
-  );
-  const methods = [...names].flatMap((name) => {
-    const { owner } = program.hierarchy.find(order, name);
-    return (owner && program.flow.attributes.methodOf(owner, name)) ?? [];
-  });
-  return [named, ...methods];
+  const info = program.hierarchy.of(named);
+  const names = info.memberNames.filter((name) => VIEW_METHODS.test(name));
+  return [named, ...names.flatMap((name) => program.hierarchy.method(info, name) ?? [])];
 }

@@ -1,14 +1,26 @@
-/** What was extracted from a file, as bytes for the cache and between threads: a list of strings, then numbers. */
+/** What was extracted from a file, as bytes for the cache and between threads: a line of summary, then the facts. */
+
 import { Reader, Writer } from "./bytes.js";
 import type { Extracted } from "./extract.js";
-import type { Binding, Call, Clause, Expr, Parameter, Scope, Statement, Store } from "./model.js";
+import type { Binding, Call, Clause, Expr, FileFacts, Parameter, Scope, Statement, Store } from "./model.js";
+import { type Summary, summaryOf } from "./summary.js";
+
+export type Encoded = { reason: string } | (Summary & { decode(): FileFacts });
 
 export function encode(extracted: Extracted): Uint8Array {
-  const out = new Writer();
-  if ("reason" in extracted) return out.flag(true).text(extracted.reason).finish();
-  const { facts } = extracted;
-  return out
-    .flag(false)
+  if ("reason" in extracted) return Buffer.from(`${JSON.stringify(extracted)}\n`);
+  return Buffer.concat([Buffer.from(`${JSON.stringify(summaryOf(extracted.facts))}\n`), encodeFacts(extracted.facts)]);
+}
+
+export function readEncoded({ buffer, byteOffset, length }: Uint8Array): Encoded {
+  const bytes = Buffer.from(buffer, byteOffset, length);
+  const end = bytes.indexOf("\n");
+  const head: Summary | { reason: string } = JSON.parse(bytes.toString("utf8", 0, end));
+  return "reason" in head ? head : { ...head, decode: () => decodeFacts(bytes.subarray(end + 1)) };
+}
+
+function encodeFacts(facts: FileFacts): Uint8Array {
+  return new Writer()
     .list(facts.scopes, writeScope)
     .list(facts.statements, writeStatement)
     .list(facts.clauses, writeClause)
@@ -22,22 +34,19 @@ export function encode(extracted: Extracted): Uint8Array {
     .finish();
 }
 
-export function decode(bytes: Uint8Array): Extracted {
+function decodeFacts(bytes: Uint8Array): FileFacts {
   const from = new Reader(bytes);
-  if (from.flag()) return { reason: from.text() };
   return {
-    facts: {
-      scopes: from.list(readScope),
-      statements: from.list(readStatement),
-      clauses: from.list(readClause),
-      expressions: from.list(readExpr),
-      bindings: from.list(readBinding),
-      calls: from.list(readCall),
-      stores: from.list(readStore),
-      starImports: from.ints(),
-      starStatements: from.ints(),
-      errors: from.ints(),
-    },
+    scopes: from.list(readScope),
+    statements: from.list(readStatement),
+    clauses: from.list(readClause),
+    expressions: from.list(readExpr),
+    bindings: from.list(readBinding),
+    calls: from.list(readCall),
+    stores: from.list(readStore),
+    starImports: from.ints(),
+    starStatements: from.ints(),
+    errors: from.ints(),
   };
 }
 

@@ -1,5 +1,5 @@
 /**
- * What one file says, as plain JSON: a function of its text alone, so it can be cached by content.
+ * What one file says, as plain data: a function of its text alone, so it can be cached by content.
  * Rows refer to each other by index, NONE stands for no row, and offsets count UTF-16 units.
  */
 import type { ConditionKind, UnitKind } from "../../contract/vocabulary.js";
@@ -156,4 +156,13 @@ export function row<T>(rows: readonly T[], index: number): T {
   const found = rows[index];
   if (found === undefined) throw new Error(`no row ${index} among ${rows.length}`);
   return found;
+}
+
+/** The positional ones, then those with a keyword. */
+export function argumentsIn({ args, keywords }: Call): readonly ExprId[] {
+  return keywords.length === 0 ? args : args.concat(keywords.map((keyword) => keyword[1]));
+}
+
+export function keywordIn({ keywords }: Call, name: string): ExprId | undefined {
+  return keywords.find((keyword) => keyword[0] === name)?.[1];
 }

@@ -1,12 +1,12 @@
 /** Reads and writes attributes: of modules, of classes through their C3 order, and of instances. */
-import { append, getOrCreate } from "../../contract/collections.js";
+import { append, getOrCreate, put } from "../../contract/collections.js";
 import { NONE, row } from "../facts/model.js";
 import { getterOf } from "../link/decorators.js";
 import { type ClassInfo, COMPUTED_BASE, type Found } from "../link/hierarchy.js";
 import { BUILTIN_METHODS } from "../link/known-names.js";
 import { definitionsIn } from "../link/names.js";
 import { isTupleField } from "../link/records.js";
-import { type Definition, isFunction } from "../link/source-file.js";
+import type { Definition } from "../link/source-file.js";
 import { isCollection, isImmutableCollection } from "./backing.js";
 import { Cell, fixedCell, NOTHING } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
@@ -42,14 +42,8 @@ export class Attributes {
   get(owner: Value, name: string): Cell {
     // Every attribute of an untraced value is the same.
     const key = owner.is === "unknown" && !owner.origin ? "" : name;
-    return this.read.get(owner)?.get(key) ?? this.firstRead(owner, key, name);
-  }
-
-  private firstRead(owner: Value, key: string, name: string): Cell {
-    const cells = getOrCreate(this.read, owner, () => new Map<string, Cell>());
-    const cell = this.lookUp(owner, name);
-    cells.set(key, cell);
-    return cell;
+    const cells = this.read.get(owner) ?? put(this.read, owner, new Map<string, Cell>());
+    return cells.get(key) ?? put(cells, key, this.lookUp(owner, name));
   }
 
   /** One cell for what a value gives in some use, such as a loop, shared by all places that use it so. */
@@ -67,13 +61,16 @@ export class Attributes {
   }
 
   mayBeProperty(name: string): boolean {
-    if (this.flow.hierarchy.defining(name).length === 0) return false;
-    return getOrCreate(this.propertyNames, name, () =>
-      this.flow.hierarchy.defining(name).some((owner) => {
-        const method = this.methodOf(owner, name);
-        return method !== null && this.flow.styleOf(method).isProperty;
-      }),
-    );
+    const definers = this.flow.hierarchy.defining(name);
+    if (definers.length === 0) return false;
+    return this.propertyNames.get(name) ?? put(this.propertyNames, name, this.hasProperty(definers, name));
+  }
+
+  private hasProperty(definers: readonly ClassInfo[], name: string): boolean {
+    return definers.some((owner) => {
+      const method = this.flow.hierarchy.ownMethod(owner, name);
+      return method !== null && this.flow.styleOf(method).isProperty;
+    });
   }
 
   /** The cell that takes what is assigned to the attribute. */
@@ -151,7 +148,7 @@ export class Attributes {
     }
     const isMissing = !found.owner && own.length === 0 && owner.is === "instance" && !name.startsWith("__");
     const proxy = isMissing && hierarchy.find(owner.of.order, "__getattr__").owner;
-    if (proxy) solver.flow(delegated(this.flow, this.methodOf(proxy, "__getattr__"), name), out);
+    if (proxy) solver.flow(delegated(this.flow, this.flow.hierarchy.ownMethod(proxy, "__getattr__"), name), out);
     append(this.readers, name, { owner, cell: out });
     for (const writer of this.writers.get(name) ?? []) this.connect(writer, { owner, cell: out });
     return out;
@@ -197,8 +194,8 @@ export class Attributes {
 
   private bind(receiver: ClassValue, first: ClassInfo | null, others: ClassInfo[], name: string, out: Cell): void {
     const { solver, values } = this.flow;
-    const method = first && this.methodOf(first, name);
-    const overrides = method ? others.flatMap((other) => this.methodOf(other, name) ?? []) : [];
+    const method = first && this.flow.hierarchy.ownMethod(first, name);
+    const overrides = method ? others.flatMap((other) => this.flow.hierarchy.ownMethod(other, name) ?? []) : [];
     const give = (definition: Definition, virtual: readonly Definition[]): void => {
       const { binding, isProperty } = this.flow.styleOf(definition);
       const bound = binding === "class" || (binding === "instance" && receiver.is === "instance");
@@ -213,7 +210,7 @@ export class Attributes {
     };
     if (method) give(method, overrides);
     for (const owner of first ? [first, ...others] : others) {
-      if (method && this.methodOf(owner, name)) continue;
+      if (method && this.flow.hierarchy.ownMethod(owner, name)) continue;
       const { file } = owner.definition;
       solver.flow(this.flow.ofNamed(this.flow.names.ofBindings(file, owner.members.get(name) ?? [])), (value) => {
         if (value.is === "function" && !value.bound) give(getterOf(value.definition, this.flow.names), []);
@@ -229,19 +226,11 @@ export class Attributes {
 
   /** A descriptor is replaced by what its `__get__` returns. */
   private describe(descriptor: ClassValue, out: Cell): void {
-    const { owner } = this.flow.hierarchy.find(descriptor.of.order, "__get__");
-    const get = owner && this.methodOf(owner, "__get__");
+    const get = this.flow.hierarchy.method(descriptor.of, "__get__");
     if (!get) return;
     this.flow.solver.flow(this.flow.returned(get), (value) => {
       if (value.is !== "instance" || !descriptor.of.extends(value.of)) this.flow.solver.add(out, value);
     });
-  }
-
-  /** The one function that a class defines or aliases under a name. */
-  methodOf(owner: ClassInfo, name: string): Definition | null {
-    const found = this.flow.names.ofBindings(owner.definition.file, owner.members.get(name) ?? []);
-    const [definition] = definitionsIn(found);
-    return found.length === 1 && definition && isFunction(definition) ? getterOf(definition, this.flow.names) : null;
   }
 
   private isPlainValue({ definition: { file }, members }: ClassInfo, name: string): boolean {

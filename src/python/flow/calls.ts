@@ -1,6 +1,7 @@
 /** Calls each value that reaches a callee, and carries the results back. */
+
 import { getOrCreate } from "../../contract/collections.js";
-import { type Binding, type Call, NONE } from "../facts/model.js";
+import { type Binding, type Call, keywordIn, NONE } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import { fieldsOf } from "../link/records.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
@@ -9,14 +10,14 @@ import { callContainerMethod } from "./container-methods.js";
 import type { Evaluator } from "./evaluator.js";
 import { Generics } from "./generics.js";
 import { callForeign } from "./intrinsics.js";
-import { type Invocation, keyword } from "./invocation.js";
+import type { Invocation } from "./invocation.js";
 import { metaclassMember } from "./metaclasses.js";
 import { Overrides } from "./overrides.js";
 import type { Argument, Parameters, Pass } from "./parameters.js";
 import { ANY_FOREIGN, type ClassValue, type FunctionValue, TEXT, type Value } from "./values.js";
 
 /** Through `partial`, `__call__` and the like. They can refer to themselves. */
-const MAX_INDIRECTION = 3;
+export const MAX_INDIRECTION = 3;
 
 type Lambda = Extract<Value, { is: "lambda" }>;
 
@@ -91,7 +92,7 @@ export class Calls {
     const isSpread = call.spreadAt !== NONE || call.keywords.some(([name]) => name === "");
     const args = lambda.parameters.map(({ name }, index) => {
       if (isSpread) return fixedCell(this.flow.values.unknown("untraced-value"));
-      return this.flow.cellOf(file, keyword(call, name) ?? call.args[index - filled] ?? NONE);
+      return this.flow.cellOf(file, keywordIn(call, name) ?? call.args[index - filled] ?? NONE);
     });
     this.runLambda(lambda, args, out);
   }
@@ -180,8 +181,7 @@ export class Calls {
     fields?.forEach((name, index) => {
       const slot = attributes.slot(instance, name);
       const isPositional = call.spreadAt === NONE || index - filled < call.spreadAt;
-      const given =
-        call.keywords.find(([key]) => key === name)?.[1] ?? (isPositional ? call.args[index - filled] : undefined);
+      const given = keywordIn(call, name) ?? (isPositional ? call.args[index - filled] : undefined);
       if (given !== undefined) solver.flow(this.flow.cellOf(file, given), slot);
       else if (!isPositional || call.keywords.some(([key]) => key === ""))
         solver.add(slot, this.flow.values.unknown("untraced-value"));

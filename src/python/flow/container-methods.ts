@@ -1,5 +1,5 @@
 /** The methods of lists, sets and dicts that put items in or take them out. */
-import { NONE } from "../facts/model.js";
+import { keywordIn, NONE } from "../facts/model.js";
 import { type Cell, fixedCell } from "./cells.js";
 import type { Container } from "./containers.js";
 import type { Evaluator } from "./evaluator.js";
@@ -55,9 +55,7 @@ export function callContainerMethod(container: Container, name: string, invocati
       solver.flow(arg(name === "insert" ? 1 : 0), container.slot(null));
       break;
     case "sort":
-      flow.calls.apply(flow.cellOf(file, call.keywords.find(([written]) => written === "key")?.[1] ?? NONE), [
-        container.items,
-      ]);
+      flow.calls.apply(flow.cellOf(file, keywordIn(call, "key") ?? NONE), [container.items]);
       break;
     case "popitem":
       view(() => tupleOf(flow, [container.keys, container.items]));

@@ -1,14 +1,11 @@
-/**
- * Follows values through the whole project, without regard to order or to the calling context.
- * Cells are made on demand, starting from every call and every store.
- */
-import { getOrCreate } from "../../contract/collections.js";
+import { put } from "../../contract/collections.js";
 import { type Binding, type Expr, type ExprId, NONE, row } from "../facts/model.js";
 import { type Style, styleOf } from "../link/decorators.js";
 import { FileTable, store } from "../link/file-table.js";
 import type { Hierarchy } from "../link/hierarchy.js";
 import type { Named, Names } from "../link/names.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
+import { UnitTable } from "../link/unit-table.js";
 import { Wrappers } from "../link/wrappers.js";
 import { promisedBy } from "./annotations.js";
 import { Attributes } from "./attributes.js";
@@ -42,10 +39,10 @@ export class Flow implements Evaluator {
   private readonly annotations = new FileTable<Cell | null>("expressions");
   private readonly results = new FileTable<Cell>("calls");
   private readonly bindings = new FileTable<Cell>("bindings");
-  private readonly returns = new FileTable<Cell>("scopes");
-  private readonly definitions = new FileTable<Cell>("scopes");
+  private readonly returns = new UnitTable<Cell>();
+  private readonly definitions = new UnitTable<Cell>();
   private readonly constants = new Map<Value, Cell>();
-  private readonly styles = new FileTable<Style>("scopes");
+  private readonly styles = new UnitTable<Style>();
   private readonly text = fixedCell(this.values.foreign(TEXT));
   private readonly untraced = fixedCell(this.values.unknown("untraced-value"));
   private aliasDepth = 0;
@@ -60,7 +57,7 @@ export class Flow implements Evaluator {
   add(files: readonly SourceFile[]): void {
     for (const file of files) this.stores.note(file);
     for (const file of files) {
-      for (const index of file.facts.calls.keys()) this.ofCall(file, index);
+      for (let index = 0; index < file.facts.calls.length; index++) this.ofCall(file, index);
       for (const store of file.facts.stores) this.stores.perform(file, store);
       for (const expr of file.facts.expressions)
         if (expr.is === "operation" && expr.inPlace) this.stores.performInPlace(file, expr);
@@ -109,9 +106,8 @@ export class Flow implements Evaluator {
   }
 
   ofNamed(named: readonly Named[]): Cell {
-    const [only] = named;
-    return only && named.length === 1
-      ? this.ofOneNamed(only)
+    return named.length === 1
+      ? this.ofOneNamed(named[0] as Named)
       : this.solver.union(named.map((each) => this.ofOneNamed(each)));
   }
 
@@ -135,13 +131,11 @@ export class Flow implements Evaluator {
   }
 
   returned(definition: Definition): Cell {
-    const cells = this.returns.of(definition.file);
-    return cells[definition.index] ?? store(cells, definition.index, this.evaluateResult(definition));
+    return this.returns.get(definition) ?? this.returns.set(definition, this.evaluateResult(definition));
   }
 
   styleOf(definition: Definition): Style {
-    const styles = this.styles.of(definition.file);
-    return styles[definition.index] ?? store(styles, definition.index, styleOf(definition, this.names, this.hierarchy));
+    return this.styles.get(definition) ?? this.styles.set(definition, styleOf(definition, this.names, this.hierarchy));
   }
 
   container(type: ContainerType, items: Cell = NOTHING): Container {
@@ -208,20 +202,18 @@ export class Flow implements Evaluator {
   }
 
   private constant(value: Value): Cell {
-    return getOrCreate(this.constants, value, () => fixedCell(value));
+    return this.constants.get(value) ?? put(this.constants, value, fixedCell(value));
   }
 
   private ofDefinition(definition: Definition): Cell {
-    const cells = this.definitions.of(definition.file);
-    const known = cells[definition.index];
+    const known = this.definitions.get(definition);
     if (known) return known;
     const isClass = definition.scope.kind === "class";
     const value = isClass
       ? this.values.ofClass("class", this.hierarchy.of(definition), true)
       : this.values.function(definition, false);
-    return store(
-      cells,
-      definition.index,
+    return this.definitions.set(
+      definition,
       this.solver.union([fixedCell(value), this.decorated.replacements(definition)]),
     );
   }
@@ -249,30 +241,37 @@ export class Flow implements Evaluator {
   }
 
   private evaluate(file: SourceFile, id: ExprId, expr: Expr): Cell {
-    const { solver } = this;
-    const cell = (part: ExprId): Cell => this.cellOf(file, part);
     switch (expr.is) {
       case "name":
         return this.stores.withPatches(file, expr, this.names.resolve(file, id));
+      case "attribute":
+        return this.annotated(file, expr.narrowedTo ?? NONE) ?? this.attributeOf(this.cellOf(file, expr.of), expr.name);
+      case "call":
+        return this.ofCall(file, expr.call);
+      case "text":
+        return this.text;
+      default:
+        return this.evaluateCompound(file, id, expr);
+    }
+  }
+
+  private attributeOf(owners: Cell, name: string): Cell {
+    // Most receivers are `self` or a module, and can share the attribute's own cell.
+    if (owners.fixed && owners.values.length === 1) return this.attributes.get(owners.values[0] as Value, name);
+    return this.solver.derive(owners, (owner, out) => this.solver.flow(this.attributes.get(owner, name), out));
+  }
+
+  private evaluateCompound(file: SourceFile, id: ExprId, expr: Expr): Cell {
+    const { solver } = this;
+    const cell = (part: ExprId): Cell => this.cellOf(file, part);
+    switch (expr.is) {
       case "import":
       case "definition":
         return this.ofNamed(this.names.resolve(file, id));
-      case "attribute": {
-        const narrowed = this.annotated(file, expr.narrowedTo ?? NONE);
-        if (narrowed) return narrowed;
-        const owners = cell(expr.of);
-        // Most receivers are `self` or a module, and can share the attribute's own cell.
-        if (owners.fixed && owners.values.length === 1) return this.attribute(row(owners.values, 0), expr.name);
-        return solver.derive(owners, (owner, out) => solver.flow(this.attribute(owner, expr.name), out));
-      }
-      case "call":
-        return this.ofCall(file, expr.call);
       case "item":
         return file.expr(expr.index).is === "slice"
           ? sliced(this, cell(expr.of))
           : itemOf(this, cell(expr.of), literalKey(file, expr.index));
-      case "text":
-        return this.text;
       case "sequence": {
         const sequence = this.container(expr.type);
         expr.items.forEach((item, position) => {

@@ -1,11 +1,11 @@
 /** `def find(kind: type[T]) -> T` gives each caller an instance of the class that it passed. */
+
 import { getOrCreate } from "../../contract/collections.js";
-import { type ExprId, NONE, row } from "../facts/model.js";
+import { type ExprId, keywordIn, NONE, row } from "../facts/model.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
 import { isSequence, typingWord, withoutNone } from "./annotations.js";
 import { type Cell, fixedCell } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
-import { keyword } from "./invocation.js";
 import type { Pass } from "./parameters.js";
 import type { CallAt } from "./values.js";
 
@@ -35,7 +35,7 @@ export class Generics {
     if (definition.scope.returnType === NONE || call.spreadAt !== NONE || call.decorates !== NONE) return null;
     const { solver, values } = this.flow;
     const parameter = getOrCreate(this.parameters, definition, () => this.classParameterOf(definition));
-    const given = parameter && (keyword(call, parameter.name) ?? call.args[parameter.position - filled]);
+    const given = parameter && (keywordIn(call, parameter.name) ?? call.args[parameter.position - filled]);
     if (!parameter || given === null || given === undefined) return null;
     const instances = solver.derive(this.flow.cellOf(file, given), (type, out) => {
       if (type.is === "class") solver.add(out, values.ofClass("instance", type.of, false));

@@ -1,5 +1,5 @@
 /** The functions of Python itself whose results are made of their arguments, or which call them. */
-import { NONE } from "../facts/model.js";
+import { argumentsIn, keywordIn, NONE } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import { words } from "../link/known-names.js";
 import { definitionsIn } from "../link/names.js";
@@ -14,7 +14,6 @@ import {
   callOnward,
   type Intrinsic,
   type Invocation,
-  keyword,
   named,
   spreadOut,
 } from "./invocation.js";
@@ -183,7 +182,7 @@ function callOther(name: string, it: Invocation): Cell | Value {
     if (name.endsWith(".submit")) return holder(flow, `${name}()`, result);
   }
   // `Thread(target=f, args=(a, b))`, and all that copy its signature.
-  const [target, args] = [keyword(call, "target"), keyword(call, "args")];
+  const [target, args] = [keywordIn(call, "target"), keywordIn(call, "args")];
   if (target !== undefined && args !== undefined)
     it.callWith(flow.cellOf(file, target), { ...call, args: [args], keywords: [], spreadAt: 0, decorates: NONE });
   else if (!scheduler && call.decorates === NONE && !ONLY_LOOKS.test(name)) handOver(it);
@@ -192,7 +191,7 @@ function callOther(name: string, it: Invocation): Cell | Value {
 
 /** Code outside the project calls a function that it is given with arguments of its own. */
 function handOver({ flow, file, call }: Invocation): void {
-  for (const id of [...call.args, ...call.keywords.map(([, value]) => value)]) {
+  for (const id of argumentsIn(call)) {
     const expr = file.expr(id);
     const isMethod = expr.is === "attribute" && flow.hierarchy.defining(expr.name).length > 0;
     if (!isMethod && definitionsIn(flow.names.resolve(file, id)).length === 0) continue;

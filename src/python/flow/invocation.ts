@@ -1,5 +1,5 @@
 /** A call of something outside the project, as the rule for it sees it. */
-import { type Call, type ExprId, NONE } from "../facts/model.js";
+import { type Call, keywordIn, NONE } from "../facts/model.js";
 import type { Cell } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
 import { elementsOf } from "./protocols.js";
@@ -15,16 +15,12 @@ export interface Invocation extends CallAt {
 /** Gives what the call evaluates to. */
 export type Intrinsic = (invocation: Invocation) => Cell | Value;
 
-export function keyword(call: Call, name: string): ExprId | undefined {
-  return call.keywords.find(([written]) => written === name)?.[1];
-}
-
 export function arg({ flow, file, call }: Invocation, index: number): Cell {
   return flow.cellOf(file, call.args[index] ?? NONE);
 }
 
 export function named({ flow, file, call }: Invocation, name: string): Cell {
-  return flow.cellOf(file, keyword(call, name) ?? NONE);
+  return flow.cellOf(file, keywordIn(call, name) ?? NONE);
 }
 
 export function allArgs({ flow, file, call }: Invocation): Cell[] {

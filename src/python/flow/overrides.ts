@@ -1,6 +1,7 @@
 /** Carries a virtual call on to the methods that may run in its target's place. */
+
 import { getOrCreate } from "../../contract/collections.js";
-import { NONE, row } from "../facts/model.js";
+import { argumentsIn, NONE, row } from "../facts/model.js";
 import { Cell } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
 import type { Parameters, Pass } from "./parameters.js";
@@ -29,7 +30,7 @@ export class Overrides {
       this.callEach(method, pass);
       return;
     }
-    const exprs = [...call.args, ...call.keywords.map(([, value]) => value)];
+    const exprs = argumentsIn(call);
     const shapes = getOrCreate(this.pools, method, () => new Map<string, Pool>());
     const shape = `${filled} ${call.args.length} ${names}`;
     let pool = shapes.get(shape);

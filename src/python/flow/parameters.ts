@@ -1,9 +1,10 @@
 /** Carries the arguments of a call into the parameters of one function. */
+
 import { getOrCreate } from "../../contract/collections.js";
 import { type Binding, type ExprId, NONE, type Parameter, row } from "../facts/model.js";
 import { getterOf } from "../link/decorators.js";
-import { FileTable, store } from "../link/file-table.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
+import { UnitTable } from "../link/unit-table.js";
 import { type Cell, fixedCell } from "./cells.js";
 import type { Container } from "./containers.js";
 import type { Evaluator } from "./evaluator.js";
@@ -46,15 +47,15 @@ interface Signature {
 }
 
 export class Parameters {
-  private readonly signatures = new FileTable<Signature>("scopes");
+  private readonly signatures = new UnitTable<Signature>();
   private readonly escaped = new Set<Definition>();
   private readonly collectors = new Map<Binding, Container>();
-  private readonly returnedUnchanged = new Map<Definition, number[]>();
+  private readonly returnedUnchanged = new UnitTable<number[]>();
 
   constructor(private readonly flow: Evaluator) {}
 
   argumentsFor(file: SourceFile, { scope, name }: Binding): readonly Argument[] {
-    return this.signatures.of(file)[scope]?.named.find((slot) => slot.name === name)?.given ?? [];
+    return this.signatures.get(file.definition(scope))?.named.find((slot) => slot.name === name)?.given ?? [];
   }
 
   /** The tuple or dict behind `*args` or `**kwargs`. */
@@ -64,27 +65,31 @@ export class Parameters {
 
   /** The parameters that a function returns, as they are or wrapped. Each caller gets its own argument back. */
   handedBack(definition: Definition): number[] {
-    return getOrCreate(this.returnedUnchanged, definition, () => {
-      const { file, scope } = definition;
-      if (scope.yields.length > 0 || scope.returns.length === 0) return [];
-      const { wrappers } = this.flow;
-      const returned = scope.returns
-        .map((id) => file.expr(id))
-        .flatMap((expr) => (expr.is === "name" ? expr.bindings : []));
-      if (returned.length === 0) return [];
-      for (const inner of wrappers.returnedBy(definition))
-        if (inner.parent === definition) returned.push(wrappers.wrappedBy(inner) ?? NONE);
-      const first = scope.kind === "method" && this.flow.styleOf(definition).binding !== "static" ? 1 : 0;
-      return scope.parameters
-        .slice(first)
-        .filter(({ kind, binding }) => (kind === "positional" || kind === "keyword") && returned.includes(binding))
-        .map(({ binding }) => binding);
-    });
+    return (
+      this.returnedUnchanged.get(definition) ?? this.returnedUnchanged.set(definition, this.findHandedBack(definition))
+    );
+  }
+
+  private findHandedBack(definition: Definition): number[] {
+    const { file, scope } = definition;
+    if (scope.yields.length > 0 || scope.returns.length === 0) return [];
+    const { wrappers } = this.flow;
+    const returned = scope.returns
+      .map((id) => file.expr(id))
+      .flatMap((expr) => (expr.is === "name" ? expr.bindings : []));
+    if (returned.length === 0) return [];
+    for (const inner of wrappers.returnedBy(definition))
+      if (inner.parent === definition) returned.push(wrappers.wrappedBy(inner) ?? NONE);
+    const first = scope.kind === "method" && this.flow.styleOf(definition).binding !== "static" ? 1 : 0;
+    return scope.parameters
+      .slice(first)
+      .filter(({ kind, binding }) => (kind === "positional" || kind === "keyword") && returned.includes(binding))
+      .map(({ binding }) => binding);
   }
 
   /** No call of such a function was seen, so whatever calls it passes values that were not seen either. */
   markUnseen(definition: Definition): void {
-    if (this.signatures.of(definition.file)[definition.index] || this.flow.wrappers.isWrapper(definition)) return;
+    if (this.signatures.get(definition) || this.flow.wrappers.isWrapper(definition)) return;
     // A setter is an attribute: it holds what the project was seen to assign.
     if (getterOf(definition, this.flow.names) === definition) this.passUnseen(definition);
   }
@@ -118,7 +123,7 @@ export class Parameters {
     const isShifted = definition.scope.decorators.length > 0 && lacksArguments(signature, pass);
     for (let index = 0; index < certain && !isShifted; index++) {
       const position = filled + index;
-      this.passOne(positional[position], rest, String(position - positional.length), row(call.args, index), pass);
+      this.passOne(positional[position], rest, position - positional.length, row(call.args, index), pass);
     }
     if (call.spreadAt !== NONE) this.spreadArguments(signature, filled + certain, pass);
     for (const [name, expr] of call.keywords) {
@@ -137,15 +142,15 @@ export class Parameters {
   private passOne(
     slot: Slot | undefined,
     overflow: Container | null,
-    key: string,
+    key: string | number,
     expr: ExprId,
     { file, out, pooled }: Pass,
   ): void {
-    const value = (): Cell => pooled?.get(expr) ?? this.flow.cellOf(file, expr);
-    if (slot) {
-      slot.given.push({ file, expr });
-      if (slot.cell || slot.isHandedBack) this.give(slot, value(), out);
-    } else if (overflow) this.flow.solver.flow(value(), overflow.slot(key));
+    slot?.given.push({ file, expr });
+    if (slot ? !slot.cell && !slot.isHandedBack : !overflow) return;
+    const value = pooled?.get(expr) ?? this.flow.cellOf(file, expr);
+    if (slot) this.give(slot, value, out);
+    else if (overflow) this.flow.solver.flow(value, overflow.slot(String(key)));
   }
 
   private give({ cell, isHandedBack }: Slot, value: Cell, out: Cell): void {
@@ -187,8 +192,7 @@ export class Parameters {
   }
 
   private signatureOf(definition: Definition): Signature {
-    const signatures = this.signatures.of(definition.file);
-    return signatures[definition.index] ?? store(signatures, definition.index, this.makeSignature(definition));
+    return this.signatures.get(definition) ?? this.signatures.set(definition, this.makeSignature(definition));
   }
 
   private makeSignature(definition: Definition): Signature {

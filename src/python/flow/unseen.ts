@@ -1,12 +1,11 @@
 /** What a parameter holds when its callers are not seen. An annotation too vague to replace them may still help. */
-import { type Binding, type ExprId, NONE, row } from "../facts/model.js";
+import { type Binding, type ExprId, keywordIn, NONE, row } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import type { SourceFile } from "../link/source-file.js";
 import { argumentsOf, typingWord, withoutNone } from "./annotations.js";
 import { type Cell, fixedCell } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
 import { typeVariableOf } from "./generics.js";
-import { keyword } from "./invocation.js";
 import { isInjected } from "./libraries/dependencies.js";
 import { isHolder } from "./libraries/holders.js";
 import type { Value } from "./values.js";
@@ -28,7 +27,7 @@ function hintedBy(flow: Evaluator, file: SourceFile, id: ExprId): Cell | null {
     return result && fixedCell({ ...flow.values.unknown("parameter"), result });
   }
   const variable = typeVariableOf(flow, file, id);
-  if (variable) return boundOf(flow, variable.file, keyword(variable.call, "bound") ?? NONE);
+  if (variable) return boundOf(flow, variable.file, keywordIn(variable.call, "bound") ?? NONE);
   const [named] = flow.names.resolve(file, id);
   if (named?.is !== "definition" || named.definition.scope.kind !== "class") return null;
   const info = flow.hierarchy.of(named.definition);

@@ -1,10 +1,11 @@
 /** What an expression can evaluate to. Values are interned, so they compare by identity. */
-import { getOrCreate } from "../../contract/collections.js";
+import { getOrCreate, put } from "../../contract/collections.js";
 import type { UnknownReason } from "../../contract/vocabulary.js";
 import type { Call } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import type { Module } from "../link/modules.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
+import { appendTo, UnitTable } from "../link/unit-table.js";
 import type { Cell } from "./cells.js";
 import type { Container } from "./containers.js";
 import type { Intrinsic } from "./invocation.js";
@@ -91,17 +92,21 @@ export class Values {
   private readonly foreigns = new Map<string, Foreign>();
   private readonly modules = new Map<string, Value>();
   private readonly supers = new Map<ClassInfo, Value>();
-  private readonly classes = new Map<ClassInfo, ClassValue[]>();
-  private readonly functions = new Map<Definition, FunctionValue[]>();
+  private readonly classes = new UnitTable<ClassValue[]>();
+  private readonly functions = new UnitTable<FunctionValue[]>();
   private readonly unknowns = new Map<UnknownReason, UnknownValue>([[TOO_MANY.reason, TOO_MANY]]);
   private readonly derived = new Map<UnknownValue, Map<string, UnknownValue>>();
 
   foreign(name: string): Foreign {
-    return getOrCreate(this.foreigns, name, () => {
-      const isEndless =
-        name !== ANY_FOREIGN && (name.startsWith(ANY_FOREIGN) || name.split(/[.(]/).length > MAX_FOREIGN_PARTS + 2);
-      return isEndless ? this.foreign(ANY_FOREIGN) : (sharedNamespace(name) ?? { is: "foreign", name });
-    });
+    const known = this.foreigns.get(name);
+    if (known) return known;
+    const isEndless =
+      name !== ANY_FOREIGN && (name.startsWith(ANY_FOREIGN) || name.split(/[.(]/).length > MAX_FOREIGN_PARTS + 2);
+    return put(
+      this.foreigns,
+      name,
+      isEndless ? this.foreign(ANY_FOREIGN) : (sharedNamespace(name) ?? { is: "foreign", name }),
+    );
   }
 
   module(module: Module): Value {
@@ -113,25 +118,22 @@ export class Values {
   }
 
   ofClass(is: ClassValue["is"], of: ClassInfo, exact: boolean): ClassValue {
-    const made = getOrCreate(this.classes, of, () => []);
+    const made = this.classes.get(of.definition) ?? this.classes.set(of.definition, new Array(4));
     const slot = (is === "class" ? 0 : 2) + (exact ? 0 : 1);
     made[slot] ??= { is, of, exact };
     return made[slot];
   }
 
   function(definition: Definition, bound: boolean, overrides: readonly Definition[] = []): FunctionValue {
-    const made = getOrCreate(this.functions, definition, () => []);
-    const sameOverrides = (value: FunctionValue): boolean =>
-      value.overrides.length === overrides.length && value.overrides.every((each, index) => each === overrides[index]);
-    const known = made.find((value) => value.bound === bound && sameOverrides(value));
-    if (known) return known;
+    for (const known of this.functions.get(definition) ?? [])
+      if (known.bound === bound && haveSameItems(known.overrides, overrides)) return known;
     const value: FunctionValue = { is: "function", definition, bound, overrides };
-    made.push(value);
+    appendTo(this.functions, definition, value);
     return value;
   }
 
   unknown(reason: UnknownReason): UnknownValue {
-    return getOrCreate(this.unknowns, reason, () => unknownOf(reason));
+    return this.unknowns.get(reason) ?? put(this.unknowns, reason, unknownOf(reason));
   }
 
   /** What comes of taking an attribute of an unknown value, or of calling it. */
@@ -141,4 +143,8 @@ export class Values {
     const next = getOrCreate(this.derived, from, () => new Map<string, UnknownValue>());
     return getOrCreate(next, step, () => ({ ...from, steps: [...from.steps, step] }));
   }
+}
+
+function haveSameItems<T>(a: readonly T[], b: readonly T[]): boolean {
+  return a.length === b.length && a.every((each, index) => each === b[index]);
 }

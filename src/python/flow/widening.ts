@@ -1,4 +1,5 @@
 /** Keeps a crowded cell useful: a value that joins it is replaced by a wider one that stands for many. */
+import type { ClassInfo } from "../link/hierarchy.js";
 import { ANY_FOREIGN, type ClassValue, TEXT, TOO_MANY, type Value, type Values } from "./values.js";
 
 const MAX_VALUES = 32;
@@ -34,10 +35,11 @@ function isMostlyCode(held: readonly Value[]): boolean {
 }
 
 function widenedInstance(values: Values, held: readonly Value[], value: ClassValue): Value {
-  const covering = held.find((each) => each.is === "instance" && !each.exact && value.of.extends(each.of));
-  if (covering) return covering;
-  const shared = value.of.ancestors.find((ancestor) =>
-    held.some((each) => each.is === "instance" && each.of.extends(ancestor)),
-  );
-  return shared ? values.ofClass("instance", shared, false) : value;
+  const { ancestors } = value.of;
+  let nearest = ancestors.length;
+  for (const each of held) if (each.is === "instance" && !each.exact && ancestors.includes(each.of)) return each;
+  for (const each of held)
+    for (let at = 0; each.is === "instance" && at < nearest; at++)
+      if (each.of.extends(ancestors[at] as ClassInfo)) nearest = at;
+  return nearest < ancestors.length ? values.ofClass("instance", ancestors[nearest] as ClassInfo, false) : value;
 }

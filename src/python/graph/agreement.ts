@@ -30,7 +30,7 @@ function commonMethod(flow: Flow, methods: Definition[]): Definition | null {
   );
   if (owners.length < methods.length) return null;
   const base = commonAncestors(owners).find((ancestor) => ancestor.members.has(name));
-  return base ? flow.attributes.methodOf(base, name) : null;
+  return base ? flow.hierarchy.ownMethod(base, name) : null;
 }
 
 /** Methods, some of them from mixins or aliases, agree on the method of a base that all their receivers have. */
@@ -49,10 +49,10 @@ export function agreedByReceivers(
   const family = new Set(classes.flatMap((info) => [...info.family]));
   const members = flow.hierarchy
     .defining(name)
-    .flatMap((owner) => (family.has(owner) ? [flow.attributes.methodOf(owner, name)] : []));
+    .flatMap((owner) => (family.has(owner) ? [flow.hierarchy.ownMethod(owner, name)] : []));
   if (!all.every((each) => members.includes(each))) return null;
   const base = commonAncestors(classes).find((ancestor) => ancestor.members.has(name));
-  const definition = base && flow.attributes.methodOf(base, name);
+  const definition = base && flow.hierarchy.ownMethod(base, name);
   return definition ? { definition, overrides: sortedUnits(all.filter((each) => each !== definition)) } : null;
 }
 

@@ -1,6 +1,7 @@
 /** The proven relations of a file: calls, and what Python does without one being written. */
+
 import type { Level, RelationKind } from "../../contract/vocabulary.js";
-import { type ExprId, NONE, row } from "../facts/model.js";
+import { argumentsIn, type ExprId, NONE, row } from "../facts/model.js";
 import type { Flow } from "../flow/flow.js";
 import type { FunctionValue } from "../flow/values.js";
 import { definitionsIn } from "../link/names.js";
@@ -60,7 +61,7 @@ export function linksOf(flow: Flow, file: SourceFile, sites: readonly Site[]): L
     }
     if (call.decorates !== NONE || (verdict.is === "foreign" && verdict.names.some((name) => INSPECTORS.test(name))))
       continue;
-    for (const argument of [...call.args, ...call.keywords.map(([, value]) => value)]) {
+    for (const argument of argumentsIn(call)) {
       const passed = passedFunction(flow, file, argument);
       if (!passed) continue;
       const level = flow.names.resolve(file, argument).length > 0 ? "resolved" : "inferred";

@@ -1,6 +1,8 @@
 /** Judges each call: proven, outside the project, or unknown with its reason and candidates. */
+
 import type { Level, UnknownReason } from "../../contract/vocabulary.js";
 import { type Call, type ExprId, NONE, row } from "../facts/model.js";
+import { MAX_INDIRECTION } from "../flow/calls.js";
 import type { Flow } from "../flow/flow.js";
 import { metaclassMember } from "../flow/metaclasses.js";
 import {
@@ -12,7 +14,7 @@ import {
   type Value,
 } from "../flow/values.js";
 import type { ClassInfo } from "../link/hierarchy.js";
-import { BUILTIN_METHODS } from "../link/known-names.js";
+import { BUILTIN_METHODS, words } from "../link/known-names.js";
 import type { Named } from "../link/names.js";
 import { type Definition, memberName, type SourceFile, sortedUnits } from "../link/source-file.js";
 import { agreedByReceivers, agreedClass, agreedFunction, type Target } from "./agreement.js";
@@ -51,8 +53,8 @@ const REASON_ORDER: UnknownReason[] = [
   "unresolved-name",
 ];
 /** These run code that is only a string here, so they may call anything. */
-const RUNS_TEXT = /^builtins\.(eval|exec|execfile)$/;
-const MAX_INDIRECTION = 3;
+const RUNS_TEXT = words("builtins.eval builtins.exec builtins.execfile");
+
 const MAX_OPTIONS = 32;
 
 export class Judge {
@@ -78,7 +80,7 @@ export class Judge {
     const found: Callees = { functions: [], classes: [], foreign: [], unknown: [], lambdas: 0 };
     this.sort(this.flow.valuesOf(file, callee), found, 0);
     const { functions, classes, foreign, unknown, lambdas } = found;
-    if (foreign.some((name) => RUNS_TEXT.test(name)))
+    if (foreign.some((name) => RUNS_TEXT.has(name)))
       return { is: "unknown", reason: "computed-name", candidates: [], traced: false };
     const kinds =
       Math.sign(functions.length) +
@@ -157,7 +159,7 @@ export class Judge {
   /** In `x = self.given or Default()`, the default alone proves nothing while no value of the other is known. */
   private hasEmptyOption(file: SourceFile, callee: ExprId): boolean {
     const written = file.expr(callee);
-    const options = new Set([written.is === "attribute" ? written.of : callee]);
+    const options = new Set<ExprId>().add(written.is === "attribute" ? written.of : callee);
     for (const id of options) {
       const expr = file.expr(id);
       if (expr.is === "either") for (const option of expr.options) options.add(option);

@@ -6,7 +6,7 @@ export class FileTable<T> {
   private lastFile: SourceFile | undefined;
   private lastRows: (T | undefined)[] = [];
 
-  constructor(private readonly table: "scopes" | "bindings" | "expressions" | "calls") {}
+  constructor(private readonly table: "bindings" | "expressions" | "calls") {}
 
   of(file: SourceFile): (T | undefined)[] {
     if (file === this.lastFile) return this.lastRows;

@@ -1,9 +1,13 @@
 /** Classes, their C3 order, and where a member is found. */
+
 import { append, getOrCreate } from "../../contract/collections.js";
 import { type ExprId, NONE, row } from "../facts/model.js";
-import { BUILTIN_METHODS } from "./known-names.js";
+import { getterOf } from "./decorators.js";
+import { BUILTIN_METHODS, isBuiltin } from "./known-names.js";
 import { lastName, type Names } from "./names.js";
 import type { Definition, SourceFile } from "./source-file.js";
+import { isFunction } from "./source-file.js";
+import { UnitTable } from "./unit-table.js";
 
 /** A class of the project, or the dotted name of one outside it. */
 export type Base = ClassInfo | string;
@@ -17,6 +21,8 @@ export class ClassInfo {
   order: Base[] = [this];
   /** The classes of the project in `order`. */
   ancestors: readonly ClassInfo[] = [this];
+  /** The others in `order`. */
+  foreignBases: readonly string[] = [];
   readonly descendants: ClassInfo[] = [];
   /** Its own or an inherited one, where that is a class of the project. */
   metaclass: ClassInfo | null = null;
@@ -24,6 +30,7 @@ export class ClassInfo {
   readonly made: ClassInfo[] = [];
   isProtocol = false;
   private memberTable: Map<string, number[]> | undefined;
+  private written: Definition[] | undefined;
   private relatives: Set<ClassInfo> | undefined;
 
   constructor(readonly definition: Definition) {}
@@ -33,12 +40,25 @@ export class ClassInfo {
     return this.memberTable;
   }
 
-  get foreignBases(): string[] {
-    return this.order.filter((base) => typeof base === "string");
+  /** The names of its members, also of those that it inherits from the project's classes. */
+  get memberNames(): string[] {
+    return [...new Set(this.ancestors.flatMap(({ members }) => [...members.keys()]))];
+  }
+
+  /** Every method that is written in it or in an ancestor. */
+  get methods(): readonly Definition[] {
+    this.written ??= this.ancestors.flatMap(({ definition }) =>
+      definition.inner.filter(({ scope }) => scope.kind === "method"),
+    );
+    return this.written;
+  }
+
+  get isException(): boolean {
+    return this.foreignBases.some((base) => /(Error|Exception|Warning|Exit|Interrupt)$/.test(base));
   }
 
   get isEnum(): boolean {
-    return this.order.some((base) => typeof base === "string" && base.startsWith("enum."));
+    return this.foreignBases.some((base) => base.startsWith("enum."));
   }
 
   /** Every class whose code can run on an instance of this class or of a subclass. */
@@ -66,9 +86,10 @@ export interface Found {
 /** These add no member that a project's class would also define. */
 const EMPTY_BASE = /^(builtins\.object|abc\.ABC|typing(_extensions)?\.(Generic|Protocol))$/;
 const MAX_INHERITANCE_DEPTH = 200;
+const NO_CLASSES: readonly ClassInfo[] = [];
 
 export class Hierarchy {
-  private readonly classes = new Map<Definition, ClassInfo>();
+  private readonly classes = new UnitTable<ClassInfo>();
   private readonly definers = new Map<string, ClassInfo[]>();
   private readonly byName = new Map<string, ClassInfo[]>();
   private readonly open = new Set<ClassInfo>();
@@ -105,13 +126,14 @@ export class Hierarchy {
     info.bases = written.filter((base) => typeof base !== "string" || !EMPTY_BASE.test(base));
     info.order = [info, ...linearize(info.bases)];
     info.ancestors = info.order.filter((base) => typeof base !== "string");
+    info.foreignBases = info.order.filter((base) => typeof base === "string");
     info.metaclass = declared ?? info.ancestors.find(({ metaclass }) => metaclass)?.metaclass ?? null;
     return info;
   }
 
   /** The classes that define a member of this name. */
   defining(name: string): readonly ClassInfo[] {
-    return this.definers.get(name) ?? [];
+    return this.definers.get(name) ?? NO_CLASSES;
   }
 
   named(name: string): readonly ClassInfo[] {
@@ -127,9 +149,22 @@ export class Hierarchy {
     for (const base of order) {
       if (typeof base !== "string") {
         if (base.members.has(name)) return { owner: base, before };
-      } else if (!base.startsWith("builtins.") || BUILTIN_METHODS.has(name) || name.startsWith("__")) before.push(base);
+      } else if (!isBuiltin(base) || BUILTIN_METHODS.has(name) || name.startsWith("__")) before.push(base);
     }
     return { owner: null, before };
+  }
+
+  /** The one function that a class defines or aliases under a name. */
+  ownMethod(owner: ClassInfo, name: string): Definition | null {
+    const found = this.names.ofBindings(owner.definition.file, owner.members.get(name) ?? []);
+    const only = found.length === 1 ? found[0] : undefined;
+    return only?.is === "definition" && isFunction(only.definition) ? getterOf(only.definition, this.names) : null;
+  }
+
+  /** The same, or the one that it inherits. */
+  method(info: ClassInfo, name: string): Definition | null {
+    const owner = info.ancestors.find(({ members }) => members.has(name));
+    return owner ? this.ownMethod(owner, name) : null;
   }
 
   /** The classes whose member of this name is found first on some subclass of `info`. */

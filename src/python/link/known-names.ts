@@ -56,3 +56,7 @@ export const BUILTIN_METHODS = words(`
   swapcase symmetric_difference symmetric_difference_update title to_bytes translate union update upper values
   zfill
 `);
+
+export function isBuiltin(foreignName: string): boolean {
+  return foreignName.startsWith("builtins.");
+}

@@ -29,6 +29,8 @@ export class Modules {
   private readonly byStem = new Map<string, Module>();
   private readonly packagesByName = new Map<string, Module[]>();
   private readonly searchPaths = new Map<string, string[]>();
+  /** By the importing file, then by name. */
+  private readonly topLevels = new Map<string, Map<string, Module[]>>();
 
   /** `projectRoots` are the folders that manifests put on the path. */
   constructor(
@@ -91,7 +93,8 @@ export class Modules {
       return this.descend({ ...base, isPackage: true }, parts, base) ?? "missing";
     }
     const [top = "", ...rest] = parts;
-    const tops = this.topLevel(fromPath, top);
+    const known = getOrCreate(this.topLevels, fromPath, () => new Map<string, Module[]>());
+    const tops = getOrCreate(known, top, () => this.topLevel(fromPath, top));
     for (const module of tops) {
       const found = this.descend(module, rest, module);
       if (found) return found;
@@ -103,8 +106,7 @@ export class Modules {
 
   importedBy(file: SourceFile): Module[] {
     const modules = new Set<Module>();
-    for (const expr of file.facts.expressions) {
-      if (expr.is !== "import") continue;
+    for (const expr of file.imports) {
       const module = this.find(file.path, expr.module, expr.level);
       if (typeof module !== "string")
         modules.add(module).add((expr.name !== null && this.child(module, expr.name)) || module);

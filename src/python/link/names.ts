@@ -16,6 +16,7 @@ export type Named =
   | { is: "foreign"; name: string }
   | { is: "missing"; reason: "unresolved-name" | "skipped-file" };
 
+const NOT_A_NAME: Named[] = [];
 const UNRESOLVED: Named[] = [{ is: "missing", reason: "unresolved-name" }];
 const SKIPPED: Named[] = [{ is: "missing", reason: "skipped-file" }];
 const BUILTIN_NAMES = new Map(
@@ -49,19 +50,18 @@ export class Names {
       case "import":
         return this.imported(file, expr);
       default:
-        return [];
+        return NOT_A_NAME;
     }
   }
 
   /** The one dotted name outside the project that an expression stands for, else null. */
   foreignName(file: SourceFile, id: ExprId): string | null {
-    const [first] = this.resolve(file, id).filter((named) => named.is === "foreign");
-    return first?.name ?? null;
+    for (const named of this.resolve(file, id)) if (named.is === "foreign") return named.name;
+    return null;
   }
 
   ofBindings(file: SourceFile, bindings: readonly number[]): Named[] {
-    const [only] = bindings;
-    if (only !== undefined && bindings.length === 1) return this.ofBinding(file, row(file.facts.bindings, only));
+    if (bindings.length === 1) return this.ofBinding(file, row(file.facts.bindings, bindings[0] as number));
     const current = bindings.filter((index) => !this.isObsolete(file, row(file.facts.bindings, index).statement));
     const found: Named[] = [];
     for (const index of current.length > 0 ? current : bindings)
@@ -131,12 +131,13 @@ export class Names {
   }
 
   private ofName(file: SourceFile, { name, bindings, maybeUnbound }: Extract<Expr, { is: "name" }>): Named[] {
-    const [first] = bindings;
+    const first = bindings[0];
     if (first === undefined) return this.unbound(file, name);
     const own = this.ofBindings(file, bindings);
     const hasRival = file.facts.starImports.length > 0 || (maybeUnbound && BUILTINS.has(name));
+    if (!hasRival) return own;
     const { scope, statement } = row(file.facts.bindings, first);
-    if (!hasRival || scope !== 0) return own;
+    if (scope !== 0) return own;
     const starred = this.starred(file, name, new Set(), maybeUnbound ? NONE : statement);
     const isBuiltin = maybeUnbound && BUILTINS.has(name) && bindings.length === 1;
     if (!isBuiltin) return distinct([...own, ...starred]);
@@ -194,7 +195,7 @@ export class Names {
     if (owner.is === "module") return this.member(owner.module, name);
     if (owner.is === "foreign") return [{ is: "foreign", name: `${owner.name}.${name}` }];
     if (owner.is === "missing") return [owner];
-    if (owner.is !== "definition" || owner.definition.scope.kind !== "class") return [];
+    if (owner.is !== "definition" || owner.definition.scope.kind !== "class") return NOT_A_NAME;
     const { file, index } = owner.definition;
     const found = this.ofBindings(file, file.members(index).get(name) ?? []);
     // A method depends on how it is bound, which is the flow's business.
@@ -253,7 +254,9 @@ function isSame(a: Named, b: Named): boolean {
 }
 
 export function definitionsIn(named: readonly Named[]): Definition[] {
-  return named.filter((each) => each.is === "definition").map((each) => each.definition);
+  const definitions: Definition[] = [];
+  for (const each of named) if (each.is === "definition") definitions.push(each.definition);
+  return definitions;
 }
 
 /** The last part of a dotted name as written, looking through a call: `route` for `app.route("/")`. */

@@ -1,7 +1,8 @@
 import { unitId } from "../../contract/ids.js";
 import { compareText } from "../../contract/order.js";
-import { type Expr, type ExprId, type FileFacts, row, type Scope } from "../facts/model.js";
+import { type Expr, type ExprId, type FileFacts, NONE, row, type Scope } from "../facts/model.js";
 import { mangled } from "../facts/private-names.js";
+import type { Import } from "../facts/summary.js";
 import { LineIndex } from "../text/lines.js";
 
 /** A scope with its place in the project: one for each unit. */
@@ -9,28 +10,50 @@ export interface Definition {
   readonly id: string;
   readonly file: SourceFile;
   readonly index: number;
+  /** Tells it from the project's other units, for `UnitTable`. No result may depend on it. */
+  readonly serial: number;
   readonly scope: Scope;
   readonly parent: Definition | null;
   /** The definitions written directly inside it. */
   readonly inner: Definition[];
 }
 
+/** The serial numbers that the files of one project have given out. */
+export interface Numbering {
+  next: number;
+}
+
+export interface Contents {
+  imports: readonly Import[];
+  decode(): FileFacts;
+}
+
+/** Its facts are decoded on first use: most commands never look into the tests, and some look at few files. */
 export class SourceFile {
-  readonly definitions: Definition[] = [];
+  readonly imports: readonly Import[];
   private lineIndex: LineIndex | undefined;
   private readonly memberTables = new Map<number, Map<string, number[]>>();
 
   constructor(
     readonly path: string,
     readonly text: string,
-    readonly facts: FileFacts,
+    private readonly contents: Contents,
+    private readonly numbering: Numbering,
   ) {
-    facts.scopes.forEach((scope, index) => {
-      const parent = this.definitions[scope.parent] ?? null;
-      const definition = { id: unitId(path, scope.qualifiedName), file: this, index, scope, parent, inner: [] };
-      this.definitions.push(definition);
-      parent?.inner.push(definition);
-    });
+    this.imports = contents.imports;
+  }
+
+  get facts(): FileFacts {
+    return this.open().facts;
+  }
+
+  get definitions(): readonly Definition[] {
+    return this.open().definitions;
+  }
+
+  /** Whether anything has looked at its facts. */
+  get isOpen(): boolean {
+    return Object.hasOwn(this, "facts");
   }
 
   get module(): Definition {
@@ -68,6 +91,20 @@ export class SourceFile {
   lineAt(offset: number): number {
     this.lineIndex ??= new LineIndex(this.text);
     return this.lineIndex.lineAt(offset);
+  }
+
+  /** Plain fields then hide the two getters, which are read millions of times. */
+  private open(): this {
+    const facts = this.contents.decode();
+    const definitions: Definition[] = [];
+    facts.scopes.forEach((scope, index) => {
+      const parent = scope.parent === NONE ? null : row(definitions, scope.parent);
+      const id = unitId(this.path, scope.qualifiedName);
+      const definition = { id, file: this, index, serial: this.numbering.next++, scope, parent, inner: [] };
+      definitions.push(definition);
+      parent?.inner.push(definition);
+    });
+    return Object.defineProperties(this, { facts: { value: facts }, definitions: { value: definitions } });
   }
 }
 

@@ -1,6 +1,7 @@
 /** What a decorator of the project does with the function that it is given, read from its text. */
+
 import { append, getOrCreate } from "../../contract/collections.js";
-import { type Call, type ExprId, row } from "../facts/model.js";
+import { argumentsIn, type Call, type ExprId, row } from "../facts/model.js";
 import { definitionsIn, type Names } from "./names.js";
 import { type Definition, isFunction, type SourceFile } from "./source-file.js";
 
@@ -68,11 +69,7 @@ export class Wrappers {
       const calls = new Map<number, Call[]>();
       for (const call of file.facts.calls) {
         const callee = file.expr(call.callee);
-        const parts = [
-          callee.is === "attribute" ? callee.of : call.callee,
-          ...call.args,
-          ...call.keywords.map(([, value]) => value),
-        ];
+        const parts = [callee.is === "attribute" ? callee.of : call.callee, ...argumentsIn(call)];
         for (const part of parts) for (const used of bindingsOf(file, part)) append(calls, used, call);
       }
       return calls;

@@ -1,10 +1,11 @@
 /** Turns paths into source files, through the cache, for as long as the project stays within its limits. */
+
 import type { SkippedFile } from "../../contract/diagnostic.js";
 import { digestOf } from "../../contract/digest.js";
 import type { ByteCache } from "../../workspace/cache.js";
 import type { Tree } from "../../workspace/tree.js";
-import { decode } from "../facts/codec.js";
-import { SourceFile } from "../link/source-file.js";
+import { readEncoded } from "../facts/codec.js";
+import { type Numbering, SourceFile } from "../link/source-file.js";
 import { decodeSource } from "../text/decode.js";
 import type { Threads } from "./threads.js";
 
@@ -30,6 +31,7 @@ export class SourceReader {
   readonly skipped: SkippedFile[] = [];
   readonly digests = new Map<string, string>();
   private readonly left: Limits;
+  private readonly numbering: Numbering = { next: 0 };
   private threads: Threads | undefined;
 
   constructor(
@@ -51,14 +53,13 @@ export class SourceReader {
     const encoded = await this.extract(texts);
     const before = this.files.length;
     for (const { path, text, digest } of texts) {
-      const extracted = decode(encoded.get(digest) as Uint8Array);
+      const extracted = readEncoded(encoded.get(digest) as Uint8Array);
       this.left.characters -= text.length;
-      if ("facts" in extracted)
-        this.left.rows -= extracted.facts.statements.length + extracted.facts.expressions.length;
+      if ("rows" in extracted) this.left.rows -= extracted.rows;
       if (this.isFull) break;
       if ("reason" in extracted) this.skipped.push({ path, reason: extracted.reason });
       else {
-        this.files.push(new SourceFile(path, text, extracted.facts));
+        this.files.push(new SourceFile(path, text, extracted, this.numbering));
         this.digests.set(path, digest);
       }
       this.onProgress(this.done);

@@ -1,5 +1,3 @@
-import type { ClassInfo } from "../../../python/link/hierarchy.js";
-import type { Definition } from "../../../python/link/source-file.js";
 import { MAJOR, MINOR, NOTABLE, type RoleRule } from "../rule.js";
 
 /** Constructs a class of the project that has behaviour. Exceptions and plain records are not components. */
@@ -9,9 +7,9 @@ export const buildsComponent: RoleRule = {
   *find(unit) {
     for (const site of unit.sites) {
       const { verdict, call } = site;
-      if (verdict.is !== "class" || isException(verdict.type) || unit.statement(call.statement).kind === "raise")
+      if (verdict.is !== "class" || verdict.type.isException || unit.statement(call.statement).kind === "raise")
         continue;
-      const methods = methodsOf(verdict.type).filter(
+      const methods = verdict.type.methods.filter(
         ({ scope }) => !scope.name.startsWith("__") || scope.name === "__call__",
       ).length;
       if (methods === 0) continue;
@@ -27,12 +25,3 @@ export const buildsComponent: RoleRule = {
     }
   },
 };
-
-export function isException(type: ClassInfo): boolean {
-  return type.foreignBases.some((base) => /(Error|Exception|Warning|Exit|Interrupt)$/.test(base));
-}
-
-/** Its own and those that it inherits from the project's classes. */
-export function methodsOf(type: ClassInfo): Definition[] {
-  return type.ancestors.flatMap(({ definition }) => definition.inner.filter(({ scope }) => scope.kind === "method"));
-}

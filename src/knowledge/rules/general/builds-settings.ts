@@ -1,7 +1,11 @@
+import { put } from "../../../contract/collections.js";
+import type { ClassInfo } from "../../../python/link/hierarchy.js";
+import type { UnitCode } from "../../unit-code.js";
 import { NOTABLE, type RoleRule } from "../rule.js";
 import { commandLine } from "../stdlib/command-line.js";
 import { settingsFile } from "../stdlib/settings-file.js";
-import { methodsOf } from "./builds-component.js";
+
+const readers = new WeakMap<ClassInfo, boolean>();
 
 /** Constructs a class of the project that has a method which parses settings or the command line. */
 export const buildsSettings: RoleRule = {
@@ -11,12 +15,15 @@ export const buildsSettings: RoleRule = {
     for (const site of unit.sites) {
       const { verdict, call } = site;
       if (verdict.is !== "class") continue;
-      const methods = methodsOf(verdict.type).map((method) => unit.index.of(method));
-      const reads = methods.some((method) =>
-        [...commandLine.find(method), ...settingsFile.find(method)].some(({ weight }) => weight >= NOTABLE),
-      );
+      const reads = readers.get(verdict.type) ?? put(readers, verdict.type, readsSettings(verdict.type, unit));
       const says = `makes the settings reader ${verdict.type.definition.scope.name}`;
       if (reads) yield { statements: [call.statement], says, weight: NOTABLE - 0.5, level: verdict.level, site };
     }
   },
 };
+
+function readsSettings({ methods }: ClassInfo, { index }: UnitCode): boolean {
+  return methods
+    .map((method) => index.of(method))
+    .some((code) => [...commandLine.find(code), ...settingsFile.find(code)].some(({ weight }) => weight >= NOTABLE));
+}

@@ -1,5 +1,4 @@
 import { MINOR, type RoleRule } from "../rule.js";
-import { isException } from "./builds-component.js";
 
 /** Raises an exception class that the project defines. Does not prove who catches it. */
 export const raisesOwnError: RoleRule = {
@@ -8,7 +7,7 @@ export const raisesOwnError: RoleRule = {
   *find(unit) {
     for (const site of unit.sites) {
       const { verdict, call } = site;
-      if (verdict.is !== "class" || !isException(verdict.type) || unit.statement(call.statement).kind !== "raise")
+      if (verdict.is !== "class" || !verdict.type.isException || unit.statement(call.statement).kind !== "raise")
         continue;
       yield {
         statements: [call.statement],

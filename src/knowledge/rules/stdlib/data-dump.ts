@@ -2,9 +2,7 @@ import type { Site } from "../../../python/graph/sites.js";
 import { argumentText, receiverText, type UnitCode } from "../../unit-code.js";
 import { argumentOf, makerOf } from "../arguments.js";
 import { type CallCase, callRule, foreignName, NOTABLE } from "../rule.js";
-import { OPEN, PATH } from "./file-write.js";
-
-const PATH_OPEN = new RegExp(`${PATH}open$`);
+import { OPEN, PATH_OPEN } from "./file-write.js";
 
 /** Only a stream that was opened on a file counts: it may as well be standard output, or a buffer. */
 function fileBehind(site: Site, { program }: UnitCode, position: number, keyword: string): string | null {

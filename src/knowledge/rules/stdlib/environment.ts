@@ -20,7 +20,8 @@ const indexedByFile = new WeakMap<SourceFile, Set<string | null>>();
 
 /** Reads an environment variable, by a call or as `os.environ[name]`. */
 export const environment: RoleRule = {
-  ...byCall,
+  id: byCall.id,
+  role: byCall.role,
   *find(unit) {
     yield* byCall.find(unit);
     const indexed = namesIndexed(unit.file, unit.program);

@@ -1,6 +1,6 @@
 import { argumentText, receiverText } from "../../unit-code.js";
 import { callRule, MINOR, NOTABLE } from "../rule.js";
-import { OPEN, PATH } from "./file-write.js";
+import { OPEN, PATH_OPEN } from "./file-write.js";
 
 /** Opens a file or makes a temporary one. Does not prove who closes it. */
 export const fileHandle = callRule("file-handle", "resource", [
@@ -11,7 +11,7 @@ export const fileHandle = callRule("file-handle", "resource", [
     acquires: { methods: ["close"] },
   },
   {
-    names: new RegExp(`${PATH}open$`),
+    names: PATH_OPEN,
     weight: MINOR / 2,
     says: (site) => `opens ${receiverText(site)}`,
     acquires: { methods: ["close"] },

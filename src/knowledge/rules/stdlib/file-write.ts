@@ -5,7 +5,9 @@ import { argumentOf } from "../arguments.js";
 import { callRule, MAJOR, MINOR, NOTABLE } from "../rule.js";
 
 export const OPEN = /^(builtins|io|codecs|gzip|bz2|lzma|tarfile|aiofiles)\.open$|^os\.fdopen$|^zipfile\.ZipFile$/;
-export const PATH = String.raw`^(pathlib|anyio)\.\w*Path\b.*\.`;
+const PATH = String.raw`^(pathlib|anyio)\.\w*Path\b.*\.`;
+
+export const PATH_OPEN = new RegExp(`${PATH}open$`);
 
 function opensToWrite(site: Site, modeAt: number): boolean {
   const { file } = site;
@@ -26,7 +28,7 @@ export const fileWrite = callRule("file-write", "persistence", [
         : null,
   },
   {
-    names: new RegExp(`${PATH}open$`),
+    names: PATH_OPEN,
     weight: MAJOR,
     says: (site) => (opensToWrite(site, 0) ? `writes ${receiverText(site)}` : null),
   },

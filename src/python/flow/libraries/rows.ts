@@ -1,11 +1,12 @@
 /** A query of Django or SQLAlchemy gives instances of the model that it started from. */
+import { keywordIn } from "../../facts/model.js";
 import type { ClassInfo } from "../../link/hierarchy.js";
 import { words } from "../../link/known-names.js";
 import { definitionsIn } from "../../link/names.js";
 import { type Cell, fixedCell, NOTHING } from "../cells.js";
 import { tupleOf } from "../container-methods.js";
 import type { Evaluator } from "../evaluator.js";
-import { arg, type Invocation, keyword } from "../invocation.js";
+import { arg, type Invocation } from "../invocation.js";
 import type { Foreign, Value } from "../values.js";
 
 const DJANGO_MODEL = /^django\.(db\.models|contrib\.auth)\.[\w.]*(Model|User)$/;
@@ -81,7 +82,7 @@ function related(name: string, isMany: boolean, it: Invocation): Foreign | undef
 
 /** A relation names its model, or gives "self", "Model" of its own app, or "app.Model". */
 function relatedModel({ flow, file, call }: Invocation): ClassInfo | undefined {
-  const target = call.args[0] ?? keyword(call, "to");
+  const target = call.args[0] ?? keywordIn(call, "to");
   const home = file.unitOf(call.statement);
   if (target === undefined || home.scope.kind !== "class") return undefined;
   const label = file.literal(target);

@@ -1,0 +1,47 @@
+/** What is known of a project under a user's settings before any call is followed. */
+
+import { present } from "../contract/collections.js";
+import { pathOf } from "../contract/ids.js";
+import { namedIn, type Settings } from "../contract/settings.js";
+import { folderOf } from "../python/link/modules.js";
+import type { Definition, SourceFile } from "../python/link/source-file.js";
+import type { Sources } from "../python/load.js";
+import { importRootsOf, type Manifest } from "../python/manifests/manifest.js";
+import { Program } from "../python/program.js";
+import { isSidePath, productFiles } from "./areas.js";
+import { UnitFinder } from "./unit-finder.js";
+
+export class Survey {
+  readonly program: Program;
+  readonly product: SourceFile[];
+  readonly manifests: Manifest[];
+  readonly name: string | null;
+  readonly finder: UnitFinder;
+  protected readonly core: Set<SourceFile>;
+
+  constructor(sources: Sources, settings: Settings) {
+    this.product = productFiles(sources.files);
+    this.manifests = sources.manifests.filter(({ path }) => !isSidePath(`${folderOf(path)}/_`, new Set()));
+    this.name = this.manifests.find(({ path, name }) => !path.includes("/") && name)?.name ?? null;
+    this.program = new Program(sources.files, sources.skipped, importRootsOf(sources.manifests));
+    this.finder = new UnitFinder(this.program);
+    const paths = new Set(namedIn(settings).map((id) => (id.includes("::") ? pathOf(id) : id)));
+    const scripts = this.manifests.flatMap(({ path, scripts }) =>
+      scripts.map(({ target }) => this.program.modules.find(path, target.split(":")[0]?.trim() ?? "", 0)),
+    );
+    this.core = new Set([
+      ...this.product,
+      ...sources.files.filter(({ path }) => paths.has(path)),
+      ...scripts.flatMap((module) => (typeof module !== "string" && module.file ? [module.file] : [])),
+    ]);
+  }
+
+  /** Tests, examples and vendored code stay out of the core, unless the settings name their file. */
+  mayEnterCore({ file }: Pick<Definition, "file">): boolean {
+    return this.core.has(file);
+  }
+
+  definition(id: string): Definition {
+    return present(this.program.definition(id), `unit ${id}`);
+  }
+}
