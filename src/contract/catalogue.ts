@@ -5,11 +5,12 @@ import type { Level, RelationKind, UnitKind, UnknownReason } from "./vocabulary.
 /** `side` is all else that stays out of a core: examples, documentation, vendored code. */
 export type Area = "product" | "test" | "side";
 
-/** A unit's own text, without the definitions inside it. Not masked, so it is for searching and never for showing. */
+/** A unit's own text, without the definitions inside it. */
 export interface Passage {
   unit: string;
   kind: UnitKind;
-  text: string;
+  /** Where each piece of it starts and ends in its file. */
+  bounds: number[];
   statements: number;
 }
 
@@ -41,6 +42,8 @@ export interface Catalogue {
   /** By path, in order. */
   readonly areas: ReadonlyMap<string, Area>;
   passages(path: string): Passage[];
+  /** Not masked, so it is for searching and never for showing. */
+  textOf(passage: Passage): string;
   /** In the order of the text. */
   mentions(text: string): Mention[];
   /** Proven or declared, a call of a method that this one overrides included. */

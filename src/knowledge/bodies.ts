@@ -4,24 +4,20 @@ import { getOrCreate, groupBy, present } from "../contract/collections.js";
 import { digestOf } from "../contract/digest.js";
 import { rowId } from "../contract/ids.js";
 import type { Guard, Line, Unit, UnitBody } from "../contract/knowledge.js";
-import { sortedDistinct } from "../contract/order.js";
 import type { RoleRow } from "../contract/pack.js";
 import { shorten } from "../contract/text.js";
+import type { RelationKind } from "../contract/vocabulary.js";
 import { NONE, row } from "../python/facts/model.js";
-import type { Site } from "../python/graph/sites.js";
+import type { CallAt } from "../python/flow/values.js";
 import type { Definition } from "../python/link/source-file.js";
+import type { Program } from "../python/program.js";
 import { abridge } from "../python/text/quote.js";
 import { endOfLine, startOfLine } from "../python/text/segments.js";
-import type { ShownLink } from "./call-graph.js";
-import type { Project } from "./project.js";
-import type { Proofs } from "./proofs.js";
-import { callsProject, isChosenAtRunTime, onlyReports, type Proof } from "./rules/rule.js";
-import { calleeText, type UnitCode } from "./unit-code.js";
+import type { Findings, RoleFinding } from "./findings.js";
+import { CodeIndex, calleeText, type UnitCode } from "./unit-code.js";
 
 const MAX_LINE = 110;
 const MAX_CALL = 80;
-/** More namesakes than this lead nowhere, and would change the pack whenever one is added. */
-const MOST_NAMED_CANDIDATES = 3;
 
 export function unitOf({ id, scope, parent, file }: Definition): Unit {
   return {
@@ -36,17 +32,18 @@ export function unitOf({ id, scope, parent, file }: Definition): Unit {
 export class Bodies {
   private readonly made = new Map<Definition, QuotableBody>();
 
+  private readonly code: CodeIndex;
+
+  /** `program` need not be linked: all that comes of following calls is in the findings. */
   constructor(
-    private readonly project: Project,
-    private readonly proofs: Proofs,
-  ) {}
+    program: Program,
+    private readonly findingsOf: (unit: Definition) => Findings,
+  ) {
+    this.code = new CodeIndex(program);
+  }
 
   of(unit: Definition): QuotableBody {
-    return getOrCreate(
-      this.made,
-      unit,
-      () => new QuotableBody(this.project, this.project.code.of(unit), this.proofs.of(unit)),
-    );
+    return getOrCreate(this.made, unit, () => new QuotableBody(this.code.of(unit), this.findingsOf(unit)));
   }
 }
 
@@ -55,12 +52,10 @@ export class QuotableBody {
   private readonly lines = new Map<number, Line>();
   private readonly keys = new Map<number, string>();
   private readonly guards = new Map<number, Guard>();
-  private readonly roles = new Map<Proof, RoleRow>();
 
   constructor(
-    project: Project,
     private readonly code: UnitCode,
-    proofs: readonly Proof[],
+    findings: Findings,
   ) {
     const { definition, file } = code;
     const { scope } = definition;
@@ -68,10 +63,10 @@ export class QuotableBody {
     const statements = [...new Set([...opening, ...code.statements])]
       .filter((index) => index !== NONE)
       .sort((a, b) => a - b);
-    const sites = groupBy(code.sites, ({ call }) => call.statement);
-    const links = groupBy(project.graph.shownIn(definition), ({ statement }) => statement);
-    const unknowns = groupBy(project.graph.unknownSites(definition), ({ call }) => call.statement);
-    const proving = new Set(proofs.map(({ site }) => site));
+    const callAt = (index: number): CallAt => ({ file, call: row(file.facts.calls, index) });
+    const telling = groupBy(findings.telling.map(callAt), ({ call }) => call.statement);
+    const relations = groupBy(findings.relations, ({ statement }) => statement);
+    const unknowns = groupBy(findings.unknowns, ({ call }) => callAt(call).call.statement);
     const occurrences = new Map<string, number>();
     for (const index of statements) {
       const whole = code.text(index);
@@ -79,31 +74,22 @@ export class QuotableBody {
       const times = (occurrences.get(hash) ?? 0) + 1;
       occurrences.set(hash, times);
       this.keys.set(index, times > 1 ? `${hash}~${times}` : hash);
-      const telling = (sites.get(index) ?? []).filter(
-        (site) => proving.has(site) || isChosenAtRunTime(site) || (callsProject(site) && !onlyReports(site)),
-      );
       const { start, end } = code.statement(index);
       this.lines.set(index, {
         id: this.idOf("source", index),
         start,
         end,
         number: file.lineAt(start),
-        text: abridge(
-          whole,
-          MAX_LINE,
-          telling.map((site) => calleeText(site).replace(/^.+(?=\.\w+\.\w+$)/, "")),
-        ),
+        text: whole.length <= MAX_LINE ? whole : abridge(whole, MAX_LINE, (telling.get(index) ?? []).map(lastParts)),
         guard: null,
         opens: null,
         heads: index === scope.header && scope.kind !== "main",
-        relations: distinctRows((links.get(index) ?? []).map((link) => this.relationRow(link))),
-        unknowns: distinctRows((unknowns.get(index) ?? []).flatMap((site) => this.unknownRow(site))),
+        relations: distinctRows((relations.get(index) ?? []).map((found) => this.relationRow(found))),
+        unknowns: distinctRows((unknowns.get(index) ?? []).map((found) => this.unknownRow(callAt(found.call), found))),
       });
     }
     for (const index of code.clauses) this.addGuard(index);
     for (const index of code.statements) this.line(index).guard = this.guards.get(code.statement(index).clause) ?? null;
-    for (const proof of proofs)
-      if (proof.statements.every((index) => this.lines.has(index))) this.roles.set(proof, this.roleRow(proof));
 
     const syntax: string[] = [];
     for (let at: Definition | null = definition; at?.parent; at = at.parent)
@@ -117,7 +103,7 @@ export class QuotableBody {
       syntax,
       errors: file.facts.errors,
       lines: [...this.lines.values()],
-      roles: distinctRows([...this.roles.values()]),
+      roles: distinctRows(findings.roles.flatMap((found) => this.roleOf(found) ?? [])),
     };
   }
 
@@ -129,15 +115,16 @@ export class QuotableBody {
     return this.lines.keys();
   }
 
-  roleOf(proof: Proof): RoleRow | undefined {
-    return this.roles.get(proof);
+  /** Undefined when its proof lies in another unit's lines. */
+  roleOf(proof: RoleFinding): RoleRow | undefined {
+    return proof.statements.every((index) => this.lines.has(index)) ? this.roleRow(proof) : undefined;
   }
 
-  relationId({ statement, kind, to }: ShownLink): string {
-    return this.idOf("relation", statement, kind, to.id);
+  relationId(statement: number, kind: RelationKind, to: string): string {
+    return this.idOf("relation", statement, kind, to);
   }
 
-  unknownId(site: Site): string {
+  unknownId(site: CallAt): string {
     return this.idOf("unknown", site.call.statement, shorten(calleeText(site), MAX_CALL));
   }
 
@@ -149,35 +136,16 @@ export class QuotableBody {
     return rowId(kind, this.code.definition.id, this.keys.get(statement) ?? "", ...rest);
   }
 
-  private relationRow(link: ShownLink): Line["relations"][number] {
-    const overrides = sortedDistinct(link.overrides.filter(({ scope }) => scope.kind === "method").map(({ id }) => id));
-    return {
-      id: this.relationId(link),
-      from: link.from.id,
-      to: link.to.id,
-      kind: link.kind,
-      level: link.level,
-      overrides,
-    };
+  private relationRow({ statement, ...relation }: Findings["relations"][number]): Line["relations"][number] {
+    return { id: this.relationId(statement, relation.kind, relation.to), ...relation };
   }
 
-  private unknownRow(site: Site): Line["unknowns"] {
-    if (site.verdict.is !== "unknown") return [];
-    const { reason, candidates, traced } = site.verdict;
-    const listed = traced || candidates.length <= MOST_NAMED_CANDIDATES ? candidates : [];
+  private unknownRow(site: CallAt, { reason, candidates }: Findings["unknowns"][number]): Line["unknowns"][number] {
     const call = shorten(calleeText(site), MAX_CALL);
-    return [
-      {
-        id: this.unknownId(site),
-        from: site.from.id,
-        call,
-        reason,
-        candidates: sortedDistinct(listed.map(({ id }) => id)),
-      },
-    ];
+    return { id: this.unknownId(site), from: this.code.definition.id, call, reason, candidates };
   }
 
-  private roleRow({ role, rule, level, says, statements, weight }: Proof): RoleRow {
+  private roleRow({ role, rule, level, says, statements, weight }: RoleFinding): RoleRow {
     const id = this.idOf("role", row(statements, 0), role, rule, digestOf(says).slice(-4));
     return {
       id,
@@ -213,6 +181,10 @@ export class QuotableBody {
     this.guards.set(index, guard);
     header.opens = guard;
   }
+}
+
+function lastParts(site: CallAt): string {
+  return calleeText(site).replace(/^.+(?=\.\w+\.\w+$)/, "");
 }
 
 function distinctRows<T extends { id: string }>(rows: T[]): T[] {

@@ -67,6 +67,10 @@ export class CallGraph {
     return this.linksShown.get(unit) ?? [];
   }
 
+  leaving(unit: Definition): readonly ShownLink[] {
+    return this.linksFrom.get(unit) ?? [];
+  }
+
   /** Those that the user has not closed. */
   unknownSites(unit: Definition): Site[] {
     return this.program.sitesOf(unit).filter((site) => site.verdict.is === "unknown" && !this.declared.sites.has(site));
@@ -94,8 +98,8 @@ export class CallGraph {
   }
 
   private addProven(from: Definition, edges: Edge[]): void {
-    const links = this.linksFrom.get(from);
-    if (!links) return;
+    const links = this.leaving(from);
+    if (links.length === 0) return;
     const code = this.code.of(from);
     const reports = new Set(code.sites.filter(onlyReports).map(({ call }) => call.at));
     for (const link of links.toSorted((a, b) => a.at - b.at)) {

@@ -1,32 +1,30 @@
 import type { Catalogue } from "../contract/catalogue.js";
-import { groupBy, present } from "../contract/collections.js";
+import { groupBy } from "../contract/collections.js";
 import type { Diagnostic, Location, SkippedFile } from "../contract/diagnostic.js";
 import { ownName } from "../contract/ids.js";
 import type { Duty, Knowledge, Step, Suggestion, Unit, UnitBody } from "../contract/knowledge.js";
 import { sortedBy } from "../contract/order.js";
 import type { EntryRow, ObligationRow, OutlineRow } from "../contract/pack.js";
-import type { Pin, Settings } from "../contract/settings.js";
+import type { Settings } from "../contract/settings.js";
 import type { Purpose } from "../contract/vocabulary.js";
 import type { Definition } from "../python/link/source-file.js";
 import type { Sources } from "../python/load.js";
+import { Analysis } from "./analysis.js";
 import { isPartlyRead } from "./areas.js";
+import { type Account, Atlas, type Pages, pageOf } from "./atlas.js";
 import { Bodies, unitOf } from "./bodies.js";
 import { PythonCatalogue } from "./catalogue/catalogue.js";
-import { Case, type Context } from "./duties/case.js";
+import { Case } from "./duties/case.js";
 import { effectDuty } from "./duties/effect.js";
 import { pinnedDuty } from "./duties/pinned.js";
-import { Reaches } from "./duties/reaches.js";
 import { startDuty } from "./duties/start.js";
 import { unreadEntriesDuty } from "./duties/unread.js";
 import { type Entry, entryRows } from "./entries/entry.js";
-import { type Entries, findEntries } from "./entries/find.js";
 import { outlineOf } from "./outline.js";
-import { Project } from "./project.js";
-import { Proofs } from "./proofs.js";
-import { Ranking } from "./ranking/ranking.js";
 import { worthOfLines } from "./ranking/worth.js";
 import { MINOR } from "./rules/rule.js";
 import { RULES_VERSION } from "./rules/version.js";
+import { Survey } from "./survey.js";
 import { syntaxWarnings } from "./warnings.js";
 
 const SHORTEST_PROBE = 6;
@@ -35,53 +33,72 @@ const SHORTEST_PROBE = 6;
 export class PythonKnowledge implements Knowledge {
   readonly language = "python";
   readonly rulesVersion: number = RULES_VERSION;
-  readonly name: string;
   readonly snapshot: string;
   readonly skipped: readonly SkippedFile[];
-  readonly warnings: readonly Diagnostic[];
-  readonly mistakes: readonly Diagnostic[];
-  readonly faults: readonly Diagnostic[];
-  readonly entries: readonly EntryRow[];
-  private readonly context: Omit<Context, "sealed" | "ranking" | "reaches">;
-  private readonly found: Entries;
-  private readonly pins: { pin: Pin; unit: Definition }[];
-  private readonly mayMissEntries: boolean;
-  private reached: Reaches | undefined;
-  private ranked: Ranking | undefined;
+  readonly catalogue: Catalogue;
+  private readonly survey: Survey;
+  private readonly bodies: Bodies;
+  private readonly atlas: Atlas | undefined;
+  private analysed: Analysis | undefined;
+  private entryRows: EntryRow[] | undefined;
+  private projectName: string | undefined;
   private arrivals: Map<string, Step[]> | undefined;
-  private catalogued: Catalogue | undefined;
 
-  constructor(sources: Sources, settings: Settings) {
-    const project = new Project(sources, settings);
-    this.found = findEntries(project, settings.entries);
-    this.mayMissEntries = settings.entries.length === 0 && isPartlyRead(sources);
-    const proofs = new Proofs(project.code, project.registrations, [...this.found.primary, ...this.found.all]);
-    this.context = { project, proofs, bodies: new Bodies(project, proofs) };
-    this.pins = settings.pins.flatMap((pin) => {
-      const unit = project.finder.require(pin.unit, "the pinned unit");
-      return unit ? [{ pin, unit }] : [];
-    });
-    this.entries = entryRows(this.found.primary, this.found.all);
-    this.name = nameOfProject(project, this.found.primary);
+  /** With the `pages` of the same sources and settings, calls are followed only for a question that these cannot answer. */
+  constructor(
+    private readonly sources: Sources,
+    private readonly settings: Settings,
+    pages?: Pages,
+  ) {
     this.snapshot = sources.snapshot;
     this.skipped = sources.skipped;
-    this.warnings = [...this.found.warnings, ...syntaxWarnings(project.product)];
-    this.mistakes = project.finder.mistakes;
-    this.faults = project.finder.faults;
+    this.survey = new Survey(sources, settings);
+    this.atlas = pages && new Atlas(pages, (unit) => this.body(unit).lines);
+    const account = (): Account => this.atlas ?? this.analysis;
+    this.bodies = new Bodies(this.survey.program, (unit) => account().findingsOf(unit));
+    this.catalogue = new PythonCatalogue(this.survey, account, (unit) =>
+      this.analysis.project.graph.unknownSites(unit),
+    );
+    if (!pages) this.analysed = new Analysis(sources, settings, this.bodies);
   }
 
-  get catalogue(): Catalogue {
-    this.catalogued ??= new PythonCatalogue({ ...this.context, reaches: this.reaches });
-    return this.catalogued;
+  get name(): string {
+    this.projectName ??= nameOfProject(this.survey, this.analysis.entries.primary);
+    return this.projectName;
+  }
+
+  get entries(): readonly EntryRow[] {
+    this.entryRows ??= entryRows(this.analysis.entries.primary, this.analysis.entries.all);
+    return this.entryRows;
+  }
+
+  get warnings(): readonly Diagnostic[] {
+    return [...this.analysis.entries.warnings, ...syntaxWarnings(this.survey.product)];
+  }
+
+  get mistakes(): readonly Diagnostic[] {
+    return this.atlas ? [] : this.analysis.project.finder.mistakes;
+  }
+
+  get faults(): readonly Diagnostic[] {
+    return this.analysis.project.finder.faults;
+  }
+
+  /** For a later `PythonKnowledge`. Settings with a mistake must not be written down. */
+  *pages(): Iterable<[unit: string, page: Uint8Array]> {
+    const { analysis } = this;
+    // The analysis has opened every file that a relation leads to.
+    for (const { definitions } of this.sources.files.filter(({ isOpen }) => isOpen))
+      for (const unit of definitions) yield [unit.id, pageOf(unit, analysis)];
   }
 
   unit(id: string): Unit | undefined {
-    const definition = this.context.project.program.definition(id);
+    const definition = this.survey.program.definition(id);
     return definition && unitOf(definition);
   }
 
   lookUp(written: string): Unit | Diagnostic {
-    const found = this.context.project.finder.lookUp(written);
+    const found = this.survey.finder.lookUp(written);
     return "code" in found ? found : unitOf(found);
   }
 
@@ -94,12 +111,14 @@ export class PythonKnowledge implements Knowledge {
     const isAlike = ({ file, scope }: Definition): boolean =>
       scope.name === name ||
       (scope.kind !== "module" && probes.some((probe) => file.text.slice(scope.start, scope.end).includes(probe)));
-    const { project } = this.context;
-    return project.program.units.filter((unit) => project.mayEnterCore(unit) && isAlike(unit)).map(unitOf);
+    return this.survey.program.files
+      .filter((file) => this.survey.mayEnterCore({ file }))
+      .flatMap(({ definitions }) => definitions.filter(isAlike))
+      .map(unitOf);
   }
 
   body(id: string): UnitBody {
-    return this.context.bodies.of(this.definition(id)).body;
+    return this.bodies.of(this.definition(id)).body;
   }
 
   locate(unit: string, line?: number): Location {
@@ -111,7 +130,7 @@ export class PythonKnowledge implements Knowledge {
   }
 
   stepsFrom(id: string): Step[] {
-    return this.context.project.graph.from(this.definition(id)).map((edge) => ({
+    return this.analysis.project.graph.from(this.definition(id)).map((edge) => ({
       from: id,
       to: edge.to.id,
       kind: edge.is === "proven" ? edge.link.kind : "call",
@@ -121,7 +140,7 @@ export class PythonKnowledge implements Knowledge {
 
   stepsTo(id: string): Step[] {
     this.arrivals ??= groupBy(
-      this.context.project.program.linked.flatMap(({ definitions }) =>
+      this.analysis.project.program.linked.flatMap(({ definitions }) =>
         definitions.flatMap((unit) => this.stepsFrom(unit.id)),
       ),
       ({ to }) => to,
@@ -130,14 +149,18 @@ export class PythonKnowledge implements Knowledge {
   }
 
   duties(sealed: readonly ObligationRow[] = []): Duty[] {
-    const { primary } = this.found;
-    const context = {
-      ...this.context,
-      ranking: this.ranking,
-      reaches: this.reaches,
-      sealed: new Map(sealed.map((row) => [row.id, row])),
-    };
-    const pinned = this.pins.map(({ pin, unit }) => pinnedDuty(pin, unit, context));
+    const {
+      project,
+      proofs,
+      bodies,
+      ranking,
+      reaches,
+      entries: { primary },
+      pins,
+    } = this.analysis;
+    const context = { project, proofs, bodies, ranking, reaches, sealed: new Map(sealed.map((row) => [row.id, row])) };
+    const mayMissEntries = this.settings.entries.length === 0 && isPartlyRead(this.sources);
+    const pinned = pins.map(({ pin, unit }) => pinnedDuty(pin, unit, context));
     if (primary.length === 0) {
       const missing = new Case(context);
       missing.claim({
@@ -150,7 +173,7 @@ export class PythonKnowledge implements Knowledge {
     }
     return [
       ...primary.map((entry) => startDuty(entry, context)),
-      ...(this.mayMissEntries ? [unreadEntriesDuty(context)] : []),
+      ...(mayMissEntries ? [unreadEntriesDuty(context)] : []),
       effectDuty("assembly", context),
       effectDuty("persistence", context),
       ...pinned,
@@ -159,8 +182,8 @@ export class PythonKnowledge implements Knowledge {
 
   purposesOf(id: string): Purpose[] {
     const unit = this.definition(id);
-    if (!this.context.project.mayEnterCore(unit)) return [];
-    const proofs = this.context.proofs.of(unit);
+    if (!this.survey.mayEnterCore(unit)) return [];
+    const proofs = this.analysis.proofs.of(unit);
     const strongest = (failure: boolean): number =>
       Math.max(0, ...proofs.filter(({ role }) => (role === "failure") === failure).map(({ weight }) => weight));
     const [handles, plays] = [strongest(true), strongest(false)];
@@ -169,20 +192,22 @@ export class PythonKnowledge implements Knowledge {
   }
 
   suggest(chosen: readonly string[], accept: (unit: string) => "taken" | "refused" | "full"): Suggestion[] {
-    return this.ranking.suggest(
+    return this.analysis.ranking.suggest(
       chosen.map((id) => this.definition(id)),
       ({ id }) => accept(id),
     );
   }
 
   worth(unit: string, blocks: ReadonlySet<string>): Map<string, number> {
-    return worthOfLines(this.definition(unit), blocks, this.ranking.reach, this.context);
+    return worthOfLines(this.definition(unit), blocks, this.analysis.ranking.reach, this.analysis);
   }
 
   readingOrder(units: readonly string[]): string[] {
-    const { reach } = this.ranking;
-    const { graph } = this.context.project;
-    const starts = this.found.primary.flatMap((entry) => entry.starts.map(({ unit }) => unit));
+    const {
+      ranking: { reach },
+      project: { graph },
+    } = this.analysis;
+    const starts = this.analysis.entries.primary.flatMap((entry) => entry.starts.map(({ unit }) => unit));
     // The way from an entry, as the place of each call in its caller, sorts into the order of a walk.
     const way = (id: string): string => {
       const path = reach.pathTo(this.definition(id));
@@ -197,29 +222,21 @@ export class PythonKnowledge implements Knowledge {
   }
 
   outline(): OutlineRow[] {
-    return outlineOf(this.context.project, this.ranking.reach);
+    return outlineOf(this.analysis.project, this.analysis.ranking.reach);
   }
 
-  private get reaches(): Reaches {
-    this.reached ??= new Reaches(
-      this.found.primary.flatMap(({ starts }) => starts),
-      this.context.project,
-    );
-    return this.reached;
-  }
-
-  private get ranking(): Ranking {
-    this.ranked ??= new Ranking(this.context.project, this.context.proofs, this.found);
-    return this.ranked;
+  private get analysis(): Analysis {
+    this.analysed ??= new Analysis(this.sources, this.settings, this.bodies);
+    return this.analysed;
   }
 
   private definition(id: string): Definition {
-    return present(this.context.project.program.definition(id), `unit ${id}`);
+    return this.survey.definition(id);
   }
 }
 
 /** Never the folder's name, which differs from one checkout to the next. A launcher such as manage.py is no name. */
-function nameOfProject({ name, product, program: { modules } }: Project, primary: readonly Entry[]): string {
+function nameOfProject({ name, product, program: { modules } }: Survey, primary: readonly Entry[]): string {
   const names = [...primary.map(({ unit }) => unit.file), ...product].map((file) =>
     modules.dottedName(modules.of(file)),
   );

@@ -79,7 +79,7 @@ export class Releases {
       if (!code.isDead(statement)) releases.push({ unit, statement, how });
     };
 
-    follow(site.file, this.usesIn(site.file).exprOfCall.get(site.file.facts.calls.indexOf(site.call)));
+    follow(site.file, this.usesIn(site.file).exprOfCall.get(site.index));
     for (const [file, id] of open) {
       escapes ||= open.length > MAX_STEPS;
       if (open.length > MAX_STEPS) break;

@@ -1,6 +1,7 @@
 import { append } from "../contract/collections.js";
 import { shorten } from "../contract/text.js";
 import { type Clause, type ExprId, NONE, row, type Statement, type Store } from "../python/facts/model.js";
+import type { CallAt } from "../python/flow/values.js";
 import type { Link } from "../python/graph/links.js";
 import type { Site } from "../python/graph/sites.js";
 import type { Definition, SourceFile } from "../python/link/source-file.js";
@@ -136,7 +137,7 @@ export class CodeIndex {
   }
 }
 
-export function calleeText({ file, call }: Site): string {
+export function calleeText({ file, call }: CallAt): string {
   return oneLine(file.text.slice(call.start, call.calleeEnd));
 }
 

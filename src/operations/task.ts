@@ -68,7 +68,7 @@ export function answerTask(today: Today, request: TaskRequest, room: Room, root:
   const head = sealed ? `${isHeld ? "" : `${sealed.prefix}\n`}${standingOf(today)}${heldNote(request, isHeld)}` : "";
   const outcome = compileDelta({
     knowledge,
-    found: today.finder.find(request.text, files),
+    found: today.analysed.finder.find(request.text, files),
     asked,
     core: sealed?.pack.core ?? null,
     facts,

@@ -1,4 +1,5 @@
 /** The project as it is now: its knowledge, and a core that is true of it. Nothing here writes a pack. */
+
 import type { Diagnostic } from "../contract/diagnostic.js";
 import type { Knowledge } from "../contract/knowledge.js";
 import type { FactRow } from "../contract/pack.js";
@@ -9,11 +10,11 @@ import { recertify } from "../pack/recertify/recertify.js";
 import { isSame } from "../pack/verify/rows.js";
 import { sourceFaults } from "../pack/verify/verify.js";
 import { isProjectFile } from "../python/files.js";
-import { Finder } from "../select/task/finder.js";
 import { Watch } from "../workspace/watch.js";
+import { type Analysed, analyse } from "./analysis-cache.js";
 import { type Gathered, gatherAround, refuseMistakes } from "./inputs.js";
 import type { Workspace } from "./open.js";
-import { readKnowledge, sealedFlags, sealedPack, settingsOf } from "./workspace.js";
+import { sealedFlags, sealedPack, settingsOf } from "./workspace.js";
 
 export interface CurrentCore extends Outcome {
   /** `sealed`: the committed pack holds. Otherwise why a core had to be certified in memory. */
@@ -27,7 +28,7 @@ export class Today {
 
   constructor(
     readonly inputs: Gathered,
-    readonly finder: Finder,
+    readonly analysed: Analysed,
     private readonly opened: Opened,
   ) {}
 
@@ -36,7 +37,9 @@ export class Today {
   }
 
   get core(): CurrentCore {
-    this.certified ??= this.coreWith(this.settledFacts());
+    const { flags, badFacts } = this.inputs;
+    const facts = this.settledFacts();
+    this.certified ??= this.analysed.recall([this.opened, flags, facts, badFacts], () => this.coreWith(facts));
     return this.certified;
   }
 
@@ -64,11 +67,9 @@ export class Today {
   }
 }
 
-interface Analysis {
+interface Analysis extends Analysed {
   watch: Watch;
   settings: Settings;
-  knowledge: Knowledge;
-  finder: Finder;
 }
 
 /** Keeps the analysis until a file that it read changes. A change to the pack or the facts alone keeps it too. */
@@ -101,21 +102,15 @@ export class WarmProject {
   }
 }
 
-type Analysed = Pick<Analysis, "knowledge" | "finder">;
-
 export async function readToday(
   workspace: Workspace,
-  analysed: (settings: Settings) => Promise<Analysed> = (settings) => analyse(workspace, settings),
+  analyseUnder: (settings: Settings) => Promise<Analysed> = (settings) => analyse(workspace, settings),
 ): Promise<Today> {
   const opened = sealedPack(workspace);
   const flags = sealedFlags(opened);
   const settings = settingsOf(workspace, flags);
-  const { knowledge, finder } = await analysed(settings);
+  const analysed = await analyseUnder(settings);
+  const { knowledge } = analysed;
   refuseMistakes(knowledge.mistakes, flags);
-  return new Today(gatherAround(workspace, { knowledge, settings, flags, timedOut: () => false }), finder, opened);
-}
-
-async function analyse(workspace: Workspace, settings: Settings): Promise<Analysed> {
-  const knowledge = await readKnowledge(workspace, settings);
-  return { knowledge, finder: new Finder(knowledge.catalogue) };
+  return new Today(gatherAround(workspace, { knowledge, settings, flags, timedOut: () => false }), analysed, opened);
 }

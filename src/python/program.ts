@@ -51,8 +51,12 @@ export class Program {
     return this.files.flatMap(({ definitions }) => definitions);
   }
 
+  file(path: string): SourceFile | undefined {
+    return this.byPath.get(path);
+  }
+
   definition(id: string): Definition | undefined {
-    const file = this.byId.has(id) ? undefined : this.byPath.get(pathOf(id));
+    const file = this.byId.has(id) ? undefined : this.file(pathOf(id));
     if (file && !this.byId.has(file.module.id)) for (const unit of file.definitions) this.byId.set(unit.id, unit);
     return this.byId.get(id);
   }
@@ -64,7 +68,7 @@ export class Program {
   link(wanted: readonly SourceFile[]): void {
     const closure = new Set(wanted);
     for (const file of closure) for (const module of this.importsOf(file)) if (module.file) closure.add(module.file);
-    const files = this.files.filter((file) => closure.has(file) && !this.sitesByFile.has(file));
+    const files = this.files.filter((file) => closure.has(file) && !this.isLinked(file));
     this.hierarchy.add(files);
     this.flow.add(files);
     const early = new Judge(this.flow);
@@ -72,9 +76,10 @@ export class Program {
     this.flow.close(files);
     const judge = new Judge(this.flow);
     for (const file of files) {
-      const sites = file.facts.calls.map((call) => ({
+      const sites = file.facts.calls.map((call, index) => ({
         file,
         call,
+        index,
         from: file.unitOf(call.statement),
         verdict: judge.verdictOn(file, call.callee),
       }));
@@ -83,6 +88,10 @@ export class Program {
       for (const link of linksOf(this.flow, file, sites)) this.links.push(link);
       this.linked.push(file);
     }
+  }
+
+  isLinked(file: SourceFile): boolean {
+    return this.sitesByFile.has(file);
   }
 
   /** In the order of the file's `calls`. */

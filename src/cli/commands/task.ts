@@ -51,6 +51,7 @@ export function addTask(program: Command): void {
       printDiagnostics(answer.status.value === "blocked" ? "blocked" : "failed", answer.diagnostics);
       printDiagnostics("error", short);
       if (short.length > 0 || !answer.delta) process.exitCode = EXIT.gateFailed;
+      today.analysed.keep();
     });
 }
 

@@ -80,8 +80,9 @@ export class Case {
     const steps = edges.flatMap((edge) => {
       if (edge.is === "candidate") return [this.citeUnknown(edge.site, purpose)];
       if (edge.is === "guess") return [];
-      this.cite(edge.link.home, purpose, edge.link.statement);
-      return [this.context.bodies.of(edge.link.home).relationId(edge.link)];
+      const { home, statement, kind, to } = edge.link;
+      this.cite(home, purpose, statement);
+      return [this.context.bodies.of(home).relationId(statement, kind, to.id)];
     });
     return { steps, doubt: edges.find((edge) => edge.is === "candidate")?.site };
   }

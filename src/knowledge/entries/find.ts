@@ -80,7 +80,7 @@ function configuredEntry(written: string, found: readonly Entry[], project: Proj
   const id = path ? `${path}::${member}` : /\.pyw?$/.test(name) ? `${name}::<module>` : name;
   const unit = project.finder.require(id, "the entry");
   if (!unit) return undefined;
-  const own = project.program.linked.includes(unit.file) ? moduleEntries(unit.file, project.program) : [];
+  const own = project.program.isLinked(unit.file) ? moduleEntries(unit.file, project.program) : [];
   const entry = own.find((each) => each.unit === unit || each.name === name) ?? {
     form: "configured",
     name: unit.id,

@@ -32,6 +32,8 @@ export type Verdict =
 export interface Site {
   file: SourceFile;
   call: Call;
+  /** Its place in the file's `calls`. */
+  index: number;
   from: Definition;
   verdict: Verdict;
 }

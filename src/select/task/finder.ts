@@ -1,8 +1,10 @@
 /** Decides where to search for a task, and keeps the indexes between tasks. */
+
 import type { Catalogue, Mention } from "../../contract/catalogue.js";
 import { ownName } from "../../contract/ids.js";
 import { type Query, readQuery } from "./query.js";
 import { type Match, Search } from "./search.js";
+import { indexFiles, type SearchIndex } from "./search-index.js";
 
 const TEST_NAME = /^test_\w{3}/;
 const MOST_NAMED_TESTS = 3;
@@ -21,7 +23,15 @@ export interface Found {
 export class Finder {
   private product: Search | undefined;
 
-  constructor(private readonly catalogue: Catalogue) {}
+  /** `stored` is the `productIndex` of an earlier finder over the same source. */
+  constructor(
+    private readonly catalogue: Catalogue,
+    private readonly stored?: () => SearchIndex,
+  ) {}
+
+  get productIndex(): SearchIndex {
+    return this.wholeProduct().index;
+  }
 
   /** With `files`, only those are searched. Tests and examples are searched when the product has no match. */
   find(text: string, files: readonly string[] = []): Found {
@@ -34,10 +44,7 @@ export class Finder {
     const hinted = [...files.map((path) => ({ path, unit: null, line: null })), ...mentions];
     const searched = files.length > 0 ? files : [...areas.keys()];
     const isProduct = (path: string): boolean => areas.get(path) === "product";
-    const product = searched.filter(isProduct);
-
-    if (files.length === 0) this.product ??= this.searchOf(product);
-    let search = (files.length === 0 && this.product) || this.searchOf(product);
+    let search = files.length === 0 ? this.wholeProduct() : this.searchOf(files.filter(isProduct));
     let matches = search.rank(query, hinted);
     if (matches.length === 0) {
       search = this.searchOf(searched.filter((path) => !isProduct(path)));
@@ -62,8 +69,14 @@ export class Finder {
       .filter((unit) => names.has(ownName(unit)));
   }
 
+  private wholeProduct(): Search {
+    const { catalogue } = this;
+    const paths = (): string[] => [...catalogue.areas].flatMap(([path, area]) => (area === "product" ? [path] : []));
+    this.product ??= this.stored ? new Search(this.stored(), catalogue) : this.searchOf(paths());
+    return this.product;
+  }
+
   private searchOf(paths: readonly string[]): Search {
-    const passages = paths.flatMap((path) => this.catalogue.passages(path));
-    return new Search(passages, (unit) => this.catalogue.callees(unit).map((callee) => callee.unit));
+    return new Search(indexFiles(paths, this.catalogue), this.catalogue);
   }
 }

@@ -37,13 +37,21 @@ export function readQuery(task: string): Query {
     words: new Set(wordsIn(text)),
     titleWords: new Set(wordsIn(title)),
     pairs: new Set((text.match(DOTTED_NAME) ?? []).flatMap((name) => runsOf(name.split("."), 2, "."))),
-    phrases: new Set(phrasesIn(text)),
+    phrases: new Set(runsOf(wordsIn(text), PHRASE_WORDS, " ")),
   };
 }
 
-/** Runs of words long enough that sharing one suggests a quotation: an error message, or a line of code. */
-export function phrasesIn(text: string): string[] {
-  return runsOf(wordsIn(text), PHRASE_WORDS, " ");
+/** The runs of words that a text shares with the task, long enough to suggest a quotation. */
+export function quotedIn(text: string, query: Query): string[] {
+  const words = wordsIn(text);
+  const quoted: string[] = [];
+  let run = 0;
+  words.forEach((word, at) => {
+    run = query.words.has(word) ? run + 1 : 0;
+    const phrase = run >= PHRASE_WORDS && words.slice(at + 1 - PHRASE_WORDS, at + 1).join(" ");
+    if (phrase && query.phrases.has(phrase)) quoted.push(phrase);
+  });
+  return quoted;
 }
 
 function runsOf(words: readonly string[], length: number, joint: string): string[] {

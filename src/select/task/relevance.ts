@@ -1,9 +1,10 @@
 /** Which lines of a unit bear on a task, and why the unit was chosen. */
+
 import { sum } from "../../contract/collections.js";
 import type { Line, UnitBody } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Found } from "./finder.js";
-import { phrasesIn } from "./query.js";
+import { quotedIn } from "./query.js";
 import type { Match } from "./search.js";
 import { termsIn, termsOf, wordsIn } from "./words.js";
 
@@ -18,7 +19,7 @@ export function linesByRelevance({ unit, lines }: UnitBody, { query, mentions, w
   const cited = new Set(mentions.flatMap((each) => (each.unit === unit.id && each.line ? [each.line] : [])));
   return bestFirst(lines, (line) => {
     const shared = sum(new Set(termsIn(line.text)), worth);
-    const isQuoted = cited.has(line.number) || phrasesIn(line.text).some((phrase) => query.phrases.has(phrase));
+    const isQuoted = cited.has(line.number) || quotedIn(line.text, query).length > 0;
     // Each condition over a line has to be shown with it.
     let shown = 1;
     for (let guard = line.guard; guard; guard = guard.parent) shown++;

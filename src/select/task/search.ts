@@ -1,11 +1,12 @@
 /** Ranks units for a task by their text and names. */
-import type { Mention, Passage } from "../../contract/catalogue.js";
+
+import type { Catalogue, Mention, Passage } from "../../contract/catalogue.js";
 import { getOrCreate, groupBy, sum } from "../../contract/collections.js";
-import { nameOf, pathOf } from "../../contract/ids.js";
 import { bestFirst } from "../../contract/order.js";
-import { phrasesIn, type Query } from "./query.js";
+import { type Query, quotedIn } from "./query.js";
+import type { Entry, SearchIndex } from "./search-index.js";
 import { type Signals, scoreOf } from "./signals.js";
-import { TextIndex } from "./text-index.js";
+import { indexOf, rarityIn, scoresIn } from "./text-index.js";
 
 /** Only this many are read again for quotations. */
 const SHORTLIST = 300;
@@ -22,59 +23,36 @@ export interface Match {
   signals: Signals;
 }
 
-interface Entry extends Passage {
-  path: string;
-  name: string;
-  /** The class or function around it; empty at the top of a file. */
-  outer: string;
-  /** The last two names of its file as a module, outermost first. */
-  module: string[];
-}
-
 interface Candidate {
   entry: Entry;
   signals: Signals;
 }
 
 export class Search {
-  private readonly entries: Entry[];
-  private readonly bodies: TextIndex;
-  private readonly names: TextIndex;
-  private readonly outers: TextIndex;
-  private readonly paths: TextIndex;
-  private readonly files: number[];
-  private readonly families: number[];
   private readonly namesakes: Map<string, Entry[]>;
   private readonly rarities = new Map<string, number>();
 
   constructor(
-    passages: readonly Passage[],
-    private readonly calleesOf: (unit: string) => string[],
+    readonly index: SearchIndex,
+    private readonly catalogue: Catalogue,
   ) {
-    this.entries = passages.map(entryOf);
-    const index = (text: (entry: Entry) => string): TextIndex => new TextIndex(this.entries.map(text));
-    this.bodies = index(({ text }) => text);
-    this.names = index(({ name }) => name);
-    this.outers = index(({ outer }) => outer);
-    this.paths = index(({ kind, path }) => (kind === "module" ? withoutExtension(path) : ""));
-    this.files = numbered(this.entries.map(({ path }) => path));
-    this.families = numbered(this.entries.map(({ unit, path }) => `${path} ${nameOf(unit).split(".")[0]}`));
-    this.namesakes = groupBy(this.entries, ({ name }) => name);
+    this.namesakes = groupBy(index.entries, ({ name }) => name);
   }
 
   rarity(term: string): number {
-    return getOrCreate(this.rarities, term, () => this.bodies.rarity(term));
+    return getOrCreate(this.rarities, term, () => rarityIn(this.index.bodies, term));
   }
 
   /** Best first. A unit that shares nothing with the task is left out. */
   rank(query: Query, mentions: readonly Mention[]): Match[] {
-    const body = scaled(this.bodies.scores(query.terms));
-    const title = scaled(this.bodies.scores(query.titleTerms));
-    const family = scaled(this.bodies.scores(query.terms, this.families));
-    const file = scaled(this.bodies.scores(query.terms, this.files));
-    const name = scaled(this.names.scores(query.terms));
-    const outer = scaled(this.outers.scores(query.terms));
-    const path = scaled(this.paths.scores(query.terms, this.files));
+    const { entries, bodies, names, outers, paths, files, families } = this.index;
+    const body = scaled(scoresIn(bodies, query.terms));
+    const title = scaled(scoresIn(bodies, query.titleTerms));
+    const family = scaled(scoresIn(bodies, query.terms, families));
+    const file = scaled(scoresIn(bodies, query.terms, files));
+    const name = scaled(scoresIn(names, query.terms));
+    const outer = scaled(scoresIn(outers, query.terms));
+    const path = scaled(scoresIn(paths, query.terms, files));
     const namedFiles = new Set(mentions.map((mention) => mention.path));
     // A stack trace ends where it failed.
     const frames = mentions.flatMap(({ unit }) => unit ?? []);
@@ -82,8 +60,9 @@ export class Search {
     const named = (word: string, among: ReadonlySet<string>): number =>
       among.has(word) ? 1 / Math.sqrt(this.namesakes.get(word)?.length ?? 1) : 0;
 
-    const found = this.entries.flatMap((entry, at) => {
-      if (entry.statements === 0) return [];
+    const found: Candidate[] = [];
+    entries.forEach((entry, at) => {
+      if (entry.statements === 0) return;
       const signals: Signals = {
         body: body[at] ?? 0,
         title: title[at] ?? 0,
@@ -95,8 +74,12 @@ export class Search {
         named: named(entry.name, query.words),
         namedInTitle: named(entry.name, query.titleWords),
         outerNamed: named(entry.outer, query.words),
-        qualified: Number(query.pairs.has(`${entry.outer || entry.module.at(-1)}.${entry.name}`)),
-        fileNamed: Number(namedFiles.has(entry.path) || query.pairs.has(entry.module.join("."))),
+        qualified: Number(
+          query.pairs.size > 0 && query.pairs.has(`${entry.outer || entry.module.at(-1)}.${entry.name}`),
+        ),
+        fileNamed: Number(
+          namedFiles.has(entry.path) || (query.pairs.size > 0 && query.pairs.has(entry.module.join("."))),
+        ),
         frame: depths.get(entry.unit) ?? 0,
         called: 0,
         quoted: 0,
@@ -107,14 +90,14 @@ export class Search {
       const { outerNamed, fileNamed, frame } = signals;
       const isRelated =
         signals.body + signals.outer + signals.path + signals.named + outerNamed + fileNamed + frame > 0;
-      return isRelated ? [{ entry, signals }] : [];
+      if (isRelated) found.push({ entry, signals });
     });
     return this.reranked(bestFirst(found, ({ signals }) => scoreOf(signals)).slice(0, SHORTLIST), query);
   }
 
   /** Adds the signals that cost too much to take of every unit. */
   private reranked(shortlist: readonly Candidate[], query: Query): Match[] {
-    const texts = shortlist.map(({ entry }) => entry.text);
+    const texts = shortlist.map(({ entry }) => this.catalogue.textOf(entry));
     const quoted = scaled(quotations(texts, query));
     const candidates = bestFirst(
       shortlist.map(({ entry, signals }, at) => ({ entry, signals: { ...signals, quoted: quoted[at] ?? 0 } })),
@@ -124,7 +107,7 @@ export class Search {
     const local = new Map(paths.flatMap((path) => this.scoresWithin(path, query)));
     const called = new Map<string, number>();
     for (const [rank, { entry }] of candidates.slice(0, MOST_CALLERS).entries())
-      for (const unit of this.calleesOf(entry.unit))
+      for (const { unit } of this.catalogue.callees(entry.unit))
         if (unit !== entry.unit && !called.has(unit)) called.set(unit, 1 / Math.sqrt(rank + 1));
     const matches = candidates.map(({ entry, signals: others }): Match => {
       const signals = { ...others, local: local.get(entry) ?? 0, called: called.get(entry.unit) ?? 0 };
@@ -135,8 +118,8 @@ export class Search {
 
   /** Against the file's best function. */
   private scoresWithin(path: string, { terms }: Query): [Entry, number][] {
-    const entries = this.entries.filter((entry) => entry.path === path);
-    const scores = new TextIndex(entries.map(({ text }) => text)).scores(terms);
+    const entries = this.index.entries.filter((entry) => entry.path === path);
+    const scores = scoresIn(indexOf(entries.map((entry) => this.catalogue.textOf(entry))), terms);
     const best = entries.reduce(
       (most, entry, at) => (isDeclaration(entry) ? most : Math.max(most, scores[at] ?? 0)),
       1,
@@ -149,34 +132,15 @@ function isDeclaration({ kind }: Passage): boolean {
   return kind === "class" || kind === "module";
 }
 
-function entryOf(passage: Passage): Entry {
-  const path = pathOf(passage.unit);
-  const [name = "", outer = ""] = nameOf(passage.unit).replace(/#\d+/g, "").split(".").reverse();
-  // A file with a name such as `__init__` stands for its folder.
-  const module = withoutExtension(path)
-    .split("/")
-    .filter((part) => !part.startsWith("__"));
-  return { ...passage, path, name: name.startsWith("<") ? "" : name, outer, module: module.slice(-2) };
-}
-
-function withoutExtension(path: string): string {
-  return path.replace(/\.\w+$/, "");
-}
-
 /** How much of the task each text holds word for word. A phrase that many hold says little of any. */
-function quotations(texts: readonly string[], { phrases }: Query): number[] {
-  const shared = texts.map((text) => [...new Set(phrasesIn(text).filter((phrase) => phrases.has(phrase)))]);
+function quotations(texts: readonly string[], query: Query): Float64Array {
+  const shared = texts.map((text) => [...new Set(quotedIn(text, query))]);
   const holders = groupBy(shared.flat(), String);
-  return shared.map((own) => Math.log1p(sum(own, (phrase) => 1 / (holders.get(phrase)?.length ?? 1))));
+  return Float64Array.from(shared, (own) => Math.log1p(sum(own, (phrase) => 1 / (holders.get(phrase)?.length ?? 1))));
 }
 
 /** Against the best score, so that the length of a task does not shift the balance between signals. */
-function scaled(scores: readonly number[]): number[] {
+function scaled(scores: Float64Array): Float64Array {
   const best = scores.reduce((most, score) => Math.max(most, score), 1);
   return scores.map((score) => score / best);
-}
-
-function numbered(keys: readonly string[]): number[] {
-  const numbers = new Map<string, number>();
-  return keys.map((key) => getOrCreate(numbers, key, () => numbers.size));
 }

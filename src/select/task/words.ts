@@ -1,5 +1,7 @@
 /** Turns prose and code, in any script, into the terms by which they are compared. */
+
 import { stemmer } from "stemmer";
+import { put } from "../../contract/collections.js";
 
 const WORD = /[\p{L}\p{M}\p{N}_]+/gu;
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
@@ -16,12 +18,21 @@ const FUNCTION_WORDS = new Set(
   we were what when where which while who why will with would you your`.split(/\s+/),
 );
 
+/** Stemming is slow, and code repeats its words. */
+const knownTerms = new Map<string, string[]>();
+const MOST_KNOWN = 200_000;
+
 export function wordsIn(text: string): string[] {
   return text.match(WORD) ?? [];
 }
 
 /** The stem of each part of a word and, for a compound name, the name as a whole. */
-export function termsOf(word: string): string[] {
+export function termsOf(word: string): readonly string[] {
+  if (knownTerms.size > MOST_KNOWN) knownTerms.clear();
+  return knownTerms.get(word) ?? put(knownTerms, word, split(word));
+}
+
+function split(word: string): string[] {
   return (word.normalize("NFKC").match(RUN) ?? []).flatMap((run) => {
     if (IS_UNSPACED.test(run)) return pairsOf([...run]);
     if (run.length > LONGEST_WORD) return [];
@@ -35,7 +46,7 @@ export function termsOf(word: string): string[] {
 }
 
 export function termsIn(text: string): string[] {
-  return wordsIn(text).flatMap(termsOf);
+  return wordsIn(text).flatMap((word) => termsOf(word));
 }
 
 function stem(word: string): string {
