@@ -13,27 +13,34 @@ const NAME = String.raw`${SECRET_WORD}(?!${DESCRIBES})\w{0,24}`;
 const GIVEN = String.raw`["']?\]?\s*(?::[\w\s.|[\]]{1,40}=|[=!]=|:?=|:)\s*`;
 const LITERAL = `[a-z]{0,2}["'][^"']*["']`;
 /** Calls whose argument is the secret itself. That of `getenv` or `input` is a name or a prompt. */
-const WRAPPER = String.raw`(?:[\w.]*(?:Secret\w*|Field|bytes|str|decode|fromhex)\()?`;
+const WRAPPER = String.raw`(?:[\w.]*(?:secret\w*|field|bytes|str|decode|fromhex)\()?`;
 /** What may stand before another part of the same secret, in which a masked literal is written `""`. */
 const GOES_ON = String.raw`(?:[a-z]{0,2}""\s*(?:\+|if .{1,60} else)?\s*)?`;
 
-/** The code just before a literal that holds a secret. */
+const AFTER_GIVEN = [
+  String.raw`${WRAPPER}\(?${GOES_ON}`,
+  String.raw`[\w.]*(?:environ\.get|getenv|env|config)\(${LITERAL},\s*`,
+  String.raw`[\w.]+\((?:[^()]*,\s*)?(?:default|fallback)\s*=\s*`,
+  "[^,=]{1,80} (?:or|else) ",
+].join("|");
+const AFTER_ITS_NAME = [
+  `${GIVEN}(?:${AFTER_GIVEN})`,
+  String.raw`(?:${GIVEN}| in )[[(](?:[a-z]{0,2}"",\s*)?`,
+  String.raw`["'][)\]]\s*(?:or|[=!]=)\s*`,
+].join("|");
+const LOOKED_UP_AS = String.raw`(?:get\w*|\bset|setdefault|env\w*(?:\.\w+)?|config|setattr|add_header|putheader)\((?:[\w.]+,\s*)?["'][\w.-]*`;
+
+/** The code just before a literal that holds a secret, in lower case: ignoring case makes it slow to compile. */
 const BEFORE_A_SECRET = new RegExp(
   `(?:${[
-    String.raw`${NAME}${GIVEN}${WRAPPER}\(?${GOES_ON}`,
-    String.raw`${NAME}(?:${GIVEN}| in )[[(](?:[a-z]{0,2}"",\s*)?`,
-    String.raw`${NAME}${GIVEN}[\w.]*(?:environ\.get|getenv|env|config)\(${LITERAL},\s*`,
-    String.raw`${NAME}${GIVEN}[\w.]+\((?:[^()]*,\s*)?(?:default|fallback)\s*=\s*`,
-    `${NAME}${GIVEN}[^,=]{1,80} (?:or|else) `,
-    String.raw`(?:get\w*|\bset|setdefault|env\w*(?:\.\w+)?|config|setattr|add_header|putheader)\((?:[\w.]+,\s*)?["'][\w.-]*${NAME}["'],\s*(?:default\s*=\s*)?`,
-    String.raw`${NAME}["'][)\]]\s*(?:or|[=!]=)\s*`,
+    `${NAME}(?:${AFTER_ITS_NAME})`,
+    String.raw`${LOOKED_UP_AS}${NAME}["'],\s*(?:default\s*=\s*)?`,
     String.raw`["']--[\w-]*${NAME}["'],[^()]*\bdefault\s*=\s*`,
     String.raw`[[,]\s*["']--[\w-]*${NAME}["'],\s*`,
-    String.raw`(?:\bauth\s*=\s*|Auth|\.login|Credentials)\((?:${LITERAL}|[\w.]+),\s*`,
-    String.raw`(?:(?:mysql|MySQLdb)\.connect|\bFTP(?:_TLS)?)\((?:(?:${LITERAL}|[\w.]+),\s*){2}`,
-    String.raw`(?:(?:set|check|make|hash)_password|password_hash|Fernet)\(`,
+    String.raw`(?:\bauth\s*=\s*|auth|\.login|credentials)\((?:${LITERAL}|[\w.]+),\s*`,
+    String.raw`(?:mysql(?:db)?\.connect|\bftp(?:_tls)?)\((?:(?:${LITERAL}|[\w.]+),\s*){2}`,
+    String.raw`(?:(?:set|check|make|hash)_password|password_hash|fernet)\(`,
   ].join("|")})[a-z]{0,2}$`,
-  "i",
 );
 /** Each form above holds one of these. That pattern is slow, so this one is tried first. */
 const MAY_PRECEDE_A_SECRET = /pass|pw|secret|token|credential|auth|key|login|connect|ftp|fernet/i;
@@ -86,8 +93,8 @@ export function maskLiteral(content: string, before = "", after = ""): string {
 function isNamedSecret(content: string, before: string, after: string): boolean {
   if (content.length < 3 || /^(?:(?:Bearer|Basic|Token) )?(?:\{[^{}]*\}|%s)?$/.test(content)) return false;
   if (/^-p\S/.test(content) && /["']mysql\w*["']/.test(before)) return true;
-  if (MAY_PRECEDE_A_SECRET.test(before) && BEFORE_A_SECRET.test(before)) return true;
-  if (AFTER_A_SECRET.test(after)) return true;
+  if (MAY_PRECEDE_A_SECRET.test(before) && BEFORE_A_SECRET.test(before.toLowerCase())) return true;
+  if (/^\s*[=!]=/.test(after) && AFTER_A_SECRET.test(after)) return true;
   return /^[\w+/=-]{16,}$/.test(content) && isRandom(content) && BEFORE_A_KEY.test(before);
 }
 

@@ -9,6 +9,8 @@ export interface WriteOptions {
   /** Where the temporary file is made, if a file can be renamed from there. Otherwise it lies beside the target. */
   scratch?: string | undefined;
   mode?: number | undefined;
+  /** False for a file whose loss in a crash costs nothing. */
+  flush?: boolean;
 }
 
 /** In the git directory, where what a killed process leaves behind cannot be committed. */
@@ -18,12 +20,16 @@ export function scratchFolder(root: string): string | undefined {
 }
 
 /** A reader sees the old file or the new one, never a part. */
-export function writeAtomically(file: string, content: string | Buffer, { scratch, mode }: WriteOptions = {}): void {
+export function writeAtomically(
+  file: string,
+  content: string | Buffer,
+  { scratch, mode, flush = true }: WriteOptions = {},
+): void {
   const writeThrough = (folder: string): void => {
     sweep(folder);
     const temporary = join(folder, `${basename(file)}.kpack-${process.pid}-${randomUUID()}.tmp`);
     try {
-      writeFileSync(temporary, content, { flag: "wx", flush: true });
+      writeFileSync(temporary, content, { flag: "wx", flush });
       if (mode !== undefined) chmodSync(temporary, mode);
       renameSync(temporary, file);
     } catch (error) {

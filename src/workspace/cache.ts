@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
@@ -47,11 +48,12 @@ export class ByteCache {
     if (this.file === null || (!this.hasNewValues && this.used.size === this.stored.size)) return;
     try {
       const index = JSON.stringify(Array.from(this.used, ([key, { length }]) => [key, length]));
-      const body = Buffer.concat([Buffer.from(`${index}\n`), ...this.used.values()]);
+      const body = [Buffer.from(`${index}\n`), ...this.used.values()];
       mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
       // Parsed files hold literals as the source does, unmasked.
-      writeAtomically(this.file, Buffer.concat([Buffer.from(`${checksum(this.version, body)}\n`), body]), {
+      writeAtomically(this.file, Buffer.concat([Buffer.from(`${checksum(this.version, body)}\n`), ...body]), {
         mode: 0o600,
+        flush: false,
       });
       this.stored = new Map(this.used);
       this.hasNewValues = false;
@@ -86,7 +88,7 @@ export class Cache<T> {
 function readEntries(file: string, version: string): Map<string, Uint8Array> {
   const entries = new Map<string, Uint8Array>();
   const [written, body] = firstLineAndRest(readFileSync(file));
-  if (written !== checksum(version, body)) return entries;
+  if (written !== checksum(version, [body])) return entries;
   const [index, values] = firstLineAndRest(body);
   let at = 0;
   for (const [key, length] of JSON.parse(index) as [string, number][]) {
@@ -102,8 +104,8 @@ function firstLineAndRest(bytes: Buffer): [string, Buffer] {
 }
 
 /** It covers the version, so one comparison turns away both a damaged cache and another version's. */
-function checksum(version: string, body: Buffer): string {
-  return digestOf(`${version}\n${digestOf(body)}`);
+function checksum(version: string, body: readonly Uint8Array[]): string {
+  return body.reduce((hash, part) => hash.update(part), createHash("sha256").update(`${version}\n`)).digest("hex");
 }
 
 /** Never in the work tree, where a commit could plant one. */

@@ -93,7 +93,8 @@ export function callRule(id: string, role: Role, cases: readonly CallCase[]): Ro
 }
 
 export function foreignName(site: Site | undefined, names: RegExp): string | undefined {
-  return site?.verdict.is === "foreign" ? site.verdict.names.find((name) => names.test(name)) : undefined;
+  if (site?.verdict.is === "foreign") for (const name of site.verdict.names) if (names.test(name)) return name;
+  return undefined;
 }
 
 export function callsProject({ verdict }: Site): boolean {

@@ -57,8 +57,13 @@ export class Writer {
   }
 }
 
-/** Most lists are empty, and no fact changes once it has been read. */
+/** No fact changes once it has been read, so the commonest lists are shared. */
 const EMPTY: never[] = [];
+const SINGLETONS = Array.from({ length: 2048 }, (_, value) => [value]);
+
+function singleton(value: number): number[] {
+  return SINGLETONS[value] ?? [value];
+}
 
 export class Reader {
   private readonly strings: string[];
@@ -97,6 +102,7 @@ export class Reader {
   ints(): number[] {
     const length = this.int();
     if (length === 0) return EMPTY;
+    if (length === 1) return singleton(this.int());
     const values = new Array<number>(length);
     for (let index = 0; index < length; index++) values[index] = this.int();
     return values;

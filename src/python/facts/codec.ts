@@ -5,6 +5,8 @@ import type { Extracted } from "./extract.js";
 import type { Binding, Call, Clause, Expr, FileFacts, Parameter, Scope, Statement, Store } from "./model.js";
 import { type Summary, summaryOf } from "./summary.js";
 
+const PARAMETER: Expr = { is: "parameter" };
+
 export type Encoded = { reason: string } | (Summary & { decode(): FileFacts });
 
 export function encode(extracted: Extracted): Uint8Array {
@@ -259,8 +261,9 @@ function readExpr(from: Reader): Expr {
       return { is, scope: from.int() };
     case "import":
       return { is, module: from.text(), level: from.int(), name: from.textOrNull() };
-    case "slice":
     case "parameter":
+      return PARAMETER;
+    case "slice":
     case "opaque":
       return { is };
   }

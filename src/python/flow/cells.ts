@@ -10,7 +10,6 @@ type Listener = Cell | ((value: Value) => void);
 const NO_VALUES: Value[] = [];
 
 export class Cell {
-  /** Cells share one empty array, and start with room for one value: most never hold more. */
   values: Value[] = NO_VALUES;
   /** How many of the values the listeners have been given. */
   delivered = 0;
@@ -44,8 +43,7 @@ export class Solver {
     const value = values.length < CROWDED ? given : widened(this.interned, values, given);
     cell.full = value === TOO_MANY && given !== TOO_MANY;
     if (value !== given && values.includes(value)) return;
-    if (values === NO_VALUES) cell.values = [value];
-    else values.push(value);
+    cell.values = extended(values, value);
     if (!cell.queued) {
       cell.queued = true;
       this.queue.push(cell);
@@ -117,4 +115,13 @@ export class Solver {
     if (typeof listener === "function") listener(value);
     else this.add(listener, value);
   }
+}
+
+/** `push` makes room for sixteen more, which few cells will use. */
+function extended(values: Value[], value: Value): Value[] {
+  if (values.length === 0) return [value];
+  if (values.length === 1) return [values[0] as Value, value];
+  if (values.length === 2) return [values[0] as Value, values[1] as Value, value];
+  values.push(value);
+  return values;
 }

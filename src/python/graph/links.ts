@@ -21,93 +21,66 @@ export interface Link {
   at: number;
 }
 
+type Add = (
+  kind: RelationKind,
+  level: Level,
+  target: Target | null,
+  place: Pick<Link, "statement" | "at">,
+  from?: Definition,
+) => void;
+
 /** These look at a function and never call it. */
 const INSPECTORS =
   /^(builtins\.(isinstance|issubclass|hasattr|getattr|setattr|callable|id|repr|str|type|print|super)|inspect\.\w+|functools\.(wraps|update_wrapper))$/;
 
 export function linksOf(flow: Flow, file: SourceFile, sites: readonly Site[]): Link[] {
   const links: Link[] = [];
-  const add = (
-    kind: RelationKind,
-    level: Level,
-    target: Target | null,
-    statement: number,
-    at: number,
-    from?: Definition,
-  ): void => {
+  const add: Add = (kind, level, target, { statement, at }, from = file.unitOf(statement)) => {
     if (target)
-      links.push({
-        from: from ?? file.unitOf(statement),
-        to: target.definition,
-        kind,
-        level,
-        overrides: target.overrides,
-        file,
-        statement,
-        at,
-      });
+      links.push({ from, to: target.definition, kind, level, overrides: target.overrides, file, statement, at });
   };
-  for (const { call, verdict } of sites) {
-    if (verdict.is === "function") add("call", verdict.level, verdict.target, call.statement, call.at);
-    if (verdict.is === "class") {
-      add(
-        "construct",
-        verdict.level,
-        { definition: verdict.type.definition, overrides: verdict.subclasses },
-        call.statement,
-        call.at,
-      );
-      for (const initializer of verdict.initializers) add("call", verdict.level, initializer, call.statement, call.at);
-    }
-    if (call.decorates !== NONE || (verdict.is === "foreign" && verdict.names.some((name) => INSPECTORS.test(name))))
-      continue;
-    for (const argument of argumentsIn(call)) {
-      const passed = passedFunction(flow, file, argument);
-      if (!passed) continue;
-      const level = flow.names.resolve(file, argument).length > 0 ? "resolved" : "inferred";
-      add("callback", level, passed, call.statement, call.at);
-    }
-  }
+  for (const site of sites) addWritten(site, flow, add);
   for (const expr of file.facts.expressions) {
-    if (expr.is === "attribute" && flow.attributes.mayBeProperty(expr.name)) {
-      const owners = flow.valuesOf(file, expr.of);
-      add(
-        "call",
-        "inferred",
-        agreed(
-          flow,
-          owners.map((owner) => flow.attributes.getter(owner, expr.name)),
-        ),
-        expr.statement,
-        expr.at,
-      );
-    } else if (expr.is === "entered") {
-      add("call", "inferred", specialMethod(flow, file, expr.of, ["__enter__", "__aenter__"]), expr.statement, expr.at);
-      add(
-        "release",
-        "inferred",
-        specialMethod(flow, file, expr.of, ["__exit__", "__aexit__"]),
-        expr.statement,
-        expr.at,
-      );
+    if (expr.is === "attribute" && flow.attributes.mayBeProperty(expr.name))
+      add("call", "inferred", getterBehind(flow, file, expr.of, expr.name), expr);
+    else if (expr.is === "entered") {
+      add("call", "inferred", specialMethod(flow, file, expr.of, ["__enter__", "__aenter__"]), expr);
+      add("release", "inferred", specialMethod(flow, file, expr.of, ["__exit__", "__aexit__"]), expr);
     }
   }
   for (const definition of file.definitions) {
     if (definition.scope.kind !== "class") continue;
-    const { header } = definition.scope;
-    for (const base of flow.hierarchy.of(definition).bases) {
-      if (typeof base === "string") continue;
-      add(
-        "inherit",
-        "resolved",
-        { definition: base.definition, overrides: [] },
-        header,
-        row(file.facts.statements, header).start,
-        definition,
-      );
-    }
+    const statement = definition.scope.header;
+    const place = { statement, at: row(file.facts.statements, statement).start };
+    for (const base of flow.hierarchy.of(definition).bases)
+      if (typeof base !== "string")
+        add("inherit", "resolved", { definition: base.definition, overrides: [] }, place, definition);
   }
   return links;
+}
+
+function addWritten({ file, call, verdict }: Site, flow: Flow, add: Add): void {
+  if (verdict.is === "function") add("call", verdict.level, verdict.target, call);
+  if (verdict.is === "class") {
+    add("construct", verdict.level, { definition: verdict.type.definition, overrides: verdict.subclasses }, call);
+    for (const initializer of verdict.initializers) add("call", verdict.level, initializer, call);
+  }
+  if (call.decorates !== NONE || (verdict.is === "foreign" && verdict.names.some(onlyInspects))) return;
+  for (const argument of argumentsIn(call)) {
+    const passed = passedFunction(flow, file, argument);
+    if (passed) add("callback", flow.names.resolve(file, argument).length > 0 ? "resolved" : "inferred", passed, call);
+  }
+}
+
+function onlyInspects(name: string): boolean {
+  return INSPECTORS.test(name);
+}
+
+function getterBehind(flow: Flow, file: SourceFile, owner: ExprId, name: string): Target | null {
+  return agreed(
+    flow,
+    flow.valuesOf(file, owner).map((value) => flow.attributes.getter(value, name)),
+  );
 }
 
 function agreed(flow: Flow, functions: (FunctionValue | undefined)[]): Target | null {

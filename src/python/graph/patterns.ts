@@ -131,7 +131,10 @@ export function isTelling(pattern: string): boolean {
 export function matcherFor(patterns: readonly string[]): (name: string) => boolean {
   const whole = new Set(patterns);
   const split = patterns.filter((pattern) => pattern.includes(HOLE)).map((pattern) => pattern.split(HOLE));
-  return (name) => whole.has(name) || split.some((pieces) => matches(pieces, name));
+  return (name) => {
+    for (const pieces of split) if (matches(pieces, name)) return true;
+    return whole.has(name);
+  };
 }
 
 function matches(pieces: string[], name: string): boolean {
@@ -139,7 +142,8 @@ function matches(pieces: string[], name: string): boolean {
   const last = row(pieces, pieces.length - 1);
   if (!name.startsWith(first) || !name.endsWith(last)) return false;
   let at = first.length;
-  for (const piece of pieces.slice(1, -1)) {
+  for (let index = 1; index < pieces.length - 1; index++) {
+    const piece = row(pieces, index);
     const found = name.indexOf(piece, at);
     if (found < 0) return false;
     at = found + piece.length;

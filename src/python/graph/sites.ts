@@ -130,8 +130,9 @@ export class Judge {
       else if (value.is === "class") found.classes.push(value);
       else if (value.is === "unknown") found.unknown.push(value);
       else if (value.is === "lambda") found.lambdas++;
-      else if (value.is === "foreign" && value.name !== TEXT) addOnce(found.foreign, value.name);
-      else if (value.is === "container-method") addOnce(found.foreign, `builtins.${value.of.type}().${value.name}`);
+      else if (value.is === "foreign" && value.name !== TEXT) found.foreign = withName(found.foreign, value.name);
+      else if (value.is === "container-method")
+        found.foreign = withName(found.foreign, `builtins.${value.of.type}().${value.name}`);
       else if (value.is === "partial") this.sort(this.flow.settled(value.callee), found, depth + 1);
       else if (value.is === "instance")
         this.sort(this.flow.settled(this.flow.attribute(value, "__call__")), found, depth + 1);
@@ -241,6 +242,6 @@ export class Judge {
   }
 }
 
-function addOnce(names: string[], name: string): void {
-  if (!names.includes(name)) names.push(name);
+function withName(names: string[], name: string): string[] {
+  return names.length === 0 ? [name] : names.includes(name) ? names : names.concat(name);
 }

@@ -30,6 +30,7 @@ export class ClassInfo {
   readonly made: ClassInfo[] = [];
   isProtocol = false;
   private memberTable: Map<string, number[]> | undefined;
+  private allNames: string[] | undefined;
   private written: Definition[] | undefined;
   private relatives: Set<ClassInfo> | undefined;
 
@@ -41,8 +42,9 @@ export class ClassInfo {
   }
 
   /** The names of its members, also of those that it inherits from the project's classes. */
-  get memberNames(): string[] {
-    return [...new Set(this.ancestors.flatMap(({ members }) => [...members.keys()]))];
+  get memberNames(): readonly string[] {
+    this.allNames ??= [...new Set(this.ancestors.flatMap(({ members }) => [...members.keys()]))];
+    return this.allNames;
   }
 
   /** Every method that is written in it or in an ancestor. */

@@ -61,7 +61,12 @@ export class Names {
   }
 
   ofBindings(file: SourceFile, bindings: readonly number[]): Named[] {
-    if (bindings.length === 1) return this.ofBinding(file, row(file.facts.bindings, bindings[0] as number));
+    return bindings.length === 1
+      ? this.ofBinding(file, row(file.facts.bindings, bindings[0] as number))
+      : this.ofRivals(file, bindings);
+  }
+
+  private ofRivals(file: SourceFile, bindings: readonly number[]): Named[] {
     const current = bindings.filter((index) => !this.isObsolete(file, row(file.facts.bindings, index).statement));
     const found: Named[] = [];
     for (const index of current.length > 0 ? current : bindings)
