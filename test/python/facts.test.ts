@@ -152,3 +152,21 @@ describe("what the grammar misreads", () => {
       expect(outline(`"${"x".repeat(length)}"\n𠀀𠀀()`).errors).toBe(0);
   });
 });
+
+test("an error that takes in the whole file is placed where its cause begins", () => {
+  const lines = [
+    "import os",
+    "",
+    "class A:",
+    "    def f(self):",
+    "        x = 1",
+    "        y = g(x, h(x)",
+    "        return y",
+    "",
+    "    def k(self):",
+    "        pass",
+    "",
+  ];
+  const file = parse(lines.join("\n"));
+  expect(file.lineAt(file.facts.errors[0] ?? 0)).toBe(6);
+});

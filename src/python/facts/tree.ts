@@ -34,6 +34,8 @@ const POSITIONAL = new Set(
   dotted_name parenthesized_expression`.split(/\s+/),
 );
 const DOTTED_NAME = /[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+/y;
+const WHOLE_PIECE = /_(statement|definition|clause)$|^(block|comment|decorator)$/;
+const [OPENING, CLOSING] = [new Set("([{"), new Set(")]}")];
 const NO_CHILDREN: Node[] = [];
 
 interface NodeKind {
@@ -72,11 +74,28 @@ function errorOffsets(root: Parser.SyntaxNode): number[] {
   const open = root.hasError ? [root] : [];
   for (let node = open.pop(); node; node = open.pop()) {
     if (node.isError && node.childCount > MAX_PIECES_IN_ERROR) throw new PastLimit(TOO_BROKEN);
-    const broken = node.children.filter((child) => child.hasError || child.isMissing);
-    if (node.isError || broken.length === 0) offsets.push(node.startIndex);
+    const { children } = node;
+    const broken = children.filter((child) => child.hasError || child.isMissing);
+    if (node.isError) offsets.push(firstUnfinished(children) ?? node.startIndex);
+    else if (broken.length === 0) offsets.push(node.startIndex);
     for (const child of broken) open.push(child);
   }
   return offsets.sort((a, b) => a - b);
+}
+
+/** An error can take in the whole file. Its cause is the first loose pieces that no colon makes a block's header. */
+function firstUnfinished(pieces: readonly Parser.SyntaxNode[]): number | undefined {
+  let first: number | undefined;
+  let depth = 0;
+  for (const [index, { type, startIndex, endPosition }] of pieces.entries()) {
+    if (first === undefined && WHOLE_PIECE.test(type)) continue;
+    first ??= startIndex;
+    depth += Number(OPENING.has(type)) - Number(CLOSING.has(type));
+    if (depth > 0 || pieces[index + 1]?.startPosition.row === endPosition.row) continue;
+    if (type !== ":") return first;
+    first = undefined;
+  }
+  return first;
 }
 
 /** Null where recovering from errors takes too long. */
