@@ -133,6 +133,14 @@ export interface ObligationRow {
   evidence: string[];
   /** One sentence on why the state is what it is. */
   note: string;
+  /** What keeps it open, where no unknown among its steps does. */
+  cause?: Cause;
+}
+
+export interface Cause {
+  /** The subject is a file's path, a call as it is written, and a unit's id, in that order. */
+  is: "unread-file" | "unruled-write" | "outside-core";
+  subject: string;
 }
 
 export interface BlockRow {

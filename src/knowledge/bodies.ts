@@ -17,7 +17,7 @@ import type { Findings, RoleFinding } from "./findings.js";
 import { CodeIndex, calleeText, type UnitCode } from "./unit-code.js";
 
 const MAX_LINE = 110;
-const MAX_CALL = 80;
+export const MAX_CALL = 80;
 
 export function unitOf({ id, scope, parent, file }: Definition): Unit {
   return {

@@ -3,11 +3,6 @@ import type { Core, ObligationRow } from "../contract/pack.js";
 import type { SettingsLayer } from "../contract/settings.js";
 import { doubtsOn } from "./unknown-calls.js";
 
-/** The causes that only a note tells. Each is bound to the note's end, since a note also quotes source. */
-const UNREAD_FILE = /(?:was skipped|has syntax errors(?:, so what was read of it may be wrong)?)$/;
-const UNRULED_CALL = /calls `(.+)`, which may write; no rule proves what$/;
-const OUTSIDE_CORE = /calls (.+), which stays out of the core unless it is pinned$/;
-
 export interface Remedy {
   advice: string;
   /** To be added to the configuration, once a person has checked it. */
@@ -15,12 +10,13 @@ export interface Remedy {
 }
 
 export function remedyFor(obligation: ObligationRow, core: Core): Remedy | null {
-  const { kind, state, path, note, evidence } = obligation;
+  const { kind, state, path, cause, evidence } = obligation;
   if (state === "met" || state === "not-applicable") return null;
   const advise = (advice: string, settings: SettingsLayer = {}): Remedy => ({ advice, settings });
   const doubts = doubtsOn(obligation, core);
   const unit = path.at(-1);
-  if (UNREAD_FILE.test(note)) return advise("Mend that file.");
+  if (cause?.is === "unread-file" || doubts.some(({ reason }) => reason === "skipped-file"))
+    return advise("Mend that file.");
   if (doubts.length > 0) {
     const hint = doubts.some(({ candidates }) => candidates.length > 0)
       ? "Keep the candidates that it really reaches."
@@ -29,13 +25,12 @@ export function remedyFor(obligation: ObligationRow, core: Core): Remedy | null 
       declarations: doubts.map(({ from, call, candidates }) => ({ from, call, to: candidates })),
     });
   }
-  const unruled = UNRULED_CALL.exec(note)?.[1];
-  if (unruled && unit)
+  if (cause?.is === "unruled-write" && unit)
     return advise("If the call writes nothing durable, declare it with no target.", {
-      declarations: [{ from: unit, call: unruled, to: [] }],
+      declarations: [{ from: unit, call: cause.subject, to: [] }],
     });
-  const outside = OUTSIDE_CORE.exec(note)?.[1];
-  if (outside) return advise("Pin it, which lets its file into the core.", { pins: [{ unit: outside, role: null }] });
+  if (cause?.is === "outside-core")
+    return advise("Pin it, which lets its file into the core.", { pins: [{ unit: cause.subject, role: null }] });
   switch (kind) {
     case "entry":
       return advise("Name the function, file or script by which the program starts.", {

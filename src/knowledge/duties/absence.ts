@@ -1,17 +1,22 @@
 /** Nothing was found where the entries lead. That counts only if nothing could hide it. */
+
 import { shortName } from "../../contract/ids.js";
 import type { Evidence } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
+import { shorten } from "../../contract/text.js";
 import type { Site } from "../../python/graph/sites.js";
 import type { Definition } from "../../python/link/source-file.js";
+import { MAX_CALL } from "../bodies.js";
 import { PROVEN, type Reach } from "../reach.js";
 import { mayWrite } from "../rules/may-write.js";
 import { calleeText, phrase } from "../unit-code.js";
-import { Case, type Context, couldHideCode, describeDoubt, edgesAlong } from "./case.js";
+import { Case, type Claim, type Context, couldHideCode, describeDoubt, edgesAlong } from "./case.js";
 import { type Effect, type Reaches, SUBJECT } from "./reaches.js";
 
 const MOST_DOUBT_UNITS = 3;
 const NOUN = { assembly: "component is built", persistence: "write of durable state" };
+
+type Doubt = Pick<Claim, "note" | "cause">;
 
 export interface Search {
   kind: Effect;
@@ -36,9 +41,16 @@ export function absence(search: Search, context: Context): Evidence {
     argued.claim({ ...unknown, path: hidden.path, steps, note: `${none}, but ${describeDoubt(hidden.site)}` });
   } else if (unproved) {
     const evidence = [argued.cite(unproved.from, "call-site", unproved.call.statement)];
-    const note = `${shortName(unproved.from.id)} calls ${phrase(calleeText(unproved))}, which may write; no rule proves what`;
-    argued.claim({ ...unknown, path: [unproved.from], evidence, note });
-  } else if (elsewhere) argued.claim({ ...unknown, note: elsewhere });
+    const call = calleeText(unproved);
+    const note = `${shortName(unproved.from.id)} calls ${phrase(call)}, which may write; no rule proves what`;
+    argued.claim({
+      ...unknown,
+      path: [unproved.from],
+      evidence,
+      note,
+      cause: { is: "unruled-write", subject: shorten(call, MAX_CALL) },
+    });
+  } else if (elsewhere) argued.claim({ ...unknown, ...elsewhere });
   else
     argued.claim({
       ...unknown,
@@ -73,24 +85,27 @@ function unprovedWrite(proven: Reach, { project }: Context): Site | undefined {
     .find((site) => !project.graph.declared.sites.has(site) && mayWrite(site, project.program));
 }
 
-function unreadImport({ loaded, skipped }: Reaches): string | undefined {
-  const broken = loaded.find(({ facts }) => facts.errors.length > 0)?.path;
-  return skipped ? `${skipped} is imported and was skipped` : broken && `${broken} is imported and has syntax errors`;
+function unreadImport({ loaded, skipped }: Reaches): Doubt | undefined {
+  const subject = skipped ?? loaded.find(({ facts }) => facts.errors.length > 0)?.path;
+  if (subject === undefined) return undefined;
+  const note = `${subject} is imported and ${skipped ? "was skipped" : "has syntax errors"}`;
+  return { note, cause: { is: "unread-file", subject } };
 }
 
 /** Code that runs with no call that names it, and code that is called but kept out of the core. */
-function outOfSight({ reaches: { loaded, proven }, proves }: Search, { project }: Context): string | undefined {
+function outOfSight({ reaches: { loaded, proven }, proves }: Search, { project }: Context): Doubt | undefined {
   const isImplicit = ({ scope }: Definition): boolean =>
     scope.kind === "class" ||
     (scope.kind === "method" && (/^__(?!init__)\w+__$/.test(scope.name) || scope.qualifiedName.includes("#")));
   const implicit = loaded
     .flatMap(({ definitions }) => definitions)
     .find((unit) => isImplicit(unit) && project.mayEnterCore(unit) && proves(unit));
-  if (implicit) return `${shortName(implicit.id)} ${proves(implicit)}, but no path from an entry to it is proved`;
+  if (implicit)
+    return { note: `${shortName(implicit.id)} ${proves(implicit)}, but no path from an entry to it is proved` };
   const outside = proven.units
     .flatMap((unit) => project.graph.from(unit))
     .find((edge) => PROVEN(edge) && !project.mayEnterCore(edge.to));
-  return (
-    outside && `${shortName(outside.from.id)} calls ${outside.to.id}, which stays out of the core unless it is pinned`
-  );
+  if (!outside) return undefined;
+  const note = `${shortName(outside.from.id)} calls ${outside.to.id}, which stays out of the core unless it is pinned`;
+  return { note, cause: { is: "outside-core", subject: outside.to.id } };
 }

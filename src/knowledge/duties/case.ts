@@ -1,8 +1,9 @@
 /** Gathers one option's obligations and the lines that must be shown for them. */
+
 import { accepts } from "../../contract/evidence.js";
 import { rowId, shortName } from "../../contract/ids.js";
 import type { Citation, Evidence } from "../../contract/knowledge.js";
-import type { ObligationRow } from "../../contract/pack.js";
+import type { Cause, ObligationRow } from "../../contract/pack.js";
 import type { ObligationKind, ObligationState, Purpose } from "../../contract/vocabulary.js";
 import type { Site } from "../../python/graph/sites.js";
 import { BUILTIN_METHODS } from "../../python/link/known-names.js";
@@ -29,7 +30,7 @@ export interface Context {
   sealed: ReadonlyMap<string, ObligationRow>;
 }
 
-export interface Claim extends Partial<Pick<ObligationRow, "entry" | "steps" | "evidence">> {
+export interface Claim extends Partial<Pick<ObligationRow, "entry" | "steps" | "evidence" | "cause">> {
   kind: ObligationKind;
   /** Tells it from others of its kind. */
   subject: string;
@@ -87,8 +88,19 @@ export class Case {
     return { steps, doubt: edges.find((edge) => edge.is === "candidate")?.site };
   }
 
-  claim({ kind, subject, state, note, entry = null, path = [], steps = [], evidence = [] }: Claim): ObligationState {
+  claim({
+    kind,
+    subject,
+    state,
+    note,
+    entry = null,
+    path = [],
+    steps = [],
+    evidence = [],
+    cause,
+  }: Claim): ObligationState {
     const broken = state === "met" ? path.find(hasParseErrors) : undefined;
+    const why: Cause | undefined = broken ? { is: "unread-file", subject: broken.file.path } : cause;
     this.obligations.push({
       id: obligationId(kind, subject),
       kind,
@@ -99,6 +111,7 @@ export class Case {
       steps,
       evidence,
       note: broken ? `${broken.id} has syntax errors, so what was read of it may be wrong` : note,
+      ...(why && { cause: why }),
     });
     return broken ? "unknown" : state;
   }
