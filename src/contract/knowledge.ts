@@ -97,6 +97,8 @@ export interface Knowledge {
   /** The digest of all that was read. */
   readonly snapshot: string;
   readonly skipped: readonly SkippedFile[];
+  /** The files on whose contents no answer so far depends, as long as they are not skipped. */
+  readonly unconsulted: readonly string[];
   /** Worth a word to the user, but no reason to stop. */
   readonly warnings: readonly Diagnostic[];
   /** Settings that name something that is not there. */

@@ -62,6 +62,10 @@ export class PythonKnowledge implements Knowledge {
     if (!pages) this.analysed = new Analysis(sources, settings, this.bodies);
   }
 
+  get unconsulted(): string[] {
+    return this.sources.files.filter(({ isOpen }) => !isOpen).map(({ path }) => path);
+  }
+
   get name(): string {
     this.projectName ??= nameOfProject(this.survey, this.analysis.entries.primary);
     return this.projectName;

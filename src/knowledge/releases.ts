@@ -1,13 +1,14 @@
 /** Follows an acquired resource through variables, attributes and returns, to the call that releases it. */
 
-import { append, getOrCreate } from "../contract/collections.js";
+import { getOrCreate } from "../contract/collections.js";
 import { bestFirst } from "../contract/order.js";
-import { argumentsIn, type ExprId, row, type Store } from "../python/facts/model.js";
+import { type ExprId, row, type Store } from "../python/facts/model.js";
 import type { Site } from "../python/graph/sites.js";
 import type { Definition, SourceFile } from "../python/link/source-file.js";
 import { receiverOf } from "./rules/registrar.js";
 import { type Closers, foreignName } from "./rules/rule.js";
 import type { CodeIndex } from "./unit-code.js";
+import { attributesIn, indexUses, type Uses } from "./uses.js";
 
 export interface Release {
   unit: Definition;
@@ -25,26 +26,6 @@ export interface Fate {
   escapes: boolean;
 }
 
-type Use =
-  | { as: "manager"; statement: number }
-  | { as: "variable"; binding: number }
-  | { as: "stored"; store: Store }
-  | { as: "returned"; from: Definition }
-  | { as: "argument"; call: number }
-  | { as: "owner"; name: string; attribute: ExprId; statement: number }
-  | { as: "part"; of: ExprId }
-  | { as: "item"; of: ExprId };
-
-interface Uses {
-  ofExpr: Map<ExprId, Use[]>;
-  namesOfBinding: Map<number, ExprId[]>;
-  attributes: Map<string, ExprId[]>;
-  exprOfCall: Map<number, ExprId>;
-  callees: Set<ExprId>;
-  /** By what is looped over. */
-  elements: Map<ExprId, ExprId[]>;
-}
-
 const TAKES_OVER = /^contextlib\.(closing|aclosing|(Async)?ExitStack\(\)\.enter_(async_)?context)$/;
 const KEEPS =
   /^builtins\.\w+\(\)\.(append|add|insert|setdefault)$|^builtins\.setattr$|\.register$|\.put\w*$|Wrapper$|\.wrap_socket$/;
@@ -55,6 +36,7 @@ const MOST_RETURNS = 3;
 
 export class Releases {
   private readonly uses = new Map<SourceFile, Uses>();
+  private readonly attributes = new Map<SourceFile, Map<string, ExprId[]>>();
 
   constructor(private readonly code: CodeIndex) {}
 
@@ -161,11 +143,13 @@ export class Releases {
     return linked
       .filter((other) => other.text.includes(`.${name}`))
       .flatMap((other) =>
-        (this.usesIn(other).attributes.get(name) ?? []).flatMap((id): [SourceFile, ExprId][] => {
-          const read = other.expr(id);
-          const readers = read.is === "attribute" ? classesOf(other, read.of) : [];
-          return readers.some((reader) => owners.some((owner) => reader.family.has(owner))) ? [[other, id]] : [];
-        }),
+        (getOrCreate(this.attributes, other, () => attributesIn(other)).get(name) ?? []).flatMap(
+          (id): [SourceFile, ExprId][] => {
+            const read = other.expr(id);
+            const readers = read.is === "attribute" ? classesOf(other, read.of) : [];
+            return readers.some((reader) => owners.some((owner) => reader.family.has(owner))) ? [[other, id]] : [];
+          },
+        ),
       );
   }
 
@@ -186,39 +170,4 @@ function parametersGiven({ file, call, verdict }: Site, argument: ExprId): [Sour
       position < 0 ? scope.parameters.find(({ name }) => name === keyword) : scope.parameters[position + skipped];
     return parameter && parameter.kind !== "rest" ? [[home, parameter.binding]] : [];
   });
-}
-
-function indexUses(file: SourceFile): Uses {
-  const uses: Uses = {
-    ofExpr: new Map(),
-    namesOfBinding: new Map(),
-    attributes: new Map(),
-    exprOfCall: new Map(),
-    callees: new Set(file.facts.calls.map(({ callee }) => callee)),
-    elements: new Map(),
-  };
-  const add = (ids: readonly ExprId[], use: Use): void => {
-    for (const id of ids) append(uses.ofExpr, id, use);
-  };
-  const { expressions, bindings, stores, calls } = file.facts;
-  for (const [id, expr] of expressions.entries()) {
-    if (expr.is === "name") for (const binding of expr.bindings) append(uses.namesOfBinding, binding, id);
-    else if (expr.is === "call") uses.exprOfCall.set(expr.call, id);
-    else if (expr.is === "either") add(expr.options, { as: "part", of: id });
-    else if (expr.is === "sequence" || expr.is === "dict")
-      add(expr.is === "dict" ? expr.values : expr.items, { as: "item", of: id });
-    else if (expr.is === "element") append(uses.elements, expr.of, id);
-    else if (expr.is === "entered") {
-      add([expr.of], { as: "manager", statement: expr.statement });
-      add([expr.of], { as: "part", of: id });
-    } else if (expr.is === "attribute") {
-      append(uses.attributes, expr.name, id);
-      add([expr.of], { as: "owner", name: expr.name, attribute: id, statement: expr.statement });
-    }
-  }
-  for (const [binding, { value }] of bindings.entries()) add([value], { as: "variable", binding });
-  for (const store of stores) add([store.value], { as: "stored", store });
-  for (const [index, call] of calls.entries()) add(argumentsIn(call), { as: "argument", call: index });
-  for (const from of file.definitions) add([...from.scope.returns, ...from.scope.yields], { as: "returned", from });
-  return uses;
 }

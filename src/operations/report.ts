@@ -23,9 +23,13 @@ export interface Report extends Outcome {
   written: boolean;
   /** The change in knowledge, a sentence each. */
   changes: readonly string[];
+  /** The files in which an edit cannot change it, but for the snapshot and what is skipped. */
+  unconsulted: readonly string[];
 }
 
-export interface ReportDocument extends Pick<Pack, "schema" | "scenario" | "status">, Omit<Report, "sealed"> {
+export interface ReportDocument
+  extends Pick<Pack, "schema" | "scenario" | "status">,
+    Omit<Report, "sealed" | "unconsulted"> {
   core: Core | null;
   seal: Seal | null;
   delivery: { bytes: number; limit: number };
@@ -42,6 +46,7 @@ export function reportOf(outcome: Outcome, knowledge: Knowledge | null, extra: P
     changes: [],
     ...extra,
     warnings: [...(extra.warnings ?? []), ...(knowledge?.warnings ?? []), ...skipped],
+    unconsulted: knowledge?.unconsulted ?? [],
   };
 }
 
@@ -61,7 +66,7 @@ export function skipWarnings(skipped: readonly SkippedFile[]): Diagnostic[] {
   return [tooLarge, ...each];
 }
 
-export function documentOf({ sealed, status, ...rest }: Report): ReportDocument {
+export function documentOf({ sealed, status, unconsulted: _, ...rest }: Report): ReportDocument {
   const delivery = { bytes: sealed ? longestLineBytes(sealed.prefix, VERSION) : 0, limit: MESSAGE_LIMIT };
   return {
     schema: PACK_SCHEMA,

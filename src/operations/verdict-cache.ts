@@ -1,8 +1,10 @@
-/** Remembers that a pack was derived again and held, for as long as every byte that went into that is the same. */
+/** Remembers that a pack was derived again and held, for as long as all that went into that is the same. */
+
+import { isDeepStrictEqual } from "node:util";
 import { isProjectFile } from "../python/files.js";
 import { Cache } from "../workspace/cache.js";
 import { codeDigest } from "../workspace/own-files.js";
-import { stillHolds, type Trace, traced } from "../workspace/trace.js";
+import { editsSince, type Trace, traced } from "../workspace/trace.js";
 import type { Workspace } from "./open.js";
 import type { Report } from "./report.js";
 
@@ -25,7 +27,7 @@ export function recertify(workspace: Workspace): Promise<Report> {
 async function remembered(workspace: Workspace, check: (workspace: Workspace) => Promise<Report>): Promise<Report> {
   if (!workspace.useCache) return check(workspace);
   const cache = openVerdicts(workspace);
-  const known = recalled(cache, workspace);
+  const known = await recalled(cache, workspace);
   if (known) return known;
 
   const { tree, trace } = traced(workspace.tree);
@@ -43,13 +45,23 @@ async function remembered(workspace: Workspace, check: (workspace: Workspace) =>
   return report;
 }
 
-export function rememberedReport(workspace: Workspace): Report | null {
+export async function rememberedReport(workspace: Workspace): Promise<Report | null> {
   return workspace.useCache ? recalled(openVerdicts(workspace), workspace) : null;
 }
 
-function recalled(cache: Verdicts, { tree }: Workspace): Report | null {
-  const known = cache.get(KEY);
-  return known && stillHolds(known.trace, tree, isProjectFile) ? known.report : null;
+async function recalled(cache: Verdicts, workspace: Workspace): Promise<Report | null> {
+  const { trace, report } = cache.get(KEY) ?? {};
+  if (!trace || !report?.sealed || !report.certificate) return null;
+  const edited = editsSince(trace, workspace.tree, isProjectFile, new Set(report.unconsulted));
+  if (!edited || edited.length === 0) return edited && report;
+
+  // Only files such as tests were edited. They must still be read, since one may now be skipped.
+  const { readSources } = await import("./workspace.js");
+  const { snapshot, skipped } = await readSources(workspace, report.sealed.pack.core.policy.settings);
+  const { certificate } = report;
+  return isDeepStrictEqual(skipped, certificate.skipped)
+    ? { ...report, certificate: { ...certificate, snapshot } }
+    : null;
 }
 
 function openVerdicts({ root }: Workspace): Verdicts {

@@ -1,6 +1,7 @@
 import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
+import { put } from "../contract/collections.js";
 import { CannotRun } from "../contract/diagnostic.js";
 import { causeOf } from "./io-error.js";
 
@@ -30,10 +31,20 @@ export function findRepository(folder: string): Repository | null {
   // Git is always run at the top: further down it could take committed files for a bare repository.
   const top = repositoryTop(real);
   if (top === null) return null;
-  const answer = git(top, ["rev-parse", "--is-inside-work-tree", "--show-prefix", "--absolute-git-dir"]);
-  const gitDirectory = answer?.stdout.match(/^true\n\n(.+)\n$/s)?.[1];
+  const gitDirectory = gitDirectoryOf(top);
   if (gitDirectory === undefined) return null;
   return { top, gitDirectory, prefix: real === top ? "" : `${relative(top, real).replaceAll(sep, "/")}/` };
+}
+
+/** By top. One run asks several times, and starting git is much of a run that has nothing to do. */
+const gitDirectories = new Map<string, string>();
+
+function gitDirectoryOf(top: string): string | undefined {
+  const known = gitDirectories.get(top);
+  if (known !== undefined && existsSync(known)) return known;
+  const answer = git(top, ["rev-parse", "--is-inside-work-tree", "--show-prefix", "--absolute-git-dir"]);
+  const found = answer?.stdout.match(/^true\n\n(.+)\n$/s)?.[1];
+  return found && put(gitDirectories, top, found);
 }
 
 /**

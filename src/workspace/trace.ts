@@ -31,13 +31,28 @@ export function traced(tree: Tree): { tree: Tree; trace: Trace } {
 
 /** `wanted` must be the test with which the traced run listed files. */
 export function stillHolds(trace: Trace, tree: Tree, wanted: ListOptions["wanted"]): boolean {
-  const ask = ([what, subject]: Question): unknown =>
-    what === "list" ? tree.list({ wanted, exclude: subject }) : tree[what](subject);
+  return editsSince(trace, tree, wanted, new Set())?.length === 0;
+}
+
+/** The files among `allowed` whose bytes differ now. Null if anything else does. */
+export function editsSince(
+  trace: Trace,
+  tree: Tree,
+  wanted: ListOptions["wanted"],
+  allowed: ReadonlySet<string>,
+): string[] | null {
+  const edited: string[] = [];
   try {
-    return trace.every(([question, answer]) => digestOfAnswer(ask(question)) === answer);
+    for (const [[what, subject], answer] of trace) {
+      const today = what === "list" ? tree.list({ wanted, exclude: subject }) : tree[what](subject);
+      if (digestOfAnswer(today) === answer) continue;
+      if (what !== "bytes" || !allowed.has(subject)) return null;
+      edited.push(subject);
+    }
+    return edited;
   } catch {
     // The full run meets the same error, and reports it.
-    return false;
+    return null;
   }
 }
 

@@ -2,7 +2,9 @@ import { existsSync, readdirSync, statSync, utimesSync, writeFileSync } from "no
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Core } from "../../src/contract/pack.js";
+import { addFact } from "../../src/operations/facts.js";
 import { openWorkspace } from "../../src/operations/open.js";
+import { documentOf } from "../../src/operations/report.js";
 import { verify } from "../../src/operations/verdict-cache.js";
 import { git } from "../workspace/tree.js";
 import { built, example, find, project } from "./project.js";
@@ -339,4 +341,23 @@ test("a remembered verdict is the same report, and lasts only while every byte t
   const folder = join(p.root, ".git/kpack");
   for (const name of readdirSync(folder)) writeFileSync(join(folder, name), "junk");
   await expectRemembered();
+});
+
+test("an edit to a test keeps the remembered verdict, unless the test matters to it", async () => {
+  const p = await shop();
+  git(p.root, "init", "-q");
+  p.write({ "tests/test_a.py": "def test_a(): pass\n", "tests/test_b.py": "def test_b(): pass\n" });
+  await addFact(p.workspace, "it checks nothing", ["test_b"], "person");
+  await p.recertify();
+  const isProvedAgain = async (files: Record<string, string>) => {
+    await verify(openWorkspace(p.root));
+    p.write(files);
+    const stages: string[] = [];
+    const report = await verify(openWorkspace(p.root, { progress: (stage) => stages.push(stage) }));
+    expect(documentOf(report)).toEqual(documentOf(await p.verify()));
+    return stages.includes("proving");
+  };
+  expect(await isProvedAgain({ "tests/test_a.py": "from shop.app import App\nclass Double(App): pass\n" })).toBe(false);
+  expect(await isProvedAgain({ "tests/test_a.py": "\0" })).toBe(true);
+  expect(await isProvedAgain({ "tests/test_b.py": "def test_b(): assert 1\n" })).toBe(true);
 });

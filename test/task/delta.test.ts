@@ -138,3 +138,16 @@ test("a delta is closed in its own space, and is true to the core about what tha
   expect(deltaFaults(delta, null)[0]?.message).toContain("the core does not hold it");
   expect(isDelta({ ...delta, blocks: delta.blocks.map((block) => ({ ...block, why: [] })) })).toBe(false);
 });
+
+test("a block with a syntax error says so", async () => {
+  const p = project({
+    "a.py": "def refund(order):\n    total = = order\n    return total\n\ndef refund_all(): pass\n",
+  });
+  const headings = (await ask(p, "refund", { withCore: false })).text
+    .split("\n")
+    .filter((line) => line.startsWith("###"));
+  expect(headings.map((line) => [line.includes("refund_all"), line.includes("syntax errors")]).sort()).toEqual([
+    [false, true],
+    [true, false],
+  ]);
+});

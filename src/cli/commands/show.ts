@@ -39,7 +39,7 @@ async function showPack(workspace: Workspace, { json, obligations }: Options): P
       import("../../workspace/config.js"),
       import("../../operations/verdict-cache.js"),
     ]);
-  const { pack, prefix } = rememberedReport(workspace)?.sealed ?? (await currentFor(workspace)).sealed;
+  const { pack, prefix } = (await rememberedReport(workspace))?.sealed ?? (await currentFor(workspace)).sealed;
   if (!obligations) return json ? printJson({ ...pack, text: prefix }) : print(prefixText(prefix));
   const { path, write } = configurationFor(workspace.tree);
   const explained = pack.core.obligations.map((row) => {

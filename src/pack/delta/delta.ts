@@ -1,9 +1,8 @@
 /** A delta as a pure function of source, facts, what a task found, and the room in its message. */
-import { present } from "../../contract/collections.js";
+import { present, put } from "../../contract/collections.js";
 import { type Delta, deltaFaults } from "../../contract/delta.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import type { Knowledge } from "../../contract/knowledge.js";
-import { encodedBytes } from "../../contract/message.js";
 import type { Core, FactRow } from "../../contract/pack.js";
 import { bodyCost } from "../../select/body-cost.js";
 import { laneFaults, TOTAL_SLOTS } from "../../select/lanes.js";
@@ -12,7 +11,7 @@ import { capacityRefusal, messageRefusal, policyRefusal } from "../../select/ref
 import type { Found } from "../../select/task/finder.js";
 import { assembleTables } from "../assemble.js";
 import { ancestorsOf, chargesFor, wholeCharge } from "../owners.js";
-import { type Draft, type Part, withPart } from "./draft.js";
+import { type Draft, type DraftBlock, type Part, withPart } from "./draft.js";
 import { Plan } from "./plan.js";
 import { DeltaRenderer, statusOf } from "./render.js";
 import { requiredDraft } from "./required.js";
@@ -87,6 +86,7 @@ function factsAbout({ blocks }: Draft, { facts, core, knowledge }: DeltaInputs):
 
 class DeltaTrial {
   readonly renderer: DeltaRenderer;
+  private readonly known = new WeakMap<DraftBlock, Need>();
 
   constructor(private readonly inputs: DeltaInputs) {
     this.renderer = new DeltaRenderer(inputs.knowledge);
@@ -107,7 +107,7 @@ class DeltaTrial {
   }
 
   private bytes(draft: Draft): number {
-    return this.inputs.room.taken + encodedBytes(this.renderer.render(draft));
+    return this.inputs.room.taken + this.renderer.bytes(draft);
   }
 
   private bodiesFit(draft: Draft): boolean {
@@ -118,7 +118,12 @@ class DeltaTrial {
 
   private needs({ blocks }: Draft): Need[] {
     const { knowledge } = this.inputs;
-    return blocks.map(({ unit, purpose, lines }) => ({ unit, purpose, bodies: chargesFor(unit, lines, knowledge) }));
+    return blocks.map((block) => {
+      const { unit, purpose, lines } = block;
+      return (
+        this.known.get(block) ?? put(this.known, block, { unit, purpose, bodies: chargesFor(unit, lines, knowledge) })
+      );
+    });
   }
 
   private held({ facts }: Draft): Body[] {

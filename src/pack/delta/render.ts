@@ -1,6 +1,8 @@
 /** A delta as text. Unlike core.md, it gives today's line numbers. */
+import { put, sum } from "../../contract/collections.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import { visible } from "../../contract/masking.js";
+import { encodedBytes } from "../../contract/message.js";
 import type { Status } from "../../contract/pack.js";
 import { computeStatus } from "../../contract/status.js";
 import { renderFact } from "../render/render.js";
@@ -13,12 +15,24 @@ export function statusOf({ obligations }: Draft): Status {
 }
 
 export class DeltaRenderer {
-  /** A trial changes one block, so the others are not rendered again. */
+  /** A trial changes one block, so the others are not rendered or measured again. */
   private readonly rendered = new WeakMap<DraftBlock, string>();
+  private readonly sizes = new Map<string, number>();
 
   constructor(private readonly knowledge: Knowledge) {}
 
   render(draft: Draft): string {
+    return this.parts(draft).join("\n");
+  }
+
+  /** Of the rendered text, as encoded in a message. */
+  bytes(draft: Draft): number {
+    const parts = this.parts(draft);
+    const own = sum(parts, (part) => this.sizes.get(part) ?? put(this.sizes, part, encodedBytes(part)));
+    return own + (parts.length - 1) * encodedBytes("\n");
+  }
+
+  private parts(draft: Draft): string[] {
     const blocks = (isContext: boolean): string[] =>
       draft.blocks.filter(({ rank }) => (rank === CONTEXT) === isContext).map((block) => this.block(block));
     return [
@@ -30,7 +44,7 @@ export class DeltaRenderer {
       ...section("Notes (stated, not proved)", draft.facts.flatMap(renderFact)),
       ...section("Context", blocks(true)),
       "",
-    ].join("\n");
+    ];
   }
 
   private block(block: DraftBlock): string {
@@ -39,9 +53,11 @@ export class DeltaRenderer {
     const body = this.knowledge.body(block.unit);
     const shown = withConditions(body, block.lines);
     const header = shown.findIndex(({ heads }) => heads);
+    const isMisread = body.errors.some((at) => at >= body.start && at <= body.end);
+    const why = [...block.why, ...(isMisread ? ["has syntax errors, so it may be misread"] : [])];
     const width = String(shown.at(-1)?.number).length;
     const text = [
-      `### ${code(block.unit)} ${body.unit.startLine}-${body.unit.endLine}: ${visible(block.why.join("; "))}`,
+      `### ${code(block.unit)} ${body.unit.startLine}-${body.unit.endLine}: ${visible(why.join("; "))}`,
       ...shown.map((line, index) => {
         const depth = guardsOver(line).length + (header >= 0 && index > header ? 1 : 0);
         return `${CODE_INDENT}${String(line.number).padStart(width)} ${"  ".repeat(depth)}${visible(line.text)}`;

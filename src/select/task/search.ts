@@ -5,8 +5,8 @@ import { getOrCreate, groupBy, sum } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
 import { type Query, quotedIn } from "./query.js";
 import type { Entry, SearchIndex } from "./search-index.js";
-import { type Signals, scoreOf } from "./signals.js";
-import { indexOf, rarityIn, scoresIn } from "./text-index.js";
+import { type Columns, type Signals, scoreOf, scoresOf, signalsAt } from "./signals.js";
+import { indexOf, rarityIn, scoresIn, type TextIndex } from "./text-index.js";
 
 /** Only this many are read again for quotations. */
 const SHORTLIST = 300;
@@ -16,6 +16,9 @@ const MOST_LOCAL_FILES = 5;
 const MOST_CALLERS = 10;
 /** Past this, a longer body is no likelier to be the one that has to change. */
 const MOST_COUNTED_STATEMENTS = 200;
+
+/** A unit with none of these shares nothing with the task. */
+const RELATING = ["body", "outer", "path", "named", "outerNamed", "fileNamed", "frame"] as const;
 
 export interface Match {
   unit: string;
@@ -30,12 +33,15 @@ interface Candidate {
 
 export class Search {
   private readonly namesakes: Map<string, Entry[]>;
+  private readonly byPath: Map<string, Entry[]>;
+  private readonly fileIndexes = new Map<string, TextIndex>();
   private readonly rarities = new Map<string, number>();
 
   constructor(
     readonly index: SearchIndex,
     private readonly catalogue: Catalogue,
   ) {
+    this.byPath = groupBy(index.entries, ({ path }) => path);
     this.namesakes = groupBy(index.entries, ({ name }) => name);
   }
 
@@ -45,54 +51,52 @@ export class Search {
 
   /** Best first. A unit that shares nothing with the task is left out. */
   rank(query: Query, mentions: readonly Mention[]): Match[] {
+    const { entries } = this.index;
+    const columns = this.columnsFor(query, mentions);
+    const scores = scoresOf(columns);
+    const related = RELATING.map((name) => columns[name]);
+    const found = [...entries.keys()].filter(
+      (at) => entries[at]?.statements !== 0 && related.some((column) => column[at] !== 0),
+    );
+    const best = found.sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0)).slice(0, SHORTLIST);
+    return this.reranked(
+      best.map((at) => ({ entry: entries[at] as Entry, signals: signalsAt(columns, at) })),
+      query,
+    );
+  }
+
+  private columnsFor(query: Query, mentions: readonly Mention[]): Columns {
     const { entries, bodies, names, outers, paths, files, families } = this.index;
-    const body = scaled(scoresIn(bodies, query.terms));
-    const title = scaled(scoresIn(bodies, query.titleTerms));
-    const family = scaled(scoresIn(bodies, query.terms, families));
-    const file = scaled(scoresIn(bodies, query.terms, files));
-    const name = scaled(scoresIn(names, query.terms));
-    const outer = scaled(scoresIn(outers, query.terms));
-    const path = scaled(scoresIn(paths, query.terms, files));
+    const none = new Float64Array(entries.length);
+    const column = (measure: (entry: Entry) => number | boolean): Float64Array =>
+      none.map((_, at) => Number(measure(entries[at] as Entry)));
     const namedFiles = new Set(mentions.map((mention) => mention.path));
     // A stack trace ends where it failed.
     const frames = mentions.flatMap(({ unit }) => unit ?? []);
     const depths = new Map(frames.map((unit, at) => [unit, 1 / Math.sqrt(frames.length - at)]));
     const named = (word: string, among: ReadonlySet<string>): number =>
       among.has(word) ? 1 / Math.sqrt(this.namesakes.get(word)?.length ?? 1) : 0;
-
-    const found: Candidate[] = [];
-    entries.forEach((entry, at) => {
-      if (entry.statements === 0) return;
-      const signals: Signals = {
-        body: body[at] ?? 0,
-        title: title[at] ?? 0,
-        family: family[at] ?? 0,
-        file: file[at] ?? 0,
-        name: name[at] ?? 0,
-        outer: outer[at] ?? 0,
-        path: path[at] ?? 0,
-        named: named(entry.name, query.words),
-        namedInTitle: named(entry.name, query.titleWords),
-        outerNamed: named(entry.outer, query.words),
-        qualified: Number(
-          query.pairs.size > 0 && query.pairs.has(`${entry.outer || entry.module.at(-1)}.${entry.name}`),
-        ),
-        fileNamed: Number(
-          namedFiles.has(entry.path) || (query.pairs.size > 0 && query.pairs.has(entry.module.join("."))),
-        ),
-        frame: depths.get(entry.unit) ?? 0,
-        called: 0,
-        quoted: 0,
-        local: 0,
-        size: Math.log10(1 + Math.min(entry.statements, MOST_COUNTED_STATEMENTS)),
-        declaration: Number(isDeclaration(entry)),
-      };
-      const { outerNamed, fileNamed, frame } = signals;
-      const isRelated =
-        signals.body + signals.outer + signals.path + signals.named + outerNamed + fileNamed + frame > 0;
-      if (isRelated) found.push({ entry, signals });
-    });
-    return this.reranked(bestFirst(found, ({ signals }) => scoreOf(signals)).slice(0, SHORTLIST), query);
+    const hasPairs = query.pairs.size > 0;
+    return {
+      body: scaled(scoresIn(bodies, query.terms)),
+      title: scaled(scoresIn(bodies, query.titleTerms)),
+      family: scaled(scoresIn(bodies, query.terms, families)),
+      file: scaled(scoresIn(bodies, query.terms, files)),
+      name: scaled(scoresIn(names, query.terms)),
+      outer: scaled(scoresIn(outers, query.terms)),
+      path: scaled(scoresIn(paths, query.terms, files)),
+      named: column(({ name }) => named(name, query.words)),
+      namedInTitle: column(({ name }) => named(name, query.titleWords)),
+      outerNamed: column(({ outer }) => named(outer, query.words)),
+      qualified: column(({ name, outer, module }) => hasPairs && query.pairs.has(`${outer || module.at(-1)}.${name}`)),
+      fileNamed: column(({ path, module }) => namedFiles.has(path) || (hasPairs && query.pairs.has(module.join(".")))),
+      frame: depths.size > 0 ? column(({ unit }) => depths.get(unit) ?? 0) : none,
+      called: none,
+      quoted: none,
+      local: none,
+      size: column(({ statements }) => Math.log10(1 + Math.min(statements, MOST_COUNTED_STATEMENTS))),
+      declaration: column(isDeclaration),
+    };
   }
 
   /** Adds the signals that cost too much to take of every unit. */
@@ -118,8 +122,11 @@ export class Search {
 
   /** Against the file's best function. */
   private scoresWithin(path: string, { terms }: Query): [Entry, number][] {
-    const entries = this.index.entries.filter((entry) => entry.path === path);
-    const scores = scoresIn(indexOf(entries.map((entry) => this.catalogue.textOf(entry))), terms);
+    const entries = this.byPath.get(path) ?? [];
+    const index = getOrCreate(this.fileIndexes, path, () =>
+      indexOf(entries.map((entry) => this.catalogue.textOf(entry))),
+    );
+    const scores = scoresIn(index, terms);
     const best = entries.reduce(
       (most, entry, at) => (isDeclaration(entry) ? most : Math.max(most, scores[at] ?? 0)),
       1,

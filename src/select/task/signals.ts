@@ -58,3 +58,21 @@ const NAMES = Object.keys(WEIGHTS) as (keyof Signals)[];
 export function scoreOf(signals: Signals): number {
   return NAMES.reduce((score, name) => score + WEIGHTS[name] * signals[name], 0);
 }
+
+/** The signals of many units, which take far less memory in this way. */
+export type Columns = Record<keyof Signals, Float64Array>;
+
+export function scoresOf(columns: Columns): Float64Array {
+  const scores = new Float64Array(columns.body.length);
+  for (const name of NAMES) {
+    const [weight, column] = [WEIGHTS[name], columns[name]];
+    for (let at = 0; at < scores.length; at++) scores[at] = (scores[at] ?? 0) + weight * (column[at] ?? 0);
+  }
+  return scores;
+}
+
+export function signalsAt(columns: Columns, at: number): Signals {
+  const signals = { ...WEIGHTS };
+  for (const name of NAMES) signals[name] = columns[name][at] ?? 0;
+  return signals;
+}
