@@ -79,7 +79,8 @@ async function runRound(scratch, round) {
   kpack("verify");
   note("kpack verify, nothing changed", 0.3, kpack("verify"));
   other("codegraph, nothing changed", "codegraph", "sync");
-  note("kpack task, warm cache", 1, kpack("task", TASKS[1]));
+  note("kpack task, first on this source", null, kpack("task", TASKS[0]));
+  for (const task of TASKS.slice(1)) note("kpack task, warm cache", 1, kpack("task", task));
   for (const result of await measureServer([...KPACK, "serve"], root, TASKS))
     note("kpack task, warm server", 0.1, result);
   edit(root, round);
@@ -90,7 +91,7 @@ async function runRound(scratch, round) {
 function printTable() {
   const median = (results, key) => results.map((each) => each[key]).sort((a, b) => a - b)[results.length >> 1];
   const cell = (value, digits) => (Number.isFinite(value) ? value.toFixed(digits) : "-");
-  const line = (name, cells) => console.log(name.padEnd(32) + cells.map((text) => text.padStart(9)).join(""));
+  const line = (name, cells) => console.log(name.padEnd(34) + cells.map((text) => text.padStart(9)).join(""));
   const floor = median(rows.get("floor").results, "wall");
   console.log(
     `${availableParallelism()} x ${cpus()[0]?.model}, Node ${process.version}, load ${cell(loadavg()[1], 1)}`,

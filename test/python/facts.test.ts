@@ -153,20 +153,10 @@ describe("what the grammar misreads", () => {
   });
 });
 
-test("an error that takes in the whole file is placed where its cause begins", () => {
-  const lines = [
-    "import os",
-    "",
-    "class A:",
-    "    def f(self):",
-    "        x = 1",
-    "        y = g(x, h(x)",
-    "        return y",
-    "",
-    "    def k(self):",
-    "        pass",
-    "",
-  ];
-  const file = parse(lines.join("\n"));
-  expect(file.lineAt(file.facts.errors[0] ?? 0)).toBe(6);
+test.each([
+  ["a missing colon that spoils the whole file", "    def m(self)\n        return a\n\nclass B(A):\n    pass\n"],
+  ["a bracket that takes in the next definition", "    y = [x, g(x)\ndef k():\n    return [1]\n"],
+])("%s is placed on its own line", (_, broken) => {
+  const file = parse(`import os\n\ndef f(a):\n    x = 1\n${broken}`);
+  expect(file.lineAt(file.facts.errors[0] ?? 0)).toBe(5);
 });

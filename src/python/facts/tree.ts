@@ -35,6 +35,7 @@ const POSITIONAL = new Set(
 );
 const DOTTED_NAME = /[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+/y;
 const WHOLE_PIECE = /_(statement|definition|clause)$|^(block|comment|decorator)$/;
+const OPENS_BLOCK = /^(async|class|def|if|elif|else|for|while|try|except|finally|with|match|case)$/;
 const [OPENING, CLOSING] = [new Set("([{"), new Set(")]}")];
 const NO_CHILDREN: Node[] = [];
 
@@ -89,6 +90,7 @@ function firstUnfinished(pieces: readonly Parser.SyntaxNode[]): number | undefin
   let depth = 0;
   for (const [index, { type, startIndex, endPosition }] of pieces.entries()) {
     if (first === undefined && WHOLE_PIECE.test(type)) continue;
+    if (first === undefined && !OPENS_BLOCK.test(type)) return startIndex;
     first ??= startIndex;
     depth += Number(OPENING.has(type)) - Number(CLOSING.has(type));
     if (depth > 0 || pieces[index + 1]?.startPosition.row === endPosition.row) continue;

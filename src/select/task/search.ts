@@ -2,6 +2,7 @@
 
 import type { Catalogue, Mention, Passage } from "../../contract/catalogue.js";
 import { getOrCreate, groupBy, sum } from "../../contract/collections.js";
+import { pathOf } from "../../contract/ids.js";
 import { bestFirst } from "../../contract/order.js";
 import { type Query, quotedIn } from "./query.js";
 import type { Entry, SearchIndex } from "./search-index.js";
@@ -26,14 +27,20 @@ export interface Match {
   signals: Signals;
 }
 
+/** The places in the index of the entries that have a name or a path. */
+type Places = ReadonlyMap<string, number[]>;
+
 interface Candidate {
   entry: Entry;
   signals: Signals;
 }
 
 export class Search {
-  private readonly namesakes: Map<string, Entry[]>;
-  private readonly byPath: Map<string, Entry[]>;
+  private readonly byName: Places;
+  private readonly byOuter: Places;
+  private readonly byPath: Places;
+  /** The signals that no task changes. */
+  private readonly constant: Pick<Columns, "size" | "declaration">;
   private readonly fileIndexes = new Map<string, TextIndex>();
   private readonly rarities = new Map<string, number>();
 
@@ -41,8 +48,18 @@ export class Search {
     readonly index: SearchIndex,
     private readonly catalogue: Catalogue,
   ) {
-    this.byPath = groupBy(index.entries, ({ path }) => path);
-    this.namesakes = groupBy(index.entries, ({ name }) => name);
+    const { entries } = index;
+    const placesBy = (key: "name" | "outer" | "path"): Places =>
+      groupBy(entries.keys(), (at) => (entries[at] as Entry)[key]);
+    this.byName = placesBy("name");
+    this.byOuter = placesBy("outer");
+    this.byPath = placesBy("path");
+    this.constant = {
+      size: new Float64Array(
+        entries.map(({ statements }) => Math.log10(1 + Math.min(statements, MOST_COUNTED_STATEMENTS))),
+      ),
+      declaration: new Float64Array(entries.map((entry) => Number(isDeclaration(entry)))),
+    };
   }
 
   rarity(term: string): number {
@@ -68,15 +85,27 @@ export class Search {
   private columnsFor(query: Query, mentions: readonly Mention[]): Columns {
     const { entries, bodies, names, outers, paths, files, families } = this.index;
     const none = new Float64Array(entries.length);
-    const column = (measure: (entry: Entry) => number | boolean): Float64Array =>
-      none.map((_, at) => Number(measure(entries[at] as Entry)));
-    const namedFiles = new Set(mentions.map((mention) => mention.path));
+    /** The measure is taken only of the entries under these keys, and is 0 for the rest. */
+    const column = (
+      places: Places,
+      keys: Iterable<string>,
+      measure: (entry: Entry) => number | boolean = () => 1,
+    ): Float64Array => {
+      const values = new Float64Array(entries.length);
+      for (const key of keys)
+        for (const at of places.get(key) ?? []) values[at] = Number(measure(entries[at] as Entry));
+      return values;
+    };
+    const isNamed = ([first = 0]: number[]): boolean => query.pairs.has((entries[first] as Entry).module.join("."));
+    const namedFiles = [
+      ...mentions.map(({ path }) => path),
+      ...[...this.byPath].flatMap(([path, own]) => (isNamed(own) ? [path] : [])),
+    ];
     // A stack trace ends where it failed.
     const frames = mentions.flatMap(({ unit }) => unit ?? []);
     const depths = new Map(frames.map((unit, at) => [unit, 1 / Math.sqrt(frames.length - at)]));
-    const named = (word: string, among: ReadonlySet<string>): number =>
-      among.has(word) ? 1 / Math.sqrt(this.namesakes.get(word)?.length ?? 1) : 0;
-    const hasPairs = query.pairs.size > 0;
+    const share = (name: string): number => 1 / Math.sqrt(this.byName.get(name)?.length ?? 1);
+    const members = [...query.pairs].map((pair) => pair.slice(pair.lastIndexOf(".") + 1));
     return {
       body: scaled(scoresIn(bodies, query.terms)),
       title: scaled(scoresIn(bodies, query.titleTerms)),
@@ -85,17 +114,18 @@ export class Search {
       name: scaled(scoresIn(names, query.terms)),
       outer: scaled(scoresIn(outers, query.terms)),
       path: scaled(scoresIn(paths, query.terms, files)),
-      named: column(({ name }) => named(name, query.words)),
-      namedInTitle: column(({ name }) => named(name, query.titleWords)),
-      outerNamed: column(({ outer }) => named(outer, query.words)),
-      qualified: column(({ name, outer, module }) => hasPairs && query.pairs.has(`${outer || module.at(-1)}.${name}`)),
-      fileNamed: column(({ path, module }) => namedFiles.has(path) || (hasPairs && query.pairs.has(module.join(".")))),
-      frame: depths.size > 0 ? column(({ unit }) => depths.get(unit) ?? 0) : none,
+      named: column(this.byName, query.words, ({ name }) => share(name)),
+      namedInTitle: column(this.byName, query.titleWords, ({ name }) => share(name)),
+      outerNamed: column(this.byOuter, query.words, ({ outer }) => share(outer)),
+      qualified: column(this.byName, members, ({ name, outer, module }) =>
+        query.pairs.has(`${outer || module.at(-1)}.${name}`),
+      ),
+      fileNamed: column(this.byPath, namedFiles),
+      frame: column(this.byPath, new Set(frames.map(pathOf)), ({ unit }) => depths.get(unit) ?? 0),
       called: none,
       quoted: none,
       local: none,
-      size: column(({ statements }) => Math.log10(1 + Math.min(statements, MOST_COUNTED_STATEMENTS))),
-      declaration: column(isDeclaration),
+      ...this.constant,
     };
   }
 
@@ -122,7 +152,7 @@ export class Search {
 
   /** Against the file's best function. */
   private scoresWithin(path: string, { terms }: Query): [Entry, number][] {
-    const entries = this.byPath.get(path) ?? [];
+    const entries = (this.byPath.get(path) ?? []).map((at) => this.index.entries[at] as Entry);
     const index = getOrCreate(this.fileIndexes, path, () =>
       indexOf(entries.map((entry) => this.catalogue.textOf(entry))),
     );
