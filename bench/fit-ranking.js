@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { effectiveSettings } from "../dist/contract/settings.js";
 import { findEntries } from "../dist/knowledge/entries/find.js";
 import { Project } from "../dist/knowledge/project.js";
-import { Proofs } from "../dist/knowledge/proofs.js";
+import { Proofs } from "../dist/knowledge/proofs/proofs.js";
 import { Ranking } from "../dist/knowledge/ranking/ranking.js";
 import { loadSources } from "../dist/python/load.js";
 import { workTree } from "../dist/workspace/tree.js";

@@ -20,3 +20,8 @@ export function lengthWithDigest(text: string, digest: string): number | null {
 export function contentDigest(core: Core): string {
   return digestOf(canonicalize(core));
 }
+
+/** As JSON, whatever the order of the keys. */
+export function isSame(a: unknown, b: unknown): boolean {
+  return canonicalize(a) === canonicalize(b);
+}

@@ -8,13 +8,13 @@ import { appendTo, UnitTable } from "../python/link/unit-table.js";
 import type { Sources } from "../python/load.js";
 import type { Account } from "./atlas.js";
 import type { Bodies } from "./bodies.js";
-import type { ShownLink } from "./call-graph.js";
 import { Case } from "./duties/case.js";
 import { Reaches } from "./duties/reaches.js";
 import { type Entries, findEntries } from "./entries/find.js";
 import { type Findings, findingsIn, NO_FINDINGS } from "./findings.js";
+import type { ShownLink } from "./graph/call-graph.js";
 import { Project } from "./project.js";
-import { Proofs } from "./proofs.js";
+import { Proofs } from "./proofs/proofs.js";
 import { Ranking } from "./ranking/ranking.js";
 
 export class Analysis implements Account {

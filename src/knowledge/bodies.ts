@@ -47,7 +47,7 @@ export class Bodies {
   }
 }
 
-export class QuotableBody {
+class QuotableBody {
   readonly body: UnitBody;
   private readonly lines = new Map<number, Line>();
   private readonly keys = new Map<number, string>();

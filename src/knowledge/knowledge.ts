@@ -3,7 +3,6 @@ import { groupBy } from "../contract/collections.js";
 import type { Diagnostic, Location, SkippedFile } from "../contract/diagnostic.js";
 import { ownName } from "../contract/ids.js";
 import type { Duty, Knowledge, Step, Suggestion, Unit, UnitBody } from "../contract/knowledge.js";
-import { sortedBy } from "../contract/order.js";
 import type { EntryRow, ObligationRow, OutlineRow } from "../contract/pack.js";
 import type { Settings } from "../contract/settings.js";
 import type { Purpose } from "../contract/vocabulary.js";
@@ -14,13 +13,13 @@ import { isPartlyRead } from "./areas.js";
 import { type Account, Atlas, type Pages, pageOf } from "./atlas.js";
 import { Bodies, unitOf } from "./bodies.js";
 import { PythonCatalogue } from "./catalogue/catalogue.js";
-import { Case } from "./duties/case.js";
 import { effectDuty } from "./duties/effect.js";
+import { noEntryDuty, unreadEntriesDuty } from "./duties/missing-entries.js";
 import { pinnedDuty } from "./duties/pinned.js";
 import { startDuty } from "./duties/start.js";
-import { unreadEntriesDuty } from "./duties/unread.js";
 import { type Entry, entryRows } from "./entries/entry.js";
 import { outlineOf } from "./outline.js";
+import { inWalkingOrder } from "./ranking/walking-order.js";
 import { worthOfLines } from "./ranking/worth.js";
 import { MINOR } from "./rules/rule.js";
 import { RULES_VERSION } from "./rules/version.js";
@@ -153,30 +152,13 @@ export class PythonKnowledge implements Knowledge {
   }
 
   duties(sealed: readonly ObligationRow[] = []): Duty[] {
-    const {
-      project,
-      proofs,
-      bodies,
-      ranking,
-      reaches,
-      entries: { primary },
-      pins,
-    } = this.analysis;
+    const { project, proofs, bodies, ranking, reaches, entries, pins } = this.analysis;
     const context = { project, proofs, bodies, ranking, reaches, sealed: new Map(sealed.map((row) => [row.id, row])) };
-    const mayMissEntries = this.settings.entries.length === 0 && isPartlyRead(this.sources);
     const pinned = pins.map(({ pin, unit }) => pinnedDuty(pin, unit, context));
-    if (primary.length === 0) {
-      const missing = new Case(context);
-      missing.claim({
-        kind: "entry",
-        subject: "project",
-        state: "unmet",
-        note: "no entry point was found; name one with --entry or in the configuration",
-      });
-      return [{ id: "entry", options: [missing.close()] }, ...pinned];
-    }
+    if (entries.primary.length === 0) return [noEntryDuty(context), ...pinned];
+    const mayMissEntries = this.settings.entries.length === 0 && isPartlyRead(this.sources);
     return [
-      ...primary.map((entry) => startDuty(entry, context)),
+      ...entries.primary.map((entry) => startDuty(entry, context)),
       ...(mayMissEntries ? [unreadEntriesDuty(context)] : []),
       effectDuty("assembly", context),
       effectDuty("persistence", context),
@@ -207,22 +189,9 @@ export class PythonKnowledge implements Knowledge {
   }
 
   readingOrder(units: readonly string[]): string[] {
-    const {
-      ranking: { reach },
-      project: { graph },
-    } = this.analysis;
-    const starts = this.analysis.entries.primary.flatMap((entry) => entry.starts.map(({ unit }) => unit));
-    // The way from an entry, as the place of each call in its caller, sorts into the order of a walk.
-    const way = (id: string): string => {
-      const path = reach.pathTo(this.definition(id));
-      const root = starts.indexOf(path[0] as Definition);
-      const calls = path
-        .slice(1)
-        .map((to, index) => graph.from(path[index] as Definition).findIndex((edge) => edge.to === to));
-      const place = (index: number): string => String(index).padStart(6, "0");
-      return [root < 0 ? `~${path[0]?.id} ` : place(root), ...calls.map(place)].join("");
-    };
-    return sortedBy(units, way);
+    const { entries, ranking, project } = this.analysis;
+    const definitions = units.map((id) => this.definition(id));
+    return inWalkingOrder(definitions, entries.primary, ranking.reach, project.graph).map(({ id }) => id);
   }
 
   outline(): OutlineRow[] {

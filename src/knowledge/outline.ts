@@ -8,8 +8,8 @@ import type { OutlineRow } from "../contract/pack.js";
 import { shorten } from "../contract/text.js";
 import { folderOf, stemOf } from "../python/link/modules.js";
 import type { SourceFile } from "../python/link/source-file.js";
+import type { Reach } from "./graph/reach.js";
 import type { Project } from "./project.js";
-import type { Reach } from "./reach.js";
 
 const MAX_LABEL = 56;
 

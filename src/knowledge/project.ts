@@ -2,10 +2,10 @@ import type { Settings } from "../contract/settings.js";
 import type { Definition } from "../python/link/source-file.js";
 import { UnitTable } from "../python/link/unit-table.js";
 import type { Sources } from "../python/load.js";
-import { CallGraph, type Edge } from "./call-graph.js";
-import { declare } from "./declarations.js";
-import { Reach, type Root, type Terrain } from "./reach.js";
-import { Registrations } from "./registrations.js";
+import { CallGraph, type Edge } from "./graph/call-graph.js";
+import { declare } from "./graph/declarations.js";
+import { Reach, type Root, type Terrain } from "./graph/reach.js";
+import { Registrations } from "./graph/registrations.js";
 import { Survey } from "./survey.js";
 import { CodeIndex } from "./unit-code.js";
 

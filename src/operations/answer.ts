@@ -5,6 +5,7 @@ import { visible } from "../contract/masking.js";
 import { encodedBytes, LEAST_BUDGET } from "../contract/message.js";
 import type { Status } from "../contract/pack.js";
 import { shorten } from "../contract/text.js";
+import { skipWarnings } from "./report.js";
 import type { CurrentCore, Today } from "./today.js";
 
 const LONGEST_SENTENCE = 400;
@@ -47,7 +48,7 @@ export function standingOf({ core, warnings }: Today): string {
 
 /** What may follow it, if there is room. */
 export function observationsOf({ core, knowledge }: Today): string[] {
-  const skipped = knowledge.skipped.map(({ path, reason }) => `${path} was skipped: ${reason}`);
+  const skipped = skipWarnings(knowledge.skipped).map(({ message }) => message);
   return [...core.changes.slice(0, MOST_CHANGES), ...skipped.slice(0, MOST_CHANGES)].map(
     (line) => `- ${sentence(line)}`,
   );

@@ -1,5 +1,7 @@
 /** The three commands that seal or check a pack. */
+
 import { CannotRun, type Diagnostic } from "../contract/diagnostic.js";
+import { isSame } from "../contract/digest.js";
 import { PACK_PATH } from "../contract/paths.js";
 import type { SettingsLayer } from "../contract/settings.js";
 import { blocked, compile, delivered, failed, type Outcome } from "../pack/compile/compile.js";
@@ -7,7 +9,6 @@ import { withReviews } from "../pack/facts.js";
 import type { Opened } from "../pack/open.js";
 import { recertify as recertifyCore } from "../pack/recertify/recertify.js";
 import { serialise } from "../pack/seal.js";
-import { isSame } from "../pack/verify/rows.js";
 import { sourceFaults } from "../pack/verify/verify.js";
 import { readPackFiles } from "../workspace/pack-files.js";
 import { type Gathered, gather, refuseMistakes } from "./inputs.js";

@@ -1,5 +1,7 @@
 /** Adds, lists, confirms and removes fact files. None of these touches the sealed pack. */
+
 import { CannotRun, type Diagnostic } from "../contract/diagnostic.js";
+import { isSame } from "../contract/digest.js";
 import type { Knowledge } from "../contract/knowledge.js";
 import { maskLiteral } from "../contract/masking.js";
 import type { FactRow } from "../contract/pack.js";
@@ -7,7 +9,6 @@ import { factPath } from "../contract/paths.js";
 import { closestMatches } from "../contract/suggest.js";
 import type { AuthorKind } from "../contract/vocabulary.js";
 import { evidenceOf, holdsCredential, newFact, serialiseFact, staleUnits, unitsOf } from "../pack/facts.js";
-import { isSame } from "../pack/verify/rows.js";
 import { removeFactFile, writeFactFile } from "../workspace/pack-files.js";
 import { readFacts } from "./inputs.js";
 import type { Workspace } from "./open.js";

@@ -1,13 +1,13 @@
 /** The project as it is now: its knowledge, and a core that is true of it. Nothing here writes a pack. */
 
 import type { Diagnostic } from "../contract/diagnostic.js";
+import { isSame } from "../contract/digest.js";
 import type { Knowledge } from "../contract/knowledge.js";
 import type { FactRow } from "../contract/pack.js";
 import type { Settings } from "../contract/settings.js";
 import { compile, delivered, failed, type Outcome } from "../pack/compile/compile.js";
 import type { Opened } from "../pack/open.js";
 import { recertify } from "../pack/recertify/recertify.js";
-import { isSame } from "../pack/verify/rows.js";
 import { sourceFaults } from "../pack/verify/verify.js";
 import { isProjectFile } from "../python/files.js";
 import { Watch } from "../workspace/watch.js";

@@ -1,6 +1,6 @@
 /** Remembers that a pack was derived again and held, for as long as all that went into that is the same. */
 
-import { isDeepStrictEqual } from "node:util";
+import { isSame } from "../contract/digest.js";
 import { isProjectFile } from "../python/files.js";
 import { Cache } from "../workspace/cache.js";
 import { codeDigest } from "../workspace/own-files.js";
@@ -59,9 +59,7 @@ async function recalled(cache: Verdicts, workspace: Workspace): Promise<Report |
   const { readSources } = await import("./workspace.js");
   const { snapshot, skipped } = await readSources(workspace, report.sealed.pack.core.policy.settings);
   const { certificate } = report;
-  return isDeepStrictEqual(skipped, certificate.skipped)
-    ? { ...report, certificate: { ...certificate, snapshot } }
-    : null;
+  return isSame(skipped, certificate.skipped) ? { ...report, certificate: { ...certificate, snapshot } } : null;
 }
 
 function openVerdicts({ root }: Workspace): Verdicts {

@@ -1,8 +1,8 @@
 /** Reads the committed files and checks all that can be checked without the source. */
-import { canonicalize } from "json-canonicalize";
+
 import { closureFaults } from "../contract/closure.js";
 import { CannotRun, type Diagnostic } from "../contract/diagnostic.js";
-import { digestOf } from "../contract/digest.js";
+import { digestOf, isSame } from "../contract/digest.js";
 import { PACK_SCHEMA, type Pack } from "../contract/pack.js";
 import { PACK_PATH, PREFIX_PATH } from "../contract/paths.js";
 import { packSchemaFaults } from "../contract/schema.js";
@@ -93,7 +93,7 @@ function sealFault(pack: Pack, resealed: Pack): Diagnostic | null {
     return { code: "digest", message: `the core in ${PACK_PATH} does not match its seal` };
   if (pack.seal.prefix !== resealed.seal.prefix)
     return { code: "digest", message: "the sealed prefix is not the one that the core renders to" };
-  if (canonicalize(pack.status) === canonicalize(resealed.status)) return null;
+  if (isSame(pack.status, resealed.status)) return null;
   return {
     code: "status",
     message: `the status in ${PACK_PATH} does not follow from its obligations, which make it ${resealed.status.value}`,

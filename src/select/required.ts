@@ -23,14 +23,14 @@ export interface Limits {
   timedOut(): boolean;
 }
 
-export type Selection = { ok: true; choice: number[]; needs: Need[] } | { ok: false; refusal: Refusal };
+export type Selected = { ok: true; choice: number[]; needs: Need[] } | { ok: false; refusal: Refusal };
 
 type Outcome = number[] | "exhausted" | "capped" | "timed-out";
 
 /** The lexicographically first choice of options, one for each requirement, that fits every limit. */
-export function selectRequired(requirements: readonly Requirement[], limits: Limits): Selection {
+export function selectRequired(requirements: readonly Requirement[], limits: Limits): Selected {
   const search = new Search(requirements, limits);
-  const refuse = (refusal: Refusal): Selection => ({ ok: false, refusal });
+  const refuse = (refusal: Refusal): Selected => ({ ok: false, refusal });
   const fitsCapacity = (bounds: Bounds): boolean =>
     bounds.blocksIn(LANES) <= TOTAL_SLOTS && bounds.bodyBytes() <= limits.bodyBytes;
 

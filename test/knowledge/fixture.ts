@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { effectiveSettings, type SettingsLayer } from "../../src/contract/settings.js";
 import { PythonKnowledge } from "../../src/knowledge/knowledge.js";
 import { Project } from "../../src/knowledge/project.js";
-import { Proofs } from "../../src/knowledge/proofs.js";
+import { Proofs } from "../../src/knowledge/proofs/proofs.js";
 import { compile } from "../../src/pack/compile/compile.js";
 import { sourceFaults } from "../../src/pack/verify/verify.js";
 import { loadSources } from "../../src/python/load.js";

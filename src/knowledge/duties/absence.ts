@@ -7,7 +7,7 @@ import { shorten } from "../../contract/text.js";
 import type { Site } from "../../python/graph/sites.js";
 import type { Definition } from "../../python/link/source-file.js";
 import { MAX_CALL } from "../bodies.js";
-import { PROVEN, type Reach } from "../reach.js";
+import { PROVEN, type Reach } from "../graph/reach.js";
 import { mayWrite } from "../rules/may-write.js";
 import { calleeText, phrase } from "../unit-code.js";
 import { Case, type Claim, type Context, couldHideCode, describeDoubt, edgesAlong } from "./case.js";

@@ -3,10 +3,10 @@ import { getOrCreate, sum } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Definition } from "../../python/link/source-file.js";
 import type { Entry } from "../entries/entry.js";
+import { CITABLE } from "../graph/reach.js";
+import { THROUGH_WRAPPER } from "../proofs/wrappers.js";
 import { wordTraits } from "../ranking/words.js";
-import { CITABLE } from "../reach.js";
 import { MAJOR, NOTABLE, type Proof } from "../rules/rule.js";
-import { THROUGH_WRAPPER } from "../wrappers.js";
 import type { Context } from "./case.js";
 
 const MOST_UNITS = 7;

@@ -4,7 +4,7 @@ import type { Duty } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Pin } from "../../contract/settings.js";
 import type { Definition } from "../../python/link/source-file.js";
-import { openingStatement } from "../proofs.js";
+import { openingStatement } from "../proofs/proofs.js";
 import { Case, type Context, couldHideCode, describeDoubt } from "./case.js";
 
 /** A pinned unit's body, and proof of the role that was asked for. */

@@ -1,6 +1,6 @@
 import type { Definition, SourceFile } from "../../python/link/source-file.js";
+import { ANY_EDGE, CITABLE, PROVEN, type Reach, type Root } from "../graph/reach.js";
 import type { Project } from "../project.js";
-import { ANY_EDGE, CITABLE, PROVEN, type Reach, type Root } from "../reach.js";
 
 export type Effect = "assembly" | "persistence";
 

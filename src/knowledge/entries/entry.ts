@@ -2,7 +2,7 @@ import { rowId } from "../../contract/ids.js";
 import type { EntryRow } from "../../contract/pack.js";
 import type { EntryForm, Level } from "../../contract/vocabulary.js";
 import type { Definition } from "../../python/link/source-file.js";
-import type { Root } from "../reach.js";
+import type { Root } from "../graph/reach.js";
 
 export interface Entry {
   form: EntryForm;

@@ -5,7 +5,7 @@ import { bestFirst } from "../../contract/order.js";
 import type { EntryForm } from "../../contract/vocabulary.js";
 import type { Definition } from "../../python/link/source-file.js";
 import { UnitTable } from "../../python/link/unit-table.js";
-import type { Root } from "../reach.js";
+import type { Root } from "../graph/reach.js";
 import type { Entry } from "./entry.js";
 
 export const MOST_PRIMARY = 3;

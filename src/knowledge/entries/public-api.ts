@@ -3,7 +3,7 @@ import { row } from "../../python/facts/model.js";
 import { folderOf } from "../../python/link/modules.js";
 import { definitionsIn } from "../../python/link/names.js";
 import { type Definition, isFunction, type SourceFile } from "../../python/link/source-file.js";
-import type { Root } from "../reach.js";
+import type { Root } from "../graph/reach.js";
 import type { CodeIndex } from "../unit-code.js";
 import type { Entry } from "./entry.js";
 

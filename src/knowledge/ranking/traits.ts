@@ -4,10 +4,10 @@ import { getOrCreate, groupBy, sum } from "../../contract/collections.js";
 import type { Role } from "../../contract/vocabulary.js";
 import { type Definition, isFunction } from "../../python/link/source-file.js";
 import { UnitTable } from "../../python/link/unit-table.js";
-import type { Edge } from "../call-graph.js";
+import type { Edge } from "../graph/call-graph.js";
+import type { Reach } from "../graph/reach.js";
 import type { Project } from "../project.js";
-import type { Proofs } from "../proofs.js";
-import type { Reach } from "../reach.js";
+import type { Proofs } from "../proofs/proofs.js";
 import { NOTABLE } from "../rules/rule.js";
 import { wordTraits } from "./words.js";
 

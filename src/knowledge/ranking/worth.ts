@@ -3,7 +3,7 @@ import { groupBy } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Definition } from "../../python/link/source-file.js";
 import type { Context } from "../duties/case.js";
-import type { Reach } from "../reach.js";
+import type { Reach } from "../graph/reach.js";
 import { foreignName, isChosenAtRunTime, NOTABLE, onlyReports } from "../rules/rule.js";
 import type { UnitCode } from "../unit-code.js";
 

@@ -1,5 +1,5 @@
 /** What rules read from the arguments of a call. */
-import { type ExprId, HOLE, NONE } from "../../python/facts/model.js";
+import { type ExprId, HOLE, keywordIn, NONE } from "../../python/facts/model.js";
 import { variablesOf } from "../../python/graph/patterns.js";
 import type { Site } from "../../python/graph/sites.js";
 import type { SourceFile } from "../../python/link/source-file.js";
@@ -12,7 +12,7 @@ const MOST_STEPS = 8;
 
 /** By position, or else by keyword. A position of NONE asks for the keyword alone. */
 export function argumentOf({ call }: Site, position: number, keyword = ""): ExprId | undefined {
-  return call.args[position] ?? call.keywords.find(([name]) => name !== "" && name === keyword)?.[1];
+  return call.args[position] ?? (keyword === "" ? undefined : keywordIn(call, keyword));
 }
 
 export function isConstant(site: Site, keyword: string, text: "True" | "False"): boolean {

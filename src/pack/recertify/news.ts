@@ -1,10 +1,11 @@
 /** The change in knowledge between two cores, a sentence each. */
 
+import { isSame } from "../../contract/digest.js";
 import { shortName } from "../../contract/ids.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import type { Core } from "../../contract/pack.js";
 import { changesIn } from "../verify/changes.js";
-import { type Difference, describeRow, differences, isSame } from "../verify/rows.js";
+import { type Difference, describeRow, differences } from "../verify/rows.js";
 import { movedId } from "./moves.js";
 
 const MOST_NEW_LINES = 2;

@@ -1,4 +1,5 @@
 /** Re-proves a sealed selection against today's source, changing as little as it can. */
+import { isSame } from "../../contract/digest.js";
 import type { Knowledge, Line } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { BlockRow, Core } from "../../contract/pack.js";
@@ -10,7 +11,6 @@ import { type Required, selectEvidence } from "../compile/required.js";
 import { Trial } from "../compile/trial.js";
 import { quoting, type Selection } from "../selection.js";
 import { lineFor } from "../verify/changes.js";
-import { isSame } from "../verify/rows.js";
 import { stillTrue } from "../verify/verify.js";
 import { findMoves, movedObligations } from "./moves.js";
 import { newsOf } from "./news.js";

@@ -1,10 +1,10 @@
 /** What a sealed block says that today's source does not, in words. */
+import { isSame } from "../../contract/digest.js";
 import { shortName } from "../../contract/ids.js";
 import type { Line, UnitBody } from "../../contract/knowledge.js";
 import type { Core, RelationRow, SourceRow, UnknownRow } from "../../contract/pack.js";
 import type { RelationKind } from "../../contract/vocabulary.js";
 import { guardsOver } from "../selection.js";
-import { isSame } from "./rows.js";
 
 const VERBS: Record<RelationKind, string> = {
   call: "calls",

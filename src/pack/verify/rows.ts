@@ -1,4 +1,4 @@
-import { canonicalize } from "json-canonicalize";
+import { isSame } from "../../contract/digest.js";
 import type { Core } from "../../contract/pack.js";
 import type { Row, TableName } from "../../contract/references.js";
 
@@ -29,10 +29,6 @@ export function differences(sealed: Core, today: Core): Difference[] {
       .map((id) => ({ table, id, sealed: before.get(id) ?? null, today: after.get(id) ?? null }) as Difference)
       .filter((each) => !isSame(each.sealed, each.today));
   });
-}
-
-export function isSame(a: unknown, b: unknown): boolean {
-  return canonicalize(a) === canonicalize(b);
 }
 
 /** For a difference that has no plainer account. */

@@ -1,6 +1,8 @@
 /** Takes from a sealed pack only its choices, derives all else from the source again, and compares. */
+
 import { present } from "../../contract/collections.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
+import { isSame } from "../../contract/digest.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import type { Core, OutlineRow } from "../../contract/pack.js";
 import { PACK_PATH } from "../../contract/paths.js";
@@ -14,7 +16,6 @@ import { RECERTIFY_HELP } from "../open.js";
 import { quoting, type Selection, selectionFor } from "../selection.js";
 import type { History } from "./edit.js";
 import { explain } from "./explain.js";
-import { isSame } from "./rows.js";
 
 /** Empty when the core, which has passed `openPack`, is true of today's source under today's settings. */
 export function sourceFaults(

@@ -1,8 +1,8 @@
 /** Applies several rules to a unit. Most are about a few foreign names, and are tried only where one is called. */
 
 import { put } from "../../contract/collections.js";
+import { MINOR, type Proof, type RoleRule } from "../rules/rule.js";
 import type { UnitCode } from "../unit-code.js";
-import { MINOR, type Proof, type RoleRule } from "./rule.js";
 
 const LAMBDA_REACH = 200;
 

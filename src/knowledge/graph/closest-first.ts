@@ -1,4 +1,4 @@
-import { countUpTo } from "../python/text/lines.js";
+import { countUpTo } from "../../python/text/lines.js";
 
 interface Level<T> {
   closeness: number;

@@ -1,7 +1,7 @@
 /** The full name of a route or command: its own label after the prefixes of the tables above it. */
-import { append } from "../contract/collections.js";
-import { COMPUTED } from "./rules/arguments.js";
-import type { Registration, Table } from "./rules/registrar.js";
+import { append } from "../../contract/collections.js";
+import { COMPUTED } from "../rules/arguments.js";
+import type { Registration, Table } from "../rules/registrar.js";
 
 export class Labels {
   private readonly joiners = new Map<object, Registration[]>();

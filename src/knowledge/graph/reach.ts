@@ -1,8 +1,8 @@
 /** What some roots lead to, how directly, and how much of the program lies behind each unit. */
 
-import { sum } from "../contract/collections.js";
-import type { Definition } from "../python/link/source-file.js";
-import { appendTo, UnitTable } from "../python/link/unit-table.js";
+import { sum } from "../../contract/collections.js";
+import type { Definition } from "../../python/link/source-file.js";
+import { appendTo, UnitTable } from "../../python/link/unit-table.js";
 import type { Edge } from "./call-graph.js";
 import { ClosestFirst } from "./closest-first.js";
 

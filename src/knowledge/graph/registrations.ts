@@ -1,12 +1,12 @@
-import type { Site } from "../python/graph/sites.js";
-import { isBuiltin } from "../python/link/known-names.js";
-import type { Definition } from "../python/link/source-file.js";
-import { appendTo, UnitTable } from "../python/link/unit-table.js";
-import type { Program } from "../python/program.js";
+import type { Site } from "../../python/graph/sites.js";
+import { isBuiltin } from "../../python/link/known-names.js";
+import type { Definition } from "../../python/link/source-file.js";
+import { appendTo, UnitTable } from "../../python/link/unit-table.js";
+import type { Program } from "../../python/program.js";
+import { REGISTRARS } from "../rules/index.js";
+import { methodName, type Registration } from "../rules/registrar.js";
+import { foreignName } from "../rules/rule.js";
 import { Labels } from "./labels.js";
-import { REGISTRARS } from "./rules/index.js";
-import { methodName, type Registration } from "./rules/registrar.js";
-import { foreignName } from "./rules/rule.js";
 
 const APPLICATION = /^(flask|quart|fastapi)\.(\w+\.)?(Flask|Quart|FastAPI)$/;
 const PART = /^(flask|quart|fastapi)\.(\w+\.)?(Blueprint|APIRouter)$/;

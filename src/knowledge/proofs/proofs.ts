@@ -1,17 +1,17 @@
 /** The roles that each unit can prove: by a rule, by a registration, as an entry, or through a thin wrapper. */
 
-import { getOrCreate } from "../contract/collections.js";
-import type { Role } from "../contract/vocabulary.js";
-import type { Definition } from "../python/link/source-file.js";
-import { UnitTable } from "../python/link/unit-table.js";
+import { getOrCreate } from "../../contract/collections.js";
+import type { Role } from "../../contract/vocabulary.js";
+import type { Definition } from "../../python/link/source-file.js";
+import { UnitTable } from "../../python/link/unit-table.js";
+import type { Entry } from "../entries/entry.js";
+import type { Registered, Registrations } from "../graph/registrations.js";
+import { ROLE_RULES } from "../rules/index.js";
+import { callsProject, MAJOR, MINOR, NOTABLE, onlyReports, type Proof } from "../rules/rule.js";
+import { type CodeIndex, phrase, type UnitCode } from "../unit-code.js";
 import { Components } from "./components.js";
-import type { Entry } from "./entries/entry.js";
-import type { Registered, Registrations } from "./registrations.js";
 import { type Fate, Releases } from "./releases.js";
-import { ROLE_RULES } from "./rules/index.js";
-import { callsProject, MAJOR, MINOR, NOTABLE, onlyReports, type Proof } from "./rules/rule.js";
-import { deferred, RuleSet } from "./rules/rule-set.js";
-import { type CodeIndex, phrase, type UnitCode } from "./unit-code.js";
+import { deferred, RuleSet } from "./rule-set.js";
 import { Wrappers } from "./wrappers.js";
 
 export interface PairedProof extends Proof {

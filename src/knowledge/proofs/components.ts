@@ -1,10 +1,10 @@
 /** A class of the project that keeps what it acquires is a resource to whoever constructs it. */
-import { getOrCreate } from "../contract/collections.js";
-import type { ClassInfo } from "../python/link/hierarchy.js";
-import type { Definition } from "../python/link/source-file.js";
+import { getOrCreate } from "../../contract/collections.js";
+import type { ClassInfo } from "../../python/link/hierarchy.js";
+import type { Definition } from "../../python/link/source-file.js";
+import { type Closers, MAJOR, type Proof } from "../rules/rule.js";
+import type { CodeIndex } from "../unit-code.js";
 import type { Releases } from "./releases.js";
-import { type Closers, MAJOR, type Proof } from "./rules/rule.js";
-import type { CodeIndex } from "./unit-code.js";
 
 /** How many calls may lie between a method and the release that makes it a closer. */
 const MOST_CALLS = 2;

@@ -1,11 +1,11 @@
 /** Effects pass up through thin wrappers: a unit that calls `write_pidfile` writes the pidfile. */
-import { getOrCreate } from "../contract/collections.js";
-import { bestFirst } from "../contract/order.js";
-import type { Role } from "../contract/vocabulary.js";
-import type { Site } from "../python/graph/sites.js";
-import { type Definition, isFunction } from "../python/link/source-file.js";
-import { MINOR, NOTABLE, onlyReports, type Proof } from "./rules/rule.js";
-import type { CodeIndex, UnitCode } from "./unit-code.js";
+import { getOrCreate } from "../../contract/collections.js";
+import { bestFirst } from "../../contract/order.js";
+import type { Role } from "../../contract/vocabulary.js";
+import type { Site } from "../../python/graph/sites.js";
+import { type Definition, isFunction } from "../../python/link/source-file.js";
+import { MINOR, NOTABLE, onlyReports, type Proof } from "../rules/rule.js";
+import type { CodeIndex, UnitCode } from "../unit-code.js";
 
 export const THROUGH_WRAPPER = "through-wrapper";
 

@@ -1,8 +1,8 @@
 /** Where the value of each expression of a file goes next. */
 
-import { append } from "../contract/collections.js";
-import { argumentsIn, type ExprId, type Store } from "../python/facts/model.js";
-import type { Definition, SourceFile } from "../python/link/source-file.js";
+import { append } from "../../contract/collections.js";
+import { argumentsIn, type ExprId, type Store } from "../../python/facts/model.js";
+import type { Definition, SourceFile } from "../../python/link/source-file.js";
 
 type Use =
   | { as: "manager"; statement: number }

@@ -1,14 +1,14 @@
-import { argumentsIn, NONE } from "../python/facts/model.js";
-import type { Link } from "../python/graph/links.js";
-import type { Site } from "../python/graph/sites.js";
-import { BUILTIN_METHODS, isBuiltin } from "../python/link/known-names.js";
-import { type Definition, isFunction } from "../python/link/source-file.js";
-import { appendTo, UnitTable } from "../python/link/unit-table.js";
-import type { Program } from "../python/program.js";
+import { argumentsIn, NONE } from "../../python/facts/model.js";
+import type { Link } from "../../python/graph/links.js";
+import type { Site } from "../../python/graph/sites.js";
+import { BUILTIN_METHODS, isBuiltin } from "../../python/link/known-names.js";
+import { type Definition, isFunction } from "../../python/link/source-file.js";
+import { appendTo, UnitTable } from "../../python/link/unit-table.js";
+import type { Program } from "../../python/program.js";
+import { onlyReports } from "../rules/rule.js";
+import type { CodeIndex } from "../unit-code.js";
 import type { Declared } from "./declarations.js";
 import type { Registrations } from "./registrations.js";
-import { onlyReports } from "./rules/rule.js";
-import type { CodeIndex } from "./unit-code.js";
 
 /** A relation, with the unit that is quoted to show it. */
 export interface ShownLink extends Link {

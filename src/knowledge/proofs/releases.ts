@@ -1,13 +1,13 @@
 /** Follows an acquired resource through variables, attributes and returns, to the call that releases it. */
 
-import { getOrCreate } from "../contract/collections.js";
-import { bestFirst } from "../contract/order.js";
-import { type ExprId, row, type Store } from "../python/facts/model.js";
-import type { Site } from "../python/graph/sites.js";
-import type { Definition, SourceFile } from "../python/link/source-file.js";
-import { receiverOf } from "./rules/registrar.js";
-import { type Closers, foreignName } from "./rules/rule.js";
-import type { CodeIndex } from "./unit-code.js";
+import { getOrCreate } from "../../contract/collections.js";
+import { bestFirst } from "../../contract/order.js";
+import { type ExprId, row, type Store } from "../../python/facts/model.js";
+import type { Site } from "../../python/graph/sites.js";
+import type { Definition, SourceFile } from "../../python/link/source-file.js";
+import { receiverOf } from "../rules/registrar.js";
+import { type Closers, foreignName } from "../rules/rule.js";
+import type { CodeIndex } from "../unit-code.js";
 import { attributesIn, indexUses, type Uses } from "./uses.js";
 
 export interface Release {

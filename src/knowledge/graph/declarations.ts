@@ -1,12 +1,12 @@
 /** The user's word on unknown calls, turned into declared relations. */
-import type { Declaration } from "../contract/settings.js";
-import { closestMatches } from "../contract/suggest.js";
-import type { Link } from "../python/graph/links.js";
-import type { Site } from "../python/graph/sites.js";
-import type { Definition } from "../python/link/source-file.js";
-import type { Program } from "../python/program.js";
-import { calleeText } from "./unit-code.js";
-import type { UnitFinder } from "./unit-finder.js";
+import type { Declaration } from "../../contract/settings.js";
+import { closestMatches } from "../../contract/suggest.js";
+import type { Link } from "../../python/graph/links.js";
+import type { Site } from "../../python/graph/sites.js";
+import type { Definition } from "../../python/link/source-file.js";
+import type { Program } from "../../python/program.js";
+import { calleeText } from "../unit-code.js";
+import type { UnitFinder } from "../unit-finder.js";
 
 export interface Declared {
   sites: Set<Site>;
