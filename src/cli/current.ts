@@ -1,18 +1,21 @@
+import { currentPack, noticeOf } from "../operations/current.js";
 import type { Workspace } from "../operations/open.js";
 import type { Today } from "../operations/today.js";
 import type { Sealed } from "../pack/seal.js";
 import { printDiagnostics } from "./diagnostics.js";
 
-/** Today's core, with a warning if that is not the committed one. */
+/** The project as it is now, with a warning if its core is not the committed one. */
+export async function todayFor(workspace: Workspace): Promise<Today> {
+  const today = await (await import("../operations/today.js")).readToday(workspace);
+  const notice = noticeOf(today);
+  printDiagnostics("warning", [...(notice ? [{ code: today.core.origin, message: notice }] : []), ...today.warnings]);
+  return today;
+}
+
+/** The same, for a command that cannot do without a core. */
 export async function currentFor(
   workspace: Workspace,
 ): Promise<{ today: Today; sealed: Sealed; notice: string | null }> {
-  const [{ readToday }, { currentPack }] = await Promise.all([
-    import("../operations/today.js"),
-    import("../operations/current.js"),
-  ]);
-  const today = await readToday(workspace);
-  const { sealed, notice } = currentPack(today);
-  printDiagnostics("warning", [...(notice ? [{ code: today.core.origin, message: notice }] : []), ...today.warnings]);
-  return { today, sealed, notice };
+  const today = await todayFor(workspace);
+  return { today, sealed: currentPack(today), notice: noticeOf(today) };
 }

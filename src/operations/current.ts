@@ -8,10 +8,15 @@ const NOTICES = {
   absent: "There is no pack yet, so this is what `kpack build` would seal.",
 };
 
-/** A core that is true of today's source, and a word on it if it is not the committed one. */
-export function currentPack({ core }: Today): { sealed: Sealed; notice: string | null } {
-  const { sealed, origin, diagnostics, status } = core;
-  if (sealed) return { sealed, notice: origin === "sealed" ? null : NOTICES[origin] };
+/** A word on today's core, if there is one and it is not the committed one. */
+export function noticeOf({ core: { sealed, origin } }: Today): string | null {
+  return sealed && origin !== "sealed" ? NOTICES[origin] : null;
+}
+
+/** A core that is true of today's source. */
+export function currentPack({ core }: Today): Sealed {
+  const { sealed, diagnostics, status } = core;
+  if (sealed) return sealed;
   const [cause = { code: status.value, message: `the pack is ${status.value}` }] = diagnostics;
   throw new CannotRun(cause);
 }

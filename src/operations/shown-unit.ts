@@ -21,7 +21,8 @@ export interface ShownUnit extends Omit<UnitView, "callers" | "callees" | "roles
   callees: Branch[];
 }
 
-export function shownUnit(view: UnitView, depth: number, core: Core, knowledge: Knowledge): ShownUnit {
+/** `core` is null when none can be sealed. */
+export function shownUnit(view: UnitView, depth: number, core: Core | null, knowledge: Knowledge): ShownUnit {
   const { catalogue } = knowledge;
   const { roles, lines } = knowledge.body(view.unit.id);
   const tree = (around: (unit: string) => Neighbour[]): Branch[] => {
@@ -45,7 +46,7 @@ export function shownUnit(view: UnitView, depth: number, core: Core, knowledge: 
     lines.filter(({ id }) => sources.includes(id)).map(({ number, text }) => ({ line: number, text }));
   return {
     ...view,
-    selection: whyChosen(view.unit.id, core, knowledge),
+    selection: core ? whyChosen(view.unit.id, core, knowledge) : "no pack can be sealed now; `kpack build` says why",
     roles: roles.map(({ role, level, says, rule, sources }) => ({ role, level, says, rule, proof: proofOf(sources) })),
     callers: tree((unit) => catalogue.callers(unit)),
     callees: tree((unit) => catalogue.callees(unit)),

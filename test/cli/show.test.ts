@@ -98,3 +98,12 @@ test("graph writes diagrams, and report never overwrites what is no page", () =>
   });
   expect(p.read("shop/app.py")).toBe(example("shop")["shop/app.py"]);
 });
+
+test("show UNIT needs no core that can be sealed", () => {
+  const p = project({ ...example("shop"), "kpack.toml": "[budget]\ncore-bytes = 300\n" });
+  expect(kpack(p.root, ["build"]).status).toBe(1);
+  expect(JSON.parse(kpack(p.root, ["show", "App.run", "--json"]).stdout)).toMatchObject({
+    unit: { id: "shop/app.py::App.run" },
+    selection: expect.stringContaining("no pack can be sealed"),
+  });
+});

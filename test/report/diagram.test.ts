@@ -8,7 +8,7 @@ import { example, project } from "../pack/project.js";
 
 async function todayOf(files: Parameters<typeof project>[0]) {
   const today = await readToday(project(files).workspace);
-  return { knowledge: today.knowledge, core: currentPack(today).sealed.pack.core };
+  return { knowledge: today.knowledge, core: currentPack(today).pack.core };
 }
 
 test("the core's diagram runs from the entry, and tells proven from unknown", async () => {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { CannotRun } from "../../contract/diagnostic.js";
 import type { Workspace } from "../../operations/open.js";
-import { currentFor } from "../current.js";
+import { currentFor, todayFor } from "../current.js";
 import { type CommonOptions, checkDepth, depthOption, withCommonOptions, workspaceFor } from "../options.js";
 import { print, printJson } from "../terminal.js";
 
@@ -55,8 +55,8 @@ async function showUnit(written: string, workspace: Workspace, { json, depth }: 
     import("../../operations/shown-unit.js"),
     import("../unit-text.js"),
   ]);
-  const { today, sealed } = await currentFor(workspace);
+  const today = await todayFor(workspace);
   const view = viewUnit(written, today.knowledge, today.inputs.facts);
-  const shown = shownUnit(view, depth, sealed.pack.core, today.knowledge);
+  const shown = shownUnit(view, depth, today.core.sealed?.pack.core ?? null, today.knowledge);
   return json ? printJson(shown) : print(unitText(shown));
 }
