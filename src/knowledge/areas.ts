@@ -5,10 +5,12 @@ import type { SourceFile } from "../python/link/source-file.js";
 import type { Sources } from "../python/load.js";
 
 /** Wherever they stand. */
-const SIDE_FOLDER = /(^|\/)(tests?|_?vendor(ed)?|third[-_]?party|site-packages|node_modules|\.[^/]+)\//;
+const SIDE_FOLDER = /(^|\/)(tests?|_?vendor(ed)?|third[-_]?party|site-packages|node_modules|__pypackages__|\.[^/]+)\//;
 /** Only outside a package: `shop/examples/` may well be a feature. */
 const OUTER_SIDE_FOLDER =
   /^(examples?|samples?|demos?|docs?|doc[-_]?src|benchmarks?|testing|testdata|fixtures|tutorials?|tests?[-_].*|.*[-_]tests)$/i;
+/** The copy that setuptools makes. */
+const BUILT_COPY = /(^|\/)build\/lib(\.[^/]+)?$/;
 const SIDE_FILE = /(^|\/)(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$/;
 /** The past steps of a schema, as Django and Alembic lay them out. */
 const MIGRATION = /(^|\/)(migrations\/\d{4}_[^/]*|(alembic|migrations)\/(env|versions\/[^/]*))\.py$/;
@@ -22,6 +24,7 @@ export function isSidePath(path: string, packages: ReadonlySet<string>): boolean
   if (SIDE_FOLDER.test(path) || SIDE_FILE.test(path) || MIGRATION.test(path)) return true;
   if (BUILD_SCRIPT.test(path) && !packages.has(folderOf(path))) return true;
   for (let folder = folderOf(path); folder !== ""; folder = folderOf(folder)) {
+    if (BUILT_COPY.test(folder) && !packages.has(folderOf(folder))) return true;
     if (OUTER_SIDE_FOLDER.test(folder.slice(folder.lastIndexOf("/") + 1)) && !packages.has(folderOf(folder)))
       return true;
   }
@@ -46,4 +49,13 @@ export function isPartlyRead({ files, skipped }: Sources): boolean {
   if (unread.length === 0) return false;
   const side = sidePaths([...files.map(({ path }) => path), ...unread]);
   return unread.some((path) => !side.has(path));
+}
+
+/** A skipped file that would have named an entry, or been one. */
+export function unreadEntrySource({ files, skipped }: Sources): string | undefined {
+  const paths = skipped.map(({ path }) => path);
+  const side = sidePaths([...files.map(({ path }) => path), ...paths]);
+  return paths.find(
+    (path) => /^(pyproject\.toml|setup\.(cfg|py))$/.test(path) || (/(^|\/)__main__\.py$/.test(path) && !side.has(path)),
+  );
 }

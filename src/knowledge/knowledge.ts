@@ -9,12 +9,11 @@ import type { Purpose } from "../contract/vocabulary.js";
 import type { Definition } from "../python/link/source-file.js";
 import type { Sources } from "../python/load.js";
 import { Analysis } from "./analysis.js";
-import { isPartlyRead } from "./areas.js";
 import { type Account, Atlas, type Pages, pageOf } from "./atlas.js";
 import { Bodies, unitOf } from "./bodies.js";
 import { PythonCatalogue } from "./catalogue/catalogue.js";
 import { effectDuty } from "./duties/effect.js";
-import { noEntryDuty, unreadEntriesDuty } from "./duties/missing-entries.js";
+import { noEntryDuty, unreadEntriesDuties } from "./duties/missing-entries.js";
 import { pinnedDuty } from "./duties/pinned.js";
 import { startDuty } from "./duties/start.js";
 import { type Entry, entryRows } from "./entries/entry.js";
@@ -156,10 +155,10 @@ export class PythonKnowledge implements Knowledge {
     const context = { project, proofs, bodies, ranking, reaches, sealed: new Map(sealed.map((row) => [row.id, row])) };
     const pinned = pins.map(({ pin, unit }) => pinnedDuty(pin, unit, context));
     if (entries.primary.length === 0) return [noEntryDuty(context), ...pinned];
-    const mayMissEntries = this.settings.entries.length === 0 && isPartlyRead(this.sources);
+
     return [
       ...entries.primary.map((entry) => startDuty(entry, context)),
-      ...(mayMissEntries ? [unreadEntriesDuty(context)] : []),
+      ...(this.settings.entries.length === 0 ? unreadEntriesDuties(this.sources, context) : []),
       effectDuty("assembly", context),
       effectDuty("persistence", context),
       ...pinned,

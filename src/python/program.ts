@@ -12,6 +12,7 @@ import { type Module, Modules } from "./link/modules.js";
 import { Names } from "./link/names.js";
 import type { Definition, SourceFile } from "./link/source-file.js";
 import { appendTo, UnitTable } from "./link/unit-table.js";
+import type { ImportRoot } from "./manifests/manifest.js";
 
 const NO_SITES: readonly Site[] = [];
 
@@ -35,9 +36,9 @@ export class Program {
   constructor(
     files: readonly SourceFile[],
     readonly skipped: readonly SkippedFile[],
-    importRoots: readonly string[],
+    importRoots: readonly ImportRoot[],
   ) {
-    const skippedPaths = skipped.map(({ path }) => path).filter((path) => /\.pyw?$/.test(path));
+    const skippedPaths = skipped.map(({ path }) => path);
     this.files = sortedBy(files, ({ path }) => path);
     this.modules = new Modules(this.files, skippedPaths, importRoots);
     this.names = new Names(this.modules);
@@ -101,6 +102,12 @@ export class Program {
 
   sitesOf(unit: Definition): readonly Site[] {
     return this.sitesByUnit.get(unit) ?? NO_SITES;
+  }
+
+  /** What it imports, and the packages around those and around itself. */
+  loadedWith(file: SourceFile): Module[] {
+    const imported = this.importsOf(file);
+    return [...imported, ...[this.modules.of(file), ...imported].flatMap((module) => this.modules.around(module))];
   }
 
   importsOf(file: SourceFile): readonly Module[] {

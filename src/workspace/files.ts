@@ -4,7 +4,15 @@ import { CannotRun } from "../contract/diagnostic.js";
 import { findRepository, gitPaths } from "./git.js";
 import { IgnoreRules } from "./ignore-rules.js";
 import { ABSENT, causeOf } from "./io-error.js";
-import { type FileKind, type Layout, type Listed, Listing, type ListOptions, NOT_UTF8 } from "./listing.js";
+import {
+  type FileKind,
+  type Layout,
+  type Listed,
+  Listing,
+  type ListOptions,
+  NOT_CHECKED_OUT,
+  NOT_UTF8,
+} from "./listing.js";
 import { readBytes } from "./read.js";
 
 /** Outside git, there may be no ignore file to say that these hold no source of the project. */
@@ -53,6 +61,8 @@ class DiskSearch {
       return;
     }
     for (const path of listed.paths) this.addListed(folder + path);
+    for (const path of listed.sparse)
+      if (!existsSync(join(this.root, folder, path))) this.listing.skipSparse(folder + path);
     for (const path of listed.unreadableFolders) this.skipFolder(folder + path, "the folder cannot be read");
   }
 
@@ -62,8 +72,10 @@ class DiskSearch {
       this.skipFolder(path.slice(0, -1), "it is a separate git repository");
       return;
     }
-    const isSubmodule = this.listing.addListed(path) === "folder" && existsSync(join(this.root, path, ".git"));
-    if (isSubmodule && this.listing.mayEnter(path)) this.addTree(`${path}/`);
+    if (this.listing.addListed(path) !== "folder") return;
+    const names = this.listing.mayEnter(path) ? this.entriesOf(`${path}/`).map(({ name }) => name) : null;
+    if (names?.includes(".git")) this.addTree(`${path}/`);
+    else if (names?.length === 0) this.listing.skip(path, NOT_CHECKED_OUT);
   }
 
   private walk(folder: string, outer: IgnoreRules): void {

@@ -51,10 +51,20 @@ function gitDirectoryOf(top: string): string | undefined {
  * The tracked and the unignored paths under the prefix, relative to it. A submodule is one path; an untracked
  * repository is one path with a final slash. Null when git fails or ignores the whole folder.
  */
-export function gitPaths(repository: Repository): { paths: string[]; unreadableFolders: string[] } | null {
+export function gitPaths(
+  repository: Repository,
+): { paths: string[]; sparse: string[]; unreadableFolders: string[] } | null {
   const { top, prefix } = repository;
   if (prefix !== "" && isIgnored(repository, prefix.slice(0, -1))) return null;
-  const listing = git(top, ["--literal-pathspecs", "ls-files", "-z", "-co", "--exclude-standard", "--", prefix || "."]);
+  const listing = git(top, [
+    "--literal-pathspecs",
+    "ls-files",
+    "-z",
+    "-cot",
+    "--exclude-standard",
+    "--",
+    prefix || ".",
+  ]);
   if (!listing) return null;
 
   // A path in conflict is listed once for each stage.
@@ -63,7 +73,13 @@ export function gitPaths(repository: Repository): { paths: string[]; unreadableF
       .filter((path) => path.startsWith(prefix) && path !== prefix)
       .map((path) => path.slice(prefix.length));
   const unreadable = listing.stderr.match(/(?<=could not open directory ').+(?=\/': )/g) ?? [];
-  return { paths: underPrefix(listing.stdout.split("\0")), unreadableFolders: underPrefix(unreadable) };
+  const tagged = listing.stdout.split("\0");
+  const pathsIn = (lines: string[]): string[] => underPrefix(lines.map((line) => line.slice("S ".length)));
+  return {
+    paths: pathsIn(tagged),
+    sparse: pathsIn(tagged.filter((line) => line.startsWith("S"))),
+    unreadableFolders: underPrefix(unreadable),
+  };
 }
 
 /** A file as it stood at the last commit, and at the last one that changed `since`. Read only when asked for. */

@@ -20,6 +20,7 @@ export interface Listed {
 
 export type FileKind = "file" | "folder" | "link" | "other";
 
+export const NOT_CHECKED_OUT = "it is a submodule that is not checked out; run `git submodule update --init`";
 export const NOT_UTF8 = "its name is not UTF-8";
 
 /** What the rules need to know of a place. Paths are relative to the root. */
@@ -73,6 +74,11 @@ export class Listing {
       if (isEnvironment) this.skip(path, "it is a virtual environment");
       return !isEnvironment;
     });
+  }
+
+  /** Unlike a deleted file, it is still part of the project. */
+  skipSparse(path: string): void {
+    if (this.isWanted(path)) this.skip(path, "it lies outside the sparse checkout");
   }
 
   skip(path: string, reason: string): void {

@@ -36,7 +36,7 @@ export function link(files: SourceFile[], { roots = [] as string[], skipped = []
   const program = new Program(
     files,
     skipped.map((path) => ({ path, reason: "unreadable" })),
-    roots,
+    roots.map((folder) => ({ folder, name: "" })),
   );
   program.link(files);
   return program;

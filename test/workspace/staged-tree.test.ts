@@ -3,6 +3,7 @@ import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { requireRepository } from "../../src/workspace/git.js";
+import { NOT_CHECKED_OUT } from "../../src/workspace/listing.js";
 import { IndexFile } from "../../src/workspace/staged/index-file.js";
 import { StagedTree } from "../../src/workspace/staged/staged-tree.js";
 import { type Tree, workTree } from "../../src/workspace/tree.js";
@@ -71,7 +72,7 @@ test("a submodule is read at its staged commit, and only if it is checked out", 
   expect(index.text("lib/m.py")).toBe("old");
   expect(list(staged(root), ["lib/"]).paths).toEqual(["a.py"]);
   rmSync(join(root, "lib"), { recursive: true });
-  expect(list(staged(root))).toEqual({ paths: ["a.py"], skipped: [] });
+  expect(list(staged(root))).toEqual({ paths: ["a.py"], skipped: [{ path: "lib", reason: NOT_CHECKED_OUT }] });
 });
 
 test("a sparse checkout hides nothing", () => {

@@ -1,19 +1,27 @@
 import type { Duty } from "../../contract/knowledge.js";
-import type { ObligationState } from "../../contract/vocabulary.js";
-import { Case, type Context } from "./case.js";
+import type { Sources } from "../../python/load.js";
+import { isPartlyRead, unreadEntrySource } from "../areas.js";
+import { Case, type Claim, type Context } from "./case.js";
 
 export function noEntryDuty(context: Context): Duty {
-  return entryDuty("unmet", "no entry point was found; name one with --entry or in the configuration", context);
+  const note = "no entry point was found; name one with --entry or in the configuration";
+  return entryDuty({ state: "unmet", note }, context);
 }
 
 /** A file that was never read may hold the entry that matters most. */
-export function unreadEntriesDuty(context: Context): Duty {
-  const note = "the project is too large to read whole, so entries may be missing; name them in the configuration";
-  return entryDuty("unknown", note, context);
+export function unreadEntriesDuties(sources: Sources, context: Context): Duty[] {
+  const subject = unreadEntrySource(sources);
+  if (isPartlyRead(sources)) {
+    const note = "the project is too large to read whole, so entries may be missing; name them in the configuration";
+    return [entryDuty({ state: "unknown", note }, context)];
+  }
+  if (subject === undefined) return [];
+  const note = `${subject} was skipped, so entries may be missing`;
+  return [entryDuty({ state: "unknown", note, cause: { is: "unread-file", subject } }, context)];
 }
 
-function entryDuty(state: ObligationState, note: string, context: Context): Duty {
+function entryDuty(claim: Pick<Claim, "state" | "note" | "cause">, context: Context): Duty {
   const argued = new Case(context);
-  argued.claim({ kind: "entry", subject: "project", state, note });
+  argued.claim({ kind: "entry", subject: "project", ...claim });
   return { id: "entry", options: [argued.close()] };
 }

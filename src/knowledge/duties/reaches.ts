@@ -28,14 +28,14 @@ export class Reaches {
   get loaded(): SourceFile[] {
     const files = new Set(this.proven.units.map(({ file }) => file));
     for (const file of files)
-      for (const module of this.project.program.importsOf(file)) if (module.file) files.add(module.file);
+      for (const module of this.project.program.loadedWith(file)) if (module.file) files.add(module.file);
     return [...files];
   }
 
   /** A file that is imported, and could not be read. */
   get skipped(): string | undefined {
     return (
-      this.loaded.flatMap((file) => this.project.program.importsOf(file)).find((module) => module.skipped)?.skipped ??
+      this.loaded.flatMap((file) => this.project.program.loadedWith(file)).find((module) => module.skipped)?.skipped ??
       undefined
     );
   }

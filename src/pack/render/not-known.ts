@@ -35,7 +35,9 @@ export function renderNotKnown(core: Core): string[] {
   );
   const ruledOut = core.obligations.some(({ kind, state }) => kind === "persistence" && state === "not-applicable");
   const lines = [
-    ...(ruledOut ? ["- No write was found in the project's code. What its dependencies write is not read."] : []),
+    ...(ruledOut
+      ? ["- No write was found in the code that the entries reach. What dependencies write is not read."]
+      : []),
     ...open.map((row, index) => `- ${row.kind} (${row.state}): ${visible(row.note)}.${leads(doubts[index])}`),
     ...telling.map(
       (row) => `- ${code(shortName(row.from))} calls ${code(row.call)}, ${BY_DESIGN[row.reason]}.${leads(row)}`,

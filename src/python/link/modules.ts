@@ -1,6 +1,8 @@
 /** Finds the file behind an import, as Python would with the project installed. */
+
 import { posix } from "node:path";
 import { append, getOrCreate } from "../../contract/collections.js";
+import type { ImportRoot } from "../manifests/manifest.js";
 import { STANDARD_MODULES } from "./known-names.js";
 import type { SourceFile } from "./source-file.js";
 
@@ -12,6 +14,8 @@ export interface Module {
   readonly skipped: string | null;
   readonly isPackage: boolean;
 }
+
+const CHANGES_PATH = /\bsys\.path\.(insert|append)\(/;
 
 export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
@@ -28,17 +32,25 @@ export function stemOf(path: string): string {
 export class Modules {
   private readonly byStem = new Map<string, Module>();
   private readonly packagesByName = new Map<string, Module[]>();
+  /** Folders that were skipped whole, by name. */
+  private readonly unread = new Map<string, Module>();
+  /** The folders that manifests put on the path. */
+  private readonly projectRoots: readonly string[];
+  private readonly renamed: readonly ImportRoot[];
   private readonly searchPaths = new Map<string, string[]>();
   /** By the importing file, then by name. */
   private readonly topLevels = new Map<string, Map<string, Module[]>>();
 
-  /** `projectRoots` are the folders that manifests put on the path. */
-  constructor(
-    files: readonly SourceFile[],
-    skipped: readonly string[],
-    private readonly projectRoots: readonly string[],
-  ) {
-    const all = [...files.map((file) => ({ path: file.path, file })), ...skipped.map((path) => ({ path, file: null }))];
+  constructor(files: readonly SourceFile[], skipped: readonly string[], importRoots: readonly ImportRoot[]) {
+    this.projectRoots = importRoots.filter(({ name }) => name === "").map(({ folder }) => folder);
+    this.renamed = importRoots.filter(({ name }) => /^\w+$/.test(name));
+    const isSource = (path: string): boolean => /\.pyw?$/.test(path);
+    for (const path of skipped.filter((each) => !isSource(each)))
+      this.unread.set(posix.basename(path), { stem: path, file: null, skipped: path, isPackage: true });
+    const all = [
+      ...files.map((file) => ({ path: file.path, file })),
+      ...skipped.filter(isSource).map((path) => ({ path, file: null })),
+    ];
     for (const { path, file } of all) {
       const stem = stemOf(path);
       const isPackage = posix.basename(path) === "__init__.py";
@@ -71,6 +83,8 @@ export class Modules {
 
   /** The name under which a module is imported. */
   dottedName(module: Module): string {
+    const renamed = this.renamed.find(({ folder }) => `${module.stem}/`.startsWith(`${folder}/`));
+    if (renamed) return renamed.name + module.stem.slice(renamed.folder.length).replaceAll("/", ".");
     const folder = folderOf(module.stem);
     let root = folder;
     for (let at = folder; at !== ""; at = folderOf(at)) if (this.isRegularPackage(at)) root = folderOf(at);
@@ -101,7 +115,14 @@ export class Modules {
       // Only a namespace package can go on in another folder, or in a dependency.
       if (module.file || module.skipped) return "missing";
     }
-    return "outside";
+    if (STANDARD_MODULES.has(top)) return "outside";
+    return this.unread.get(top) ?? (tops.length === 0 && this.mayBeOwn(fromPath, top) ? "missing" : "outside");
+  }
+
+  /** The packages whose `__init__` runs before this module does, innermost first. */
+  around(module: Module): Module[] {
+    const parent = module.stem.includes("/") ? this.byStem.get(folderOf(module.stem)) : undefined;
+    return parent ? [parent, ...this.around(parent)] : [];
   }
 
   importedBy(file: SourceFile): Module[] {
@@ -114,12 +135,28 @@ export class Modules {
     return [...modules];
   }
 
+  /** The project has such a module, but only the path at run time can tell which, or whether it is meant. */
+  private mayBeOwn(fromPath: string, name: string): boolean {
+    if ((this.packagesByName.get(name)?.length ?? 0) > 1) return true;
+    const from = this.byStem.get(stemOf(fromPath));
+    if (!from?.file || !CHANGES_PATH.test(from.file.text)) return false;
+    return [...this.byStem.values()].some(
+      (module) =>
+        module !== from &&
+        module.file &&
+        module.stem.endsWith(`/${name}`) &&
+        !this.isRegularPackage(folderOf(module.stem)),
+    );
+  }
+
   private descend(from: Module, parts: string[], itself: Module): Module | undefined {
     if (parts.length === 0) return itself;
     return parts.reduce<Module | undefined>((module, part) => module && this.child(module, part), from);
   }
 
   private topLevel(fromPath: string, name: string): Module[] {
+    const renamed = this.renamed.flatMap((root) => (root.name === name && this.byStem.get(root.folder)) || []);
+    if (renamed.length > 0) return renamed;
     const isStandard = STANDARD_MODULES.has(name);
     const roots = isStandard ? this.shadowingRoots(fromPath) : this.searchPath(folderOf(fromPath));
     const found = roots.flatMap((root) => this.byStem.get(within(root, name)) ?? []);
@@ -130,7 +167,10 @@ export class Modules {
     );
     if (real.length > 0 || isStandard) return real;
     const elsewhere = this.packagesByName.get(name) ?? [];
-    return elsewhere.length === 1 && found.length === 0 ? elsewhere : found.filter((module) => !module.file);
+    // A project's folder often has the name of the package inside it, and is then no namespace package.
+    const [only] = elsewhere;
+    const isMeant = only && elsewhere.length === 1 && found.every(({ stem }) => only.stem.startsWith(`${stem}/`));
+    return isMeant ? elsewhere : found.filter((module) => !module.file);
   }
 
   /** A file shadows the standard library only from the top of the project, and only for the scripts beside it. */

@@ -5,7 +5,13 @@ export interface Manifest {
   path: string;
   name: string | null;
   scripts: Script[];
-  importRoots: string[];
+  importRoots: ImportRoot[];
+}
+
+/** A folder on the path, or with a `name`, a folder that is itself the package of that name. */
+export interface ImportRoot {
+  folder: string;
+  name: string;
 }
 
 export interface Script {
@@ -29,8 +35,15 @@ export function scriptsIn(lines: readonly string[]): Script[] {
 }
 
 /** The folders that these manifests put on the path, relative to the project's root. */
-export function importRootsOf(manifests: readonly Manifest[]): string[] {
+export function importRootsOf(manifests: readonly Manifest[]): ImportRoot[] {
   return manifests.flatMap(({ path, importRoots }) =>
-    importRoots.map((root) => posix.join(posix.dirname(path), root).replace(/^\.\/?$|\/$/, "")),
+    importRoots.map(({ folder, name }) => ({
+      name,
+      folder: posix.join(posix.dirname(path), folder).replace(/^\.\/?$|\/$/, ""),
+    })),
   );
+}
+
+export function onPath(folder: string): ImportRoot {
+  return { folder, name: "" };
 }

@@ -1,5 +1,5 @@
 import { parseToml } from "../../workspace/toml.js";
-import { type Manifest, SCRIPT_GROUPS, type Script } from "./manifest.js";
+import { type Manifest, onPath, SCRIPT_GROUPS, type Script } from "./manifest.js";
 
 /** Reads the standard tables, and those of Poetry, Flit, setuptools, Hatch, PDM, maturin and uv. */
 export function readPyproject(path: string, text: string): Manifest {
@@ -13,8 +13,11 @@ export function readPyproject(path: string, text: string): Manifest {
     at(tool, "poetry", "plugins", "console_scripts"),
     at(tool, "flit", "scripts"),
   ];
+  const packageDir = at(tool, "setuptools", "package-dir");
+  const mapped = Object.entries(isTable(packageDir) ? packageDir : {}).flatMap(([name, folder]) =>
+    isText(folder) ? [{ name, folder }] : [],
+  );
   const importRoots = [
-    at(tool, "setuptools", "package-dir", ""),
     at(tool, "pdm", "build", "package-dir"),
     at(tool, "maturin", "python-source"),
     at(tool, "uv", "build-backend", "module-root"),
@@ -29,7 +32,7 @@ export function readPyproject(path: string, text: string): Manifest {
     name:
       [at(project, "name"), at(tool, "poetry", "name"), at(tool, "flit", "metadata", "module")].find(isText) ?? null,
     scripts: tables.flatMap(scriptsOf),
-    importRoots: importRoots.filter(isText),
+    importRoots: [...mapped, ...importRoots.filter(isText).map(onPath)],
   };
 }
 

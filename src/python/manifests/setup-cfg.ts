@@ -1,9 +1,12 @@
-import { type Manifest, SCRIPT_GROUPS, scriptsIn } from "./manifest.js";
+import { type Manifest, onPath, SCRIPT_GROUPS, scriptsIn } from "./manifest.js";
 
 export function readSetupCfg(path: string, text: string): Manifest {
   const values = parseIni(text);
   const lines = (section: string, key: string): string[] => (values.get(`${section} ${key}`) ?? []).map(bare);
-  const packageDir = lines("options", "package_dir").flatMap((line) => /^=\s*(.+)/.exec(line)?.[1] ?? []);
+  const packageDir = lines("options", "package_dir").flatMap((line) => {
+    const [, name = "", folder] = /^([\w.]*)\s*=\s*(.+)/.exec(line) ?? [];
+    return folder ? [{ name, folder }] : [];
+  });
   return {
     path,
     name: lines("metadata", "name")[0] ?? null,
@@ -11,7 +14,7 @@ export function readSetupCfg(path: string, text: string): Manifest {
     scripts: SCRIPT_GROUPS.flatMap((group) =>
       scriptsIn([...lines("options.entry_points", group), ...lines("entry_points", group)]),
     ),
-    importRoots: [...packageDir, ...lines("options.packages.find", "where")],
+    importRoots: [...packageDir, ...lines("options.packages.find", "where").map(onPath)],
   };
 }
 

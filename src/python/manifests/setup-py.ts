@@ -45,7 +45,9 @@ export function readSetupPy(file: SourceFile): Manifest {
     scripts: SCRIPT_GROUPS.flatMap((group) =>
       scriptsIn(isIniText ? sectionIn(file.text, group) : linesOf(groups.get(group))),
     ),
-    importRoots: linesOf(new Map(entriesOf(options.get("package_dir"))).get("")),
+    importRoots: entriesOf(options.get("package_dir")).flatMap(([name, value]) =>
+      linesOf(value).map((folder) => ({ name, folder })),
+    ),
   };
 }
 

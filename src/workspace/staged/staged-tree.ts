@@ -6,7 +6,15 @@ import { sortedDistinct } from "../../contract/order.js";
 import { PACK_PATH, PREFIX_PATH } from "../../contract/paths.js";
 import type { Repository } from "../git.js";
 import { ABSENT, LINK_LOOP } from "../io-error.js";
-import { type FileKind, type Layout, type Listed, Listing, type ListOptions, NOT_UTF8 } from "../listing.js";
+import {
+  type FileKind,
+  type Layout,
+  type Listed,
+  Listing,
+  type ListOptions,
+  NOT_CHECKED_OUT,
+  NOT_UTF8,
+} from "../listing.js";
 import { type Content, MAX_FILE_BYTES, NOT_A_FILE, OUTSIDE, TOO_LARGE, textOf } from "../read.js";
 import type { Tree } from "../tree.js";
 import { Blobs } from "./blobs.js";
@@ -106,6 +114,7 @@ export class StagedTree implements Tree, Layout {
       if (listing.addListed(path) !== "folder" || !listing.mayEnter(path)) continue;
       if (entry.stage > 0) throw unmerged(path);
       const inner = submoduleEntries(this.repository.top, entry);
+      if (!existsSync(join(this.repository.top, entry.path, ".git"))) listing.skip(path, NOT_CHECKED_OUT);
       for (const each of inner) this.add(each);
       this.addAll(listing, inner);
     }

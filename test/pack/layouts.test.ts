@@ -1,0 +1,103 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { git } from "../workspace/tree.js";
+import { built, project } from "./project.js";
+
+const WRITES = 'def work():\n    with open("out.txt", "w") as file:\n        file.write("x")\n';
+const IDLE = "def work():\n    return 1\n";
+const main = (imports: string) => `${imports}\n\nif __name__ == "__main__":\n    work()\n`;
+
+function statesOf(p: ReturnType<typeof project>, kind = "persistence") {
+  return p.pack().core.obligations.flatMap((row) => (row.kind === kind ? [row.state] : []));
+}
+
+test.each<[string, Record<string, string>, string]>([
+  [
+    "the package around an import writes",
+    { "app.py": main("from pkg.lib import work"), "pkg/lib.py": IDLE, "pkg/__init__.py": `${WRITES}work()\n` },
+    "met",
+  ],
+  [
+    "the package around an import is skipped",
+    { "app.py": main("from pkg.lib import work"), "pkg/lib.py": IDLE, "pkg/__init__.py": "\0" },
+    "unknown",
+  ],
+  [
+    "a sibling project has its package's name",
+    { "a/app.py": main("from b import work"), "b/b/__init__.py": WRITES },
+    "met",
+  ],
+  [
+    "two packages could be meant",
+    { "a/app.py": main("from lib import work"), "b/lib/__init__.py": WRITES, "c/lib/__init__.py": WRITES },
+    "unknown",
+  ],
+  [
+    "the path is changed at run time",
+    { "app.py": main('import sys\nsys.path.insert(0, "more")\nfrom lib import work'), "more/lib.py": WRITES },
+    "unknown",
+  ],
+  [
+    "a stray file has a dependency's name",
+    { "app.py": main("from lib import work"), "more/lib.py": WRITES },
+    "not-applicable",
+  ],
+])("persistence where %s", async (_, files, state) => {
+  expect(statesOf(await built(files, { entries: Object.keys(files).slice(0, 1) }))).toEqual([state]);
+});
+
+test.each([
+  ["pyproject.toml", '[project.scripts]\ngo = "pkg.lib:work"\n[tool.setuptools.package-dir]\npkg = "source"\n'],
+  [
+    "setup.cfg",
+    "[options]\npackage_dir =\n  pkg = source\n[options.entry_points]\nconsole_scripts =\n  go = pkg.lib:work\n",
+  ],
+  ["setup.py", 'setup(package_dir={"pkg": "source"}, entry_points={"console_scripts": ["go = pkg.lib:work"]})\n'],
+])("%s may give a folder another name", async (path, text) => {
+  const { core } = (await built({ [path]: text, "source/__init__.py": "", "source/lib.py": WRITES })).pack();
+  expect(core.name).toBe("pkg");
+  expect(core.entries).toMatchObject([{ name: "go", unit: "source/lib.py::work" }]);
+});
+
+test("an import from a folder that was skipped is no dependency", async () => {
+  const p = project({ "app.py": main("from common.lib import work"), "elsewhere/lib.py": WRITES });
+  symlinkSync("elsewhere", join(p.root, "common"));
+  await p.build();
+  expect(statesOf(p)).toEqual(["unknown"]);
+});
+
+test("a submodule that is not checked out is named, and leaves a doubt", async () => {
+  const p = project({ "app.py": main("from common import work") });
+  git(p.root, "init", "-q");
+  git(p.root, "update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},common`);
+  mkdirSync(join(p.root, "common"));
+  const { warnings } = await p.build();
+  expect(warnings.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^common was skipped: it is a submodule/),
+  ]);
+  expect(statesOf(p)).toEqual(["unknown"]);
+});
+
+test("a file outside a sparse checkout is named, and leaves a doubt", async () => {
+  const p = project({ "app.py": main("from lib import work"), "lib.py": WRITES });
+  git(p.root, "init", "-q");
+  git(p.root, "add", ".");
+  git(p.root, "update-index", "--skip-worktree", "lib.py");
+  p.remove("lib.py");
+  expect((await p.build()).certificate?.skipped).toEqual([
+    { path: "lib.py", reason: "it lies outside the sparse checkout" },
+  ]);
+  expect(statesOf(p)).toEqual(["unknown"]);
+});
+
+test("a skipped `__main__.py` may be the entry", async () => {
+  const p = await built({ "pkg/__init__.py": IDLE, "pkg/__main__.py": "\0" });
+  expect(statesOf(p, "entry").sort()).toEqual(["met", "unknown"]);
+});
+
+test("a built copy supplies no entry", async () => {
+  const app = IDLE + main("");
+  const p = await built({ "app.py": app, "build/lib/app.py": app, "__pypackages__/3.11/lib/tool.py": app });
+  expect(p.pack().core.entries.map(({ unit }) => unit)).toEqual(["app.py::<main>"]);
+});
