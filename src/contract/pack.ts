@@ -1,6 +1,7 @@
 import type { Settings, SettingsLayer } from "./settings.js";
 import type {
   AuthorKind,
+  CauseKind,
   ConditionKind,
   EntryForm,
   Lane,
@@ -138,8 +139,8 @@ export interface ObligationRow {
 }
 
 export interface Cause {
-  /** The subject is a file's path, a call as it is written, and a unit's id, in that order. */
-  is: "unread-file" | "unruled-write" | "outside-core";
+  is: CauseKind;
+  /** The file's path, the call as it is written, or the unit's id. */
   subject: string;
 }
 

@@ -18,6 +18,9 @@ export const ROLES = [
 ] as const;
 export type Role = (typeof ROLES)[number];
 
+export const CAUSE_KINDS = ["unread-file", "unruled-write", "outside-core"] as const;
+export type CauseKind = (typeof CAUSE_KINDS)[number];
+
 export const RELATION_KINDS = ["call", "construct", "inherit", "register", "callback", "release"] as const;
 export type RelationKind = (typeof RELATION_KINDS)[number];
 

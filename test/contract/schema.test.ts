@@ -41,6 +41,7 @@ test("the schemas' enums equal the vocabulary", () => {
     "pack.entry.form": words.ENTRY_FORMS,
     "pack.obligation.kind": words.OBLIGATION_KINDS,
     "pack.obligation.state": words.OBLIGATION_STATES,
+    "pack.obligation.cause.is": words.CAUSE_KINDS,
     "pack.block.lane": words.LANES,
     "pack.block.purpose": Object.keys(words.LANE_OF_PURPOSE),
     "pack.outline.kind": ["package", "routes", "commands", "tasks"],
