@@ -7,7 +7,11 @@ export function getOrCreate<K, V>(map: Map<K, V>, key: K, create: () => V): V {
   return value;
 }
 
-export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+export function append<K, V>(
+  map: { get(key: K): V[] | undefined; set(key: K, list: V[]): unknown },
+  key: K,
+  value: V,
+): void {
   const list = map.get(key);
   if (list) list.push(value);
   else map.set(key, [value]);

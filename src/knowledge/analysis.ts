@@ -1,10 +1,11 @@
 /** All that comes of following the project's calls. */
 
 import type { Neighbour } from "../contract/catalogue.js";
+import { append } from "../contract/collections.js";
 import type { Evidence } from "../contract/knowledge.js";
 import type { Pin, Settings } from "../contract/settings.js";
 import type { Definition } from "../python/link/source-file.js";
-import { appendTo, UnitTable } from "../python/link/unit-table.js";
+import { UnitTable } from "../python/link/unit-table.js";
 import type { Sources } from "../python/load.js";
 import type { Account } from "./atlas.js";
 import type { Bodies } from "./bodies.js";
@@ -64,7 +65,7 @@ export class Analysis implements Account {
     if (!this.arrivals) {
       this.arrivals = new UnitTable();
       for (const link of this.project.graph.links)
-        for (const to of [link.to, ...link.overrides]) appendTo(this.arrivals, to, link);
+        for (const to of [link.to, ...link.overrides]) append(this.arrivals, to, link);
     }
     return (this.arrivals.get(unit) ?? []).map((link) => neighbour(link.from, link));
   }

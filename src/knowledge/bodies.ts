@@ -3,7 +3,7 @@
 import { getOrCreate, groupBy, present } from "../contract/collections.js";
 import { digestOf } from "../contract/digest.js";
 import { rowId } from "../contract/ids.js";
-import type { Guard, Line, Unit, UnitBody } from "../contract/knowledge.js";
+import type { Guard, Line, Range, Unit, UnitBody } from "../contract/knowledge.js";
 import type { RoleRow } from "../contract/pack.js";
 import { shorten } from "../contract/text.js";
 import type { RelationKind } from "../contract/vocabulary.js";
@@ -27,6 +27,10 @@ export function unitOf({ id, scope, parent, file }: Definition): Unit {
     startLine: file.lineAt(scope.start),
     endLine: file.lineAt(Math.max(scope.start, scope.end - 1)),
   };
+}
+
+export function wholeLinesOf({ file: { text }, scope }: Definition): Range {
+  return { start: startOfLine(text, scope.start), end: endOfLine(text, Math.max(scope.start, scope.end - 1)) };
 }
 
 export class Bodies {
@@ -97,8 +101,7 @@ class QuotableBody {
     this.body = {
       unit: unitOf(definition),
       fileText: file.text,
-      start: startOfLine(file.text, scope.start),
-      end: endOfLine(file.text, Math.max(scope.start, scope.end - 1)),
+      ...wholeLinesOf(definition),
       whole: scope.kind !== "module" && scope.kind !== "class",
       syntax,
       errors: file.facts.errors,

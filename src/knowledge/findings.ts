@@ -60,5 +60,5 @@ export function findingsIn(unit: Definition, { program, graph }: Project, proofs
 }
 
 function idsOf(units: readonly Definition[]): string[] {
-  return units.length === 0 ? [] : sortedDistinct(units.map(({ id }) => id));
+  return sortedDistinct(units.map(({ id }) => id));
 }

@@ -5,7 +5,7 @@ import type { CallAt } from "../python/flow/values.js";
 import type { Link } from "../python/graph/links.js";
 import type { Site } from "../python/graph/sites.js";
 import type { Definition, SourceFile } from "../python/link/source-file.js";
-import { appendTo, UnitTable } from "../python/link/unit-table.js";
+import { UnitTable } from "../python/link/unit-table.js";
 import type { Program } from "../python/program.js";
 import { argumentsAt, oneLine } from "../python/text/quote.js";
 
@@ -114,7 +114,7 @@ export class CodeIndex {
   constructor(readonly program: Program) {
     for (const link of program.links) {
       append(this.links, link.file, link);
-      appendTo(this.callers, link.to, link);
+      append(this.callers, link.to, link);
     }
   }
 

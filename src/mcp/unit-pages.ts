@@ -1,4 +1,5 @@
 /** A unit as text, in pages that each fit a message. */
+
 import type { Neighbour, UnknownCall } from "../contract/catalogue.js";
 import { groupBy } from "../contract/collections.js";
 import { CannotRun } from "../contract/diagnostic.js";
@@ -7,7 +8,7 @@ import { shorten } from "../contract/text.js";
 import { asLines, countThatFits, lineBytes, type Room } from "../operations/answer.js";
 import type { UnitView } from "../operations/unit.js";
 import { renderFact } from "../pack/render/render.js";
-import { CODE_INDENT, code, shortIds } from "../pack/render/text.js";
+import { CODE_INDENT, code, section, shortIds } from "../pack/render/text.js";
 
 /** Longer lines are continued, so that a page of the least budget holds any one piece. */
 const LONGEST_PIECE = 200;
@@ -53,11 +54,6 @@ function linesOf({ unit, area, source, roles, callers, callees, unknowns, tests,
     ...section("Not known", unknowns.map(unknownCall)),
     ...section("Tests", neighbours(tests)),
   ];
-}
-
-function section(title: string, lines: readonly string[], whenEmpty?: string): string[] {
-  if (lines.length > 0) return ["", `## ${title}`, ...lines];
-  return whenEmpty ? section(title, [whenEmpty]) : [];
 }
 
 function neighbours(all: readonly Neighbour[]): string[] {

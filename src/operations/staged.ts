@@ -1,9 +1,11 @@
 /** verify and recertify on git's index: what the next commit will hold. */
+
 import { existsSync } from "node:fs";
 import { CannotRun, type Diagnostic } from "../contract/diagnostic.js";
 import { FACTS_FOLDER, PACK_FOLDER, PACK_PATH, PREFIX_PATH } from "../contract/paths.js";
 import { RECERTIFY_HELP } from "../pack/open.js";
 import { serialise } from "../pack/seal.js";
+import { isSourcePath } from "../python/files.js";
 import { gitPaths, requireRepository } from "../workspace/git.js";
 import { type PackTexts, writePackFiles } from "../workspace/pack-files.js";
 import { type Entry, IndexFile } from "../workspace/staged/index-file.js";
@@ -126,14 +128,11 @@ function unstagedFactsWarning({ root, tree }: StagedWorkspace): Diagnostic[] {
 }
 
 function untrackedSourceWarning(staged: StagedWorkspace): Diagnostic[] {
-  return warningAbout(
-    notStaged(staged).filter((path) => /\.pyw?$/.test(path)),
-    {
-      code: "unstaged-source",
-      message: "some Python files are not staged, and a pack made from the work tree may rest on them",
-      help: "`git add` them, or run `kpack recertify --staged`",
-    },
-  );
+  return warningAbout(notStaged(staged).filter(isSourcePath), {
+    code: "unstaged-source",
+    message: "some Python files are not staged, and a pack made from the work tree may rest on them",
+    help: "`git add` them, or run `kpack recertify --staged`",
+  });
 }
 
 function notStaged({ index, tree }: StagedWorkspace): string[] {

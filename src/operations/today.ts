@@ -37,9 +37,10 @@ export class Today {
   }
 
   get core(): CurrentCore {
+    if (this.certified) return this.certified;
     const { flags, badFacts } = this.inputs;
     const facts = this.settledFacts();
-    this.certified ??= this.analysed.recall([this.opened, flags, facts, badFacts], () => this.coreWith(facts));
+    this.certified = this.analysed.recall([this.opened, flags, facts, badFacts], () => this.coreWith(facts));
     return this.certified;
   }
 

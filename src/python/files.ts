@@ -1,4 +1,8 @@
 /** The files that the front end reads: sources, and the manifests that are not Python. */
 export function isProjectFile(path: string): boolean {
-  return /\.pyw?$|(^|\/)(pyproject\.toml|setup\.cfg)$/.test(path);
+  return isSourcePath(path) || /(^|\/)(pyproject\.toml|setup\.cfg)$/.test(path);
+}
+
+export function isSourcePath(path: string): boolean {
+  return /\.pyw?$/.test(path);
 }

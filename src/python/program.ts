@@ -1,6 +1,6 @@
 /** The linked project: every call judged, every proven relation listed. */
 
-import { getOrCreate } from "../contract/collections.js";
+import { append, getOrCreate } from "../contract/collections.js";
 import type { SkippedFile } from "../contract/diagnostic.js";
 import { pathOf } from "../contract/ids.js";
 import { sortedBy } from "../contract/order.js";
@@ -11,7 +11,7 @@ import { Hierarchy } from "./link/hierarchy.js";
 import { type Module, Modules } from "./link/modules.js";
 import { Names } from "./link/names.js";
 import type { Definition, SourceFile } from "./link/source-file.js";
-import { appendTo, UnitTable } from "./link/unit-table.js";
+import { UnitTable } from "./link/unit-table.js";
 import type { ImportRoot } from "./manifests/manifest.js";
 
 const NO_SITES: readonly Site[] = [];
@@ -85,7 +85,7 @@ export class Program {
         verdict: judge.verdictOn(file, call.callee),
       }));
       this.sitesByFile.set(file, sites);
-      for (const site of sites) appendTo(this.sitesByUnit, site.from, site);
+      for (const site of sites) append(this.sitesByUnit, site.from, site);
       for (const link of linksOf(this.flow, file, sites)) this.links.push(link);
       this.linked.push(file);
     }

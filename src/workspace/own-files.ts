@@ -9,3 +9,7 @@ export const OWN_FOLDER: string = fileURLToPath(new URL("../../", import.meta.ur
 export function codeDigest(): string {
   return readFileSync(join(OWN_FOLDER, "dist/bundle/digest"), "utf8");
 }
+
+export function readAsset(name: string): string {
+  return readFileSync(join(OWN_FOLDER, "assets", name), "utf8").replaceAll("\r\n", "\n");
+}

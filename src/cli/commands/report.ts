@@ -18,7 +18,7 @@ export function addReport(program: Command): void {
         throw new CannotRun({ code: "usage", message: "--json and --out - would both write to stdout" });
       const [{ pageOf }, { readAsset }, { writeOutput }] = await Promise.all([
         import("../../report/page/page.js"),
-        import("../../workspace/assets.js"),
+        import("../../workspace/own-files.js"),
         import("../../workspace/output.js"),
       ]);
       const { today, sealed, notice } = await currentFor(await workspaceFor(command));

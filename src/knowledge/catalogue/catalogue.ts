@@ -5,9 +5,9 @@ import type { Evidence } from "../../contract/knowledge.js";
 import type { Site } from "../../python/graph/sites.js";
 import type { Definition, SourceFile } from "../../python/link/source-file.js";
 import { maskedLines } from "../../python/text/listing.js";
-import { endOfLine, startOfLine } from "../../python/text/segments.js";
 import { isTestPath } from "../areas.js";
 import type { Account } from "../atlas.js";
+import { wholeLinesOf } from "../bodies.js";
 import { couldHideCode } from "../duties/case.js";
 import type { Survey } from "../survey.js";
 import { calleeText } from "../unit-code.js";
@@ -77,9 +77,9 @@ export class PythonCatalogue implements Catalogue {
   }
 
   listing(unit: string): string[] {
-    const { file, scope } = this.survey.definition(unit);
-    const last = Math.max(scope.start, scope.end - 1);
-    return maskedLines(file.text.slice(startOfLine(file.text, scope.start), endOfLine(file.text, last)));
+    const definition = this.survey.definition(unit);
+    const { start, end } = wholeLinesOf(definition);
+    return maskedLines(definition.file.text.slice(start, end));
   }
 
   ownership(unit: string): Evidence {

@@ -10,11 +10,11 @@ export function noEntryDuty(context: Context): Duty {
 
 /** A file that was never read may hold the entry that matters most. */
 export function unreadEntriesDuties(sources: Sources, context: Context): Duty[] {
-  const subject = unreadEntrySource(sources);
   if (isPartlyRead(sources)) {
     const note = "the project is too large to read whole, so entries may be missing; name them in the configuration";
     return [entryDuty({ state: "unknown", note }, context)];
   }
+  const subject = unreadEntrySource(sources);
   if (subject === undefined) return [];
   const note = `${subject} was skipped, so entries may be missing`;
   return [entryDuty({ state: "unknown", note, cause: { is: "unread-file", subject } }, context)];

@@ -13,6 +13,7 @@ export class Reaches {
   readonly any: Reach;
   readonly citable: Reach;
   readonly proven: Reach;
+  private files: SourceFile[] | undefined;
 
   constructor(
     private readonly roots: readonly Root[],
@@ -25,11 +26,13 @@ export class Reaches {
   }
 
   /** The files that hold the proven code, and all that they import. */
-  get loaded(): SourceFile[] {
+  get loaded(): readonly SourceFile[] {
+    if (this.files) return this.files;
     const files = new Set(this.proven.units.map(({ file }) => file));
     for (const file of files)
       for (const module of this.project.program.loadedWith(file)) if (module.file) files.add(module.file);
-    return [...files];
+    this.files = [...files];
+    return this.files;
   }
 
   /** A file that is imported, and could not be read. */

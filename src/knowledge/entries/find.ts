@@ -1,6 +1,7 @@
 import { getOrCreate, sum } from "../../contract/collections.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import { bestFirst } from "../../contract/order.js";
+import { isSourcePath } from "../../python/files.js";
 import { folderOf } from "../../python/link/modules.js";
 import type { Definition } from "../../python/link/source-file.js";
 import { ANY_EDGE, type Root } from "../graph/reach.js";
@@ -77,7 +78,7 @@ function configuredEntry(written: string, found: readonly Entry[], project: Proj
   const [, dotted, member] = /^([\w.]+):([\w.]+)$/.exec(name) ?? [];
   const module = dotted === undefined ? "missing" : project.program.modules.find("", dotted, 0);
   const path = typeof module === "string" ? undefined : module.file?.path;
-  const id = path ? `${path}::${member}` : /\.pyw?$/.test(name) ? `${name}::<module>` : name;
+  const id = path ? `${path}::${member}` : isSourcePath(name) ? `${name}::<module>` : name;
   const unit = project.finder.require(id, "the entry");
   if (!unit) return undefined;
   const own = project.program.isLinked(unit.file) ? moduleEntries(unit.file, project.program) : [];

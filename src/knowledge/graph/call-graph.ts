@@ -1,9 +1,10 @@
+import { append } from "../../contract/collections.js";
 import { argumentsIn, NONE } from "../../python/facts/model.js";
 import type { Link } from "../../python/graph/links.js";
 import type { Site } from "../../python/graph/sites.js";
 import { BUILTIN_METHODS, isBuiltin } from "../../python/link/known-names.js";
 import { type Definition, isFunction } from "../../python/link/source-file.js";
-import { appendTo, UnitTable } from "../../python/link/unit-table.js";
+import { UnitTable } from "../../python/link/unit-table.js";
 import type { Program } from "../../python/program.js";
 import { onlyReports } from "../rules/rule.js";
 import type { CodeIndex } from "../unit-code.js";
@@ -58,8 +59,8 @@ export class CallGraph {
       this.links.push({ from, to, kind: "register", level, overrides: [], file: site.file, statement, at, home });
     }
     for (const link of this.links) {
-      appendTo(this.linksFrom, link.from, link);
-      appendTo(this.linksShown, link.home, link);
+      append(this.linksFrom, link.from, link);
+      append(this.linksShown, link.home, link);
     }
   }
 

@@ -1,8 +1,8 @@
 /** What some roots lead to, how directly, and how much of the program lies behind each unit. */
 
-import { sum } from "../../contract/collections.js";
+import { append, sum } from "../../contract/collections.js";
 import type { Definition } from "../../python/link/source-file.js";
-import { appendTo, UnitTable } from "../../python/link/unit-table.js";
+import { UnitTable } from "../../python/link/unit-table.js";
 import type { Edge } from "./call-graph.js";
 import { ClosestFirst } from "./closest-first.js";
 
@@ -116,7 +116,7 @@ export class Reach {
       // Only edges that lead farther out count, which leaves no cycle.
       for (const edge of this.terrain.edgesFrom(visit.unit))
         if (this.follows(edge) && this.visitTo(edge.to)?.weight === 0 && this.terrain.mayEnter(edge.to))
-          appendTo(incoming, edge.to, edge);
+          append(incoming, edge.to, edge);
     }
     const pull = (edge: Edge): number => this.closeness(edge.from) * edge.strength;
     for (const { unit, weight } of this.found.toReversed()) {

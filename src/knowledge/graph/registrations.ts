@@ -1,7 +1,8 @@
+import { append } from "../../contract/collections.js";
 import type { Site } from "../../python/graph/sites.js";
 import { isBuiltin } from "../../python/link/known-names.js";
 import type { Definition } from "../../python/link/source-file.js";
-import { appendTo, UnitTable } from "../../python/link/unit-table.js";
+import { UnitTable } from "../../python/link/unit-table.js";
 import type { Program } from "../../python/program.js";
 import { REGISTRARS } from "../rules/index.js";
 import { methodName, type Registration } from "../rules/registrar.js";
@@ -36,8 +37,8 @@ export class Registrations {
       const registered = { ...each, label: labels.of(each), home: homeOf(each) };
       this.all.push(registered);
       if (each.kind !== "hook" && each.says === undefined) this.holders.add(each.from);
-      appendTo(this.byHome, registered.home, registered);
-      appendTo(this.byTarget, each.to, registered);
+      append(this.byHome, registered.home, registered);
+      append(this.byTarget, each.to, registered);
     }
   }
 

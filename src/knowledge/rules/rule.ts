@@ -89,7 +89,7 @@ export function callRule(id: string, role: Role, cases: readonly CallCase[]): Ro
     }
     return findings;
   };
-  return { id, role, find, concerns: (name) => cases.some(({ names }) => names.test(name)) };
+  return { id, role, find, concerns: (name) => matching(name).length > 0 };
 }
 
 export function foreignName(site: Site | undefined, names: RegExp): string | undefined {

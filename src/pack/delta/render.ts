@@ -1,4 +1,5 @@
 /** A delta as text. Unlike core.md, it gives today's line numbers. */
+
 import { put, sum } from "../../contract/collections.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import { visible } from "../../contract/masking.js";
@@ -6,7 +7,7 @@ import { encodedBytes } from "../../contract/message.js";
 import type { Status } from "../../contract/pack.js";
 import { computeStatus } from "../../contract/status.js";
 import { renderFact } from "../render/render.js";
-import { CODE_INDENT, code } from "../render/text.js";
+import { CODE_INDENT, code, section } from "../render/text.js";
 import { guardsOver, withConditions } from "../selection.js";
 import { CONTEXT, type Draft, type DraftBlock } from "./draft.js";
 
@@ -76,8 +77,4 @@ function statusLines(draft: Draft): string[] {
       : reasons.map(({ message }) => `Partial: ${visible(message)}.`)),
     ...(draft.blocks.length > 0 ? ["Matches are ranked by their words, not proved. Code is excerpted."] : []),
   ];
-}
-
-function section(title: string, lines: readonly string[]): string[] {
-  return lines.length > 0 ? ["", `## ${title}`, ...lines] : [];
 }

@@ -1,11 +1,11 @@
 /** What an expression can evaluate to. Values are interned, so they compare by identity. */
-import { getOrCreate, put } from "../../contract/collections.js";
+import { append, getOrCreate, put } from "../../contract/collections.js";
 import type { UnknownReason } from "../../contract/vocabulary.js";
 import type { Call } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import type { Module } from "../link/modules.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
-import { appendTo, UnitTable } from "../link/unit-table.js";
+import { UnitTable } from "../link/unit-table.js";
 import type { Cell } from "./cells.js";
 import type { Container } from "./containers.js";
 import type { Intrinsic } from "./invocation.js";
@@ -128,7 +128,7 @@ export class Values {
     for (const known of this.functions.get(definition) ?? [])
       if (known.bound === bound && haveSameItems(known.overrides, overrides)) return known;
     const value: FunctionValue = { is: "function", definition, bound, overrides };
-    appendTo(this.functions, definition, value);
+    append(this.functions, definition, value);
     return value;
   }
 

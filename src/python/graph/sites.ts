@@ -243,5 +243,5 @@ export class Judge {
 }
 
 function withName(names: string[], name: string): string[] {
-  return names.length === 0 ? [name] : names.includes(name) ? names : names.concat(name);
+  return names.includes(name) ? names : names.concat(name);
 }

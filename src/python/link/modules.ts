@@ -2,6 +2,7 @@
 
 import { posix } from "node:path";
 import { append, getOrCreate } from "../../contract/collections.js";
+import { isSourcePath } from "../files.js";
 import type { ImportRoot } from "../manifests/manifest.js";
 import { STANDARD_MODULES } from "./known-names.js";
 import type { SourceFile } from "./source-file.js";
@@ -44,12 +45,12 @@ export class Modules {
   constructor(files: readonly SourceFile[], skipped: readonly string[], importRoots: readonly ImportRoot[]) {
     this.projectRoots = importRoots.filter(({ name }) => name === "").map(({ folder }) => folder);
     this.renamed = importRoots.filter(({ name }) => /^\w+$/.test(name));
-    const isSource = (path: string): boolean => /\.pyw?$/.test(path);
-    for (const path of skipped.filter((each) => !isSource(each)))
+
+    for (const path of skipped.filter((each) => !isSourcePath(each)))
       this.unread.set(posix.basename(path), { stem: path, file: null, skipped: path, isPackage: true });
     const all = [
       ...files.map((file) => ({ path: file.path, file })),
-      ...skipped.filter(isSource).map((path) => ({ path, file: null })),
+      ...skipped.filter(isSourcePath).map((path) => ({ path, file: null })),
     ];
     for (const { path, file } of all) {
       const stem = stemOf(path);

@@ -15,9 +15,3 @@ export class UnitTable<T> {
     return entry;
   }
 }
-
-export function appendTo<T>(table: UnitTable<T[]>, unit: Definition, item: T): void {
-  const list = table.get(unit);
-  if (list) list.push(item);
-  else table.set(unit, [item]);
-}

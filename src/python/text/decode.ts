@@ -1,3 +1,4 @@
+import { lineAt } from "../../contract/text.js";
 import { iconv } from "../../workspace/iconv.js";
 
 export type Decoded = { text: string } | { reason: string };
@@ -37,7 +38,7 @@ function decodeUtf8(bytes: Buffer, declared: string | null): Decoded {
     return { text: withLineFeeds(utf8.decode(bytes)) };
   } catch {
     const lossy = withLineFeeds(bytes.toString("utf8"));
-    const line = lossy.slice(0, lossy.indexOf("\ufffd")).split("\n").length;
+    const line = lineAt(lossy, lossy.indexOf("\ufffd"));
     return { reason: `line ${line} is not valid UTF-8${declared ? "" : ", and no other encoding is declared"}` };
   }
 }

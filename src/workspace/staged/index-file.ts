@@ -87,10 +87,10 @@ export class IndexFile {
   }
 }
 
-/** The files of the commit that a submodule's entry names. None if it is not checked out, as in the work tree. */
-export function submoduleEntries(top: string, { path, object }: Entry): Entry[] {
+/** The files of the commit that a submodule's entry names. Null if it is not checked out, as in the work tree. */
+export function submoduleEntries(top: string, { path, object }: Entry): Entry[] | null {
   const holder = join(top, path);
-  if (!existsSync(join(holder, ".git"))) return [];
+  if (!existsSync(join(holder, ".git"))) return null;
   return records(gitOutput(holder, ["ls-tree", "-r", "-z", object])).map(({ fields, ...name }) => {
     const [mode = "", , object = ""] = fields;
     return { ...name, path: `${path}/${name.path}`, mode, object, holder, stage: 0, isSparse: false };

@@ -114,7 +114,10 @@ export class StagedTree implements Tree, Layout {
       if (listing.addListed(path) !== "folder" || !listing.mayEnter(path)) continue;
       if (entry.stage > 0) throw unmerged(path);
       const inner = submoduleEntries(this.repository.top, entry);
-      if (!existsSync(join(this.repository.top, entry.path, ".git"))) listing.skip(path, NOT_CHECKED_OUT);
+      if (!inner) {
+        listing.skip(path, NOT_CHECKED_OUT);
+        continue;
+      }
       for (const each of inner) this.add(each);
       this.addAll(listing, inner);
     }
