@@ -1,8 +1,9 @@
 /** Annotations, also those written in strings and in `# type:` comments. */
+
+import type { Node } from "../syntax/node.js";
 import type { Builder } from "./builder.js";
 import { lower } from "./expressions.js";
 import { type ExprId, NONE } from "./model.js";
-import type { Node } from "./tree.js";
 
 const MAX_ANNOTATION = 400;
 

@@ -1,9 +1,9 @@
 import { MODULE_NAME } from "../../contract/ids.js";
 import type { UnitKind } from "../../contract/vocabulary.js";
+import { type Node, PastLimit } from "../syntax/node.js";
 import { Binder, type NameExpr, type Timing } from "./binder.js";
 import { type Expr, type ExprId, type FileFacts, NONE, row, type Scope, type StatementKind } from "./model.js";
 import type { Mode } from "./reaching.js";
-import { type Node, PastLimit } from "./tree.js";
 
 /** Far above what CPython compiles, and far below what overflows the stack. */
 const MAX_NESTING = 700;

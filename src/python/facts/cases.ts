@@ -1,9 +1,10 @@
 /** Lowers the head of a `case`: the names that it captures, and the class that it shows the subject to have. */
+
+import { fields, type Node } from "../syntax/node.js";
 import type { Builder } from "./builder.js";
 import { identifier, lower } from "./expressions.js";
 import { type ExprId, NONE, row } from "./model.js";
 import { narrow, narrowTo } from "./narrowing.js";
-import { fields, type Node } from "./tree.js";
 
 export function lowerCase(b: Builder, clause: Node): void {
   const { clauses } = b.facts;

@@ -1,10 +1,11 @@
 /** Lowers expressions, and the targets that they are assigned to. */
+
+import { field, fields, type Node } from "../syntax/node.js";
 import { lowerAnnotation } from "./annotations.js";
 import type { Builder } from "./builder.js";
 import { type Call, type Expr, type ExprId, HOLE, MAX_TEXT, NONE, row } from "./model.js";
 import { narrowedType, narrowInline, noteInlineAssignment, underTest } from "./narrowing.js";
 import { mangled } from "./private-names.js";
-import { field, fields, type Node } from "./tree.js";
 
 /** A table of plain data says nothing new after this many items. */
 const MAX_LITERAL_ITEMS = 64;

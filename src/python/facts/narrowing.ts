@@ -1,7 +1,8 @@
 /** `isinstance(x, T)` makes `x` a T wherever the test is known to have held. So too for `x.y`. */
+
+import type { Node } from "../syntax/node.js";
 import type { Builder } from "./builder.js";
 import { type ExprId, NONE, row } from "./model.js";
-import type { Node } from "./tree.js";
 
 /** Keeps generated functions linear. */
 const MAX_NARROWED = 32;

@@ -1,8 +1,8 @@
+import { field, type Node, PastLimit } from "../syntax/node.js";
 import { lowerAnnotation, signatureComment, typeCommentAt } from "./annotations.js";
 import type { Builder } from "./builder.js";
 import { identifier, lower } from "./expressions.js";
 import { type ExprId, NONE, type Parameter } from "./model.js";
-import { field, type Node, PastLimit } from "./tree.js";
 
 /** Arguments are matched to parameters by search. */
 const MAX_PARAMETERS = 2000;

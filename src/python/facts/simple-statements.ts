@@ -1,9 +1,9 @@
+import { field, fields, type Node } from "../syntax/node.js";
 import { lowerAnnotation, typeCommentAt } from "./annotations.js";
 import type { Builder } from "./builder.js";
 import { assign, identifier, lower } from "./expressions.js";
 import { type ExprId, NONE, row, type StatementKind } from "./model.js";
 import { narrow } from "./narrowing.js";
-import { field, fields, type Node } from "./tree.js";
 
 const KINDS: Readonly<Record<string, StatementKind>> = {
   import_statement: "import",

@@ -1,6 +1,7 @@
 /** Lowers blocks: definitions, and the compound statements whose clauses become conditions. */
 import { MAIN_NAME } from "../../contract/ids.js";
 import type { ConditionKind } from "../../contract/vocabulary.js";
+import { endOfCode, field, fields, type Node } from "../syntax/node.js";
 import { endOfLine } from "../text/segments.js";
 import type { Builder } from "./builder.js";
 import { lowerCase } from "./cases.js";
@@ -10,7 +11,6 @@ import { type ExprId, NONE, row } from "./model.js";
 import { forgetAssignedIn, narrow, narrowAfter } from "./narrowing.js";
 import { lowerSignature } from "./signatures.js";
 import { lowerSimpleStatement } from "./simple-statements.js";
-import { endOfCode, field, fields, type Node } from "./tree.js";
 
 const CLAUSE_KINDS: Readonly<Record<string, ConditionKind>> = {
   if_statement: "if",

@@ -1,3 +1,6 @@
+const LINE_FEED = 10;
+const BACKSLASH = 92;
+
 export interface Segment {
   kind: "code" | "string" | "comment";
   start: number;
@@ -28,14 +31,29 @@ export function startOfLine(text: string, from: number): number {
   return from === 0 ? 0 : text.lastIndexOf("\n", from - 1) + 1;
 }
 
+export function quoteAt(text: string, at: number): string {
+  const mark = text.charAt(at);
+  return text[at + 1] === mark && text[at + 2] === mark ? mark.repeat(3) : mark;
+}
+
+/** Just past the quote that closes the literal which opens at `start`, if one does. */
+export function closeOfString(text: string, start: number): number | undefined {
+  const quote = quoteAt(text, start);
+  const end = endOfContent(text, start + quote.length, quote);
+  return text.startsWith(quote, end) ? end + quote.length : undefined;
+}
+
 function endOfString(text: string, start: number): number {
-  const mark = text.charAt(start);
-  const quote = text.startsWith(mark.repeat(3), start) ? mark.repeat(3) : mark;
-  for (let at = start + quote.length; at < text.length; at++) {
-    const char = text[at];
-    if (char === "\\") at++;
-    else if (char === mark && text.startsWith(quote, at)) return at + quote.length;
-    else if (char === "\n" && quote === mark) return at;
+  const quote = quoteAt(text, start);
+  return closeOfString(text, start) ?? endOfContent(text, start + quote.length, quote);
+}
+
+function endOfContent(text: string, from: number, quote: string): number {
+  const mark = quote.charCodeAt(0);
+  for (let at = from; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === BACKSLASH) at++;
+    else if (code === mark ? text.startsWith(quote, at) : code === LINE_FEED && quote.length === 1) return at;
   }
   return text.length;
 }

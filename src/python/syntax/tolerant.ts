@@ -1,19 +1,8 @@
-/** The only file that touches tree-sitter. It copies the named nodes out with one lean cursor. */
-import Parser from "tree-sitter";
-import Python from "tree-sitter-python";
+/** The only file that touches tree-sitter, which reads all of Python and recovers from errors. */
+import { createRequire } from "node:module";
+import type Parser from "tree-sitter";
 import { indentationWidths, prepareForParser, RETRIES } from "../text/repair.js";
-
-export interface Node {
-  type: string;
-  /** The field of its parent that it fills; "" for none, and where its position tells. */
-  field: string;
-  start: number;
-  end: number;
-  children: Node[];
-}
-
-/** The file is past one of the parser's limits, and is skipped. */
-export class PastLimit extends Error {}
+import { NO_CHILDREN, type Node, PastLimit, type Syntax } from "./node.js";
 
 /** The native parser aborts the process at 511 levels, or at 383 inside nested f-strings. CPython allows 100. */
 const MAX_INDENTATION = 350;
@@ -37,7 +26,6 @@ const DOTTED_NAME = /[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+/y;
 const WHOLE_PIECE = /_(statement|definition|clause)$|^(block|comment|decorator)$/;
 const OPENS_BLOCK = /^(async|class|def|if|elif|else|for|while|try|except|finally|with|match|case)$/;
 const [OPENING, CLOSING] = [new Set("([{"), new Set(")]}")];
-const NO_CHILDREN: Node[] = [];
 
 interface NodeKind {
   type: string;
@@ -50,7 +38,7 @@ let parser: Parser | undefined;
 const kinds = new Map<number, NodeKind | null>();
 const fieldNames: string[] = [""];
 
-export function parseTree(source: string): { root: Node; errors: number[] } {
+export function parseTolerantly(source: string): Syntax {
   const prepared = prepareForParser(source);
   let tree = parse(prepared);
   let tried = prepared;
@@ -104,10 +92,7 @@ function firstUnfinished(pieces: readonly Parser.SyntaxNode[]): number | undefin
 function parse(text: string): Parser.Tree | null {
   if (indentationWidths(text) > MAX_INDENTATION)
     throw new PastLimit(`it has more than ${MAX_INDENTATION} levels of indentation`);
-  if (!parser) {
-    parser = new Parser();
-    parser.setLanguage(Python as unknown as Parser.Language);
-  }
+  parser ??= loadParser();
   let reports = 0;
   let inError = 0;
   const progressCallback = (_: number, hasError: boolean): boolean =>
@@ -118,6 +103,14 @@ function parse(text: string): Parser.Tree | null {
   if (!tree) parser.reset();
   if (reports > MAX_REPORTS) throw new PastLimit("it takes more than four million steps to parse");
   return tree;
+}
+
+/** Most runs never need the native code, which is slow to load. */
+function loadParser(): Parser {
+  const require = createRequire(import.meta.url);
+  const loaded: Parser = new (require("tree-sitter"))();
+  loaded.setLanguage(require("tree-sitter-python"));
+  return loaded;
 }
 
 /** Each question to the cursor crosses into native code, so none is asked whose answer the text gives. */
@@ -200,29 +193,4 @@ function fieldAt(cursor: Parser.TreeCursor): string {
   const id = cursor.currentFieldId ?? 0;
   fieldNames[id] ??= cursor.currentFieldName;
   return fieldNames[id];
-}
-
-export function field(node: Node, name: string): Node | undefined {
-  return node.children.find((child) => child.field === name);
-}
-
-export function fields(node: Node, name: string): Node[] {
-  return node.children.filter((child) => child.field === name);
-}
-
-/** Where a statement's last token ends. The grammar's own range takes in trailing comments. */
-export function endOfCode(node: Node): number {
-  let last = node;
-  for (
-    let next = last.children.at(-1);
-    next && (last.type === "block" || holdsBlock(last));
-    next = last.children.at(-1)
-  ) {
-    last = next;
-  }
-  return last.end;
-}
-
-function holdsBlock(node: Node): boolean {
-  return node.type === "decorated_definition" || node.children.some((child) => child.type === "block");
 }

@@ -1,0 +1,54 @@
+/** The syntax tree that both parsers give, in the words of tree-sitter's Python grammar. */
+export interface Node {
+  type: string;
+  /** The field of its parent that it fills; "" for none, and where its position tells. */
+  field: string;
+  start: number;
+  end: number;
+  children: Node[];
+}
+
+export interface Syntax {
+  root: Node;
+  /** Where the parser gave up; empty for a clean file. */
+  errors: number[];
+}
+
+/** The file is past one of the limits, and is skipped. */
+export class PastLimit extends Error {}
+
+export const NO_CHILDREN: Node[] = [];
+
+export function nodeOf(type: string, start: number, end: number, children: Node[] = NO_CHILDREN): Node {
+  return { type, field: "", start, end, children };
+}
+
+export function asField(name: string, node: Node): Node {
+  node.field = name;
+  return node;
+}
+
+export function field(node: Node, name: string): Node | undefined {
+  return node.children.find((child) => child.field === name);
+}
+
+export function fields(node: Node, name: string): Node[] {
+  return node.children.filter((child) => child.field === name);
+}
+
+/** Where a statement's last token ends. The grammar's own range takes in trailing comments. */
+export function endOfCode(node: Node): number {
+  let last = node;
+  for (
+    let next = last.children.at(-1);
+    next && (last.type === "block" || holdsBlock(last));
+    next = last.children.at(-1)
+  ) {
+    last = next;
+  }
+  return last.end;
+}
+
+function holdsBlock(node: Node): boolean {
+  return node.type === "decorated_definition" || node.children.some((child) => child.type === "block");
+}
