@@ -1,11 +1,13 @@
+import { getOrCreate } from "../contract/collections.js";
 import type { Settings } from "../contract/settings.js";
 import type { Definition } from "../python/link/source-file.js";
 import { UnitTable } from "../python/link/unit-table.js";
 import type { Sources } from "../python/load.js";
-import { CallGraph, type Edge } from "./graph/call-graph.js";
+import { CallGraph } from "./graph/call-graph.js";
 import { declare } from "./graph/declarations.js";
-import { Reach, type Root, type Terrain } from "./graph/reach.js";
+import { Reach, type Root } from "./graph/reach.js";
 import { Registrations } from "./graph/registrations.js";
+import { Terrain, type Trust } from "./graph/terrain.js";
 import { Survey } from "./survey.js";
 import { CodeIndex } from "./unit-code.js";
 
@@ -18,12 +20,12 @@ export class Project extends Survey {
   readonly registrations: Registrations;
   readonly graph: CallGraph;
   private readonly sizes = new UnitTable<number>();
-  private readonly terrain: Terrain = {
+  private readonly terrain = new Terrain({
     edgesFrom: (unit) => this.graph.from(unit),
     mayEnter: (unit) => this.mayEnterCore(unit),
     sizeOf: (unit) => this.sizeOf(unit),
-    latest: new UnitTable(),
-  };
+  });
+  private readonly walks = new Map<readonly Root[], Reach[]>();
 
   /** With `everything`, tests and examples are linked too, after all else and without changing it. */
   constructor(sources: Sources, settings: Settings, everything = false) {
@@ -50,7 +52,9 @@ export class Project extends Survey {
     );
   }
 
-  reach(roots: readonly Root[], follows: (edge: Edge) => boolean): Reach {
-    return new Reach(this.terrain, roots, follows);
+  reach(roots: readonly Root[], trust: Trust): Reach {
+    const walks = getOrCreate(this.walks, roots, () => []);
+    walks[trust] ??= new Reach(this.terrain, roots, trust);
+    return walks[trust];
   }
 }

@@ -1,9 +1,10 @@
 /** Where an entry leads: through the units that matter most, to the loop, dispatch or work that it starts. */
+
 import { getOrCreate, sum } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Definition } from "../../python/link/source-file.js";
 import type { Entry } from "../entries/entry.js";
-import { CITABLE } from "../graph/reach.js";
+import { CITABLE } from "../graph/terrain.js";
 import { THROUGH_WRAPPER } from "../proofs/wrappers.js";
 import { wordTraits } from "../ranking/words.js";
 import { MAJOR, NOTABLE, type Proof } from "../rules/rule.js";
@@ -55,7 +56,7 @@ export function mainPaths(entry: Entry, context: Context): Definition[][] {
   const extend = ({ path, score }: Way): Way[] => {
     const onward = project.graph
       .from(path.at(-1) as Definition)
-      .filter((edge) => CITABLE(edge) && project.mayEnterCore(edge.to) && !path.includes(edge.to));
+      .filter((edge) => edge.is !== "guess" && project.mayEnterCore(edge.to) && !path.includes(edge.to));
     return onward.map(({ is, to, strength }) => {
       const cost =
         COST.step +

@@ -1,5 +1,6 @@
 import type { Definition, SourceFile } from "../../python/link/source-file.js";
-import { ANY_EDGE, CITABLE, PROVEN, type Reach, type Root } from "../graph/reach.js";
+import type { Reach, Root } from "../graph/reach.js";
+import { ANY_EDGE, CITABLE, PROVEN } from "../graph/terrain.js";
 import type { Project } from "../project.js";
 
 export type Effect = "assembly" | "persistence";

@@ -1,14 +1,15 @@
-import { getOrCreate, sum } from "../../contract/collections.js";
+import { sum } from "../../contract/collections.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import { bestFirst } from "../../contract/order.js";
 import { isSourcePath } from "../../python/files.js";
 import { folderOf } from "../../python/link/modules.js";
 import type { Definition } from "../../python/link/source-file.js";
-import { ANY_EDGE, type Root } from "../graph/reach.js";
+import type { Reach } from "../graph/reach.js";
+import { ANY_EDGE } from "../graph/terrain.js";
 import type { Project } from "../project.js";
 import { type Entry, startingAt } from "./entry.js";
 import { moduleEntries } from "./modules.js";
-import { type Coverage, MOST_PRIMARY, primaryEntries } from "./primary.js";
+import { MOST_PRIMARY, primaryEntries } from "./primary.js";
 import { libraryRoots, publicApi } from "./public-api.js";
 import { findScripts } from "./scripts.js";
 
@@ -45,15 +46,11 @@ export function findEntries(project: Project, configured: readonly string[]): En
     const primary = [...new Set(configured.flatMap((name) => configuredEntry(name, all, project) ?? []))];
     return { all: [...new Set([...primary, ...all])], primary, warnings: scripts.warnings };
   }
-  const reached = new Map<Entry, readonly Root[]>();
-  const coverage: Coverage = {
-    reachOf: (entry) => getOrCreate(reached, entry, () => project.reach(entry.starts, ANY_EDGE).visits),
-    sizeOf: (unit) => project.sizeOf(unit),
-  };
-  let { primary, covered } = primaryEntries(all, coverage);
+  const reachOf = ({ starts }: Entry): Reach => project.reach(starts, ANY_EDGE);
+  let { primary, covered } = primaryEntries(all, reachOf);
   const whole = sum(
     product.flatMap((file) => file.definitions),
-    coverage.sizeOf,
+    (unit) => project.sizeOf(unit),
   );
 
   if (primary.length === 0 || (whole > SIZEABLE && covered < whole * EXPLAINING_SHARE)) {
@@ -62,7 +59,7 @@ export function findEntries(project: Project, configured: readonly string[]): En
       ({ starts }) => starts.length,
     );
     if (widest) all = [...all.filter(({ form, unit }) => form !== "public-api" || unit !== widest.unit), widest];
-    ({ primary } = primaryEntries(all, coverage));
+    ({ primary } = primaryEntries(all, reachOf));
   }
   // How far an unreadable script reaches is not known, so it may be a primary one while there is room.
   const hasRoom = primary.filter(({ form }) => form === "script").length < MOST_PRIMARY;

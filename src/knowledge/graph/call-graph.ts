@@ -169,3 +169,7 @@ export class CallGraph {
 function oneOf(alternatives: number): number {
   return TRACED / Math.sqrt(Math.sqrt(alternatives));
 }
+
+export function isProven(edge: Edge): boolean {
+  return edge.is === "proven";
+}

@@ -1,26 +1,40 @@
-import { countUpTo } from "../../python/text/lines.js";
+/** A binary heap of numbers by closeness, in which equals keep their order. */
+export class ClosestFirst {
+  /** Places in the two lists below, which only grow. */
+  private readonly heap: number[] = [];
+  private readonly items: number[] = [];
+  private readonly closenesses: number[] = [];
 
-interface Level<T> {
-  closeness: number;
-  items: T[];
-  taken: number;
-}
-
-/** A queue by closeness, in which equals keep their order. Thousands may be equal, so they share a level. */
-export class ClosestFirst<T> {
-  /** Farthest first. */
-  private readonly levels: Level<T>[] = [];
-
-  add(item: T, closeness: number): void {
-    const at = countUpTo(this.levels, (level) => level.closeness < closeness);
-    const level = this.levels[at];
-    if (level?.closeness === closeness) level.items.push(item);
-    else this.levels.splice(at, 0, { closeness, items: [item], taken: 0 });
+  add(item: number, closeness: number): void {
+    const { heap } = this;
+    const added = this.items.push(item) - 1;
+    this.closenesses.push(closeness);
+    let at = heap.push(added) - 1;
+    for (let up = (at - 1) >> 1; at > 0 && this.precedes(added, heap[up] as number); up = (at - 1) >> 1) {
+      heap[at] = heap[up] as number;
+      at = up;
+    }
+    heap[at] = added;
   }
 
-  take(): T | undefined {
-    const level = this.levels.at(-1);
-    if (level && level.taken + 1 === level.items.length) this.levels.pop();
-    return level?.items[level.taken++];
+  take(): number | undefined {
+    const { heap } = this;
+    if (heap.length === 0) return undefined;
+    const first = heap[0] as number;
+    const last = heap.pop() as number;
+    let at = 0;
+    for (let down = 1; down < heap.length; down = 2 * at + 1) {
+      if (down + 1 < heap.length && this.precedes(heap[down + 1] as number, heap[down] as number)) down++;
+      if (this.precedes(last, heap[down] as number)) break;
+      heap[at] = heap[down] as number;
+      at = down;
+    }
+    if (heap.length > 0) heap[at] = last;
+    return this.items[first];
+  }
+
+  private precedes(a: number, b: number): boolean {
+    const lead = (this.closenesses[a] as number) - (this.closenesses[b] as number);
+    return lead > 0 || (lead === 0 && a < b);
   }
 }

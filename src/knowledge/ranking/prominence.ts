@@ -1,7 +1,9 @@
 /** The whole product as one reach, in which the primary entries stand nearest and unused code farthest. */
+
 import { type Definition, isFunction } from "../../python/link/source-file.js";
 import type { Entries } from "../entries/find.js";
-import { ANY_EDGE, type Reach, type Root } from "../graph/reach.js";
+import type { Reach, Root } from "../graph/reach.js";
+import { ANY_EDGE } from "../graph/terrain.js";
 import type { Project } from "../project.js";
 import type { Proofs } from "../proofs/proofs.js";
 

@@ -30,10 +30,10 @@ export class Traits {
     private readonly proofs: Proofs,
     private readonly reach: Reach,
   ) {
-    this.whole = sum(reach.units, (unit) => this.held(unit));
+    this.whole = reach.extentBeyond([]);
     this.namesakes = groupBy(reach.units, ({ scope }) => scope.name);
-    for (const { unit, closeness } of reach.visits) {
-      const weight = reach.weight(unit);
+    for (const unit of reach.units) {
+      const [closeness, weight] = [reach.closeness(unit), reach.weight(unit)];
       for (const { to, strength } of project.graph.from(unit))
         this.leads.set(to, Math.max(this.leads.get(to) ?? 0, strength * closeness * weight));
     }
