@@ -72,8 +72,7 @@ export class Program {
     const files = this.files.filter((file) => closure.has(file) && !this.isLinked(file));
     this.hierarchy.add(files);
     this.flow.add(files);
-    const early = new Judge(this.flow);
-    for (const file of files) early.offerArguments(file);
+    new Judge(this.flow).offerArguments();
     this.flow.close(files);
     const judge = new Judge(this.flow);
     for (const file of files) {

@@ -110,7 +110,15 @@ export class Binder {
     if (this.beyondLimit === NONE) {
       const value = this.facts.expressions.push({ is: "opaque" }) - 1;
       this.beyondLimit = this.facts.bindings.length;
-      this.facts.bindings.push({ index: this.beyondLimit, name: "", scope: 0, value, annotation: NONE, statement: 0 });
+      this.facts.bindings.push({
+        index: this.beyondLimit,
+        name: "",
+        scope: 0,
+        value,
+        annotation: NONE,
+        statement: 0,
+        takesArguments: false,
+      });
     }
     return [...bindings, this.beyondLimit];
   }

@@ -113,9 +113,17 @@ export class Builder {
     return result;
   }
 
-  addBinding(name: string, value: ExprId, annotation: ExprId = NONE): number {
+  addBinding(name: string, value: ExprId, annotation: ExprId = NONE, takesArguments = false): number {
     const index = this.facts.bindings.length;
-    this.facts.bindings.push({ index, name, scope: this.scope, value, annotation, statement: this.statement });
+    this.facts.bindings.push({
+      index,
+      name,
+      scope: this.scope,
+      value,
+      annotation,
+      statement: this.statement,
+      takesArguments,
+    });
     return index;
   }
 

@@ -112,8 +112,8 @@ function readClause(from: Reader): Clause {
   };
 }
 
-function writeBinding(out: Writer, { name, scope, value, annotation, statement }: Binding): void {
-  out.text(name).int(scope).int(value).int(annotation).int(statement);
+function writeBinding(out: Writer, { name, scope, value, annotation, statement, takesArguments }: Binding): void {
+  out.text(name).int(scope).int(value).int(annotation).int(statement).flag(takesArguments);
 }
 
 function readBinding(from: Reader, index: number): Binding {
@@ -124,6 +124,7 @@ function readBinding(from: Reader, index: number): Binding {
     value: from.int(),
     annotation: from.int(),
     statement: from.int(),
+    takesArguments: from.flag(),
   };
 }
 

@@ -282,7 +282,12 @@ function lowerLambda(b: Builder, node: Node): ExprId {
     const name = parameter.type === "identifier" ? parameter : parameter.children[0];
     if (!name) continue;
     const fallback = field(parameter, "value");
-    const binding = b.addBinding(identifier(b, name), isPositional && !fallback ? NONE : lower(b, fallback));
+    const binding = b.addBinding(
+      identifier(b, name),
+      isPositional && !fallback ? NONE : lower(b, fallback),
+      NONE,
+      isPositional,
+    );
     if (isPositional) parameters.push(binding);
     names.set(identifier(b, name), binding);
   }

@@ -50,6 +50,8 @@ export interface Binding {
   value: ExprId;
   annotation: ExprId;
   statement: number;
+  /** It is a lambda's parameter, and `value` is only its default. */
+  takesArguments: boolean;
 }
 
 export interface Parameter {

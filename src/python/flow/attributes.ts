@@ -1,16 +1,13 @@
 /** Reads and writes attributes: of modules, of classes through their C3 order, and of instances. */
-import { append, getOrCreate, put } from "../../contract/collections.js";
+
+import { put } from "../../contract/collections.js";
 import { NONE, row } from "../facts/model.js";
-import { getterOf } from "../link/decorators.js";
-import { type ClassInfo, COMPUTED_BASE, type Found } from "../link/hierarchy.js";
+import type { ClassInfo } from "../link/hierarchy.js";
 import { BUILTIN_METHODS } from "../link/known-names.js";
 import { definitionsIn } from "../link/names.js";
-import { isTupleField } from "../link/records.js";
-import type { Definition } from "../link/source-file.js";
-import { isCollection, isImmutableCollection } from "./backing.js";
-import { Cell, fixedCell, NOTHING } from "./cells.js";
+import { asCell, Cell, NOTHING, type Outcome } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
-import { managerOf } from "./libraries/rows.js";
+import { boundMember, fromOutside, inheritedMember } from "./members.js";
 import { metaclassMember } from "./metaclasses.js";
 import { delegated } from "./proxies.js";
 import { type ClassValue, type FunctionValue, TEXT, type Value } from "./values.js";
@@ -20,50 +17,90 @@ interface Access {
   cell: Cell;
 }
 
+/** All that is known of the attributes of one name. */
+class Namesakes {
+  /** By the owner, or by the cell of all possible owners. */
+  readonly read = new Map<Value | Cell, Cell>();
+  readonly readers: Access[] = [];
+  readonly writers: Access[] = [];
+  /** Some code assigns to an attribute of this name. */
+  isStored = false;
+  mayBeProperty: boolean | undefined;
+  written: Map<Value, Cell> | undefined;
+  /** The classes whose methods assign to it on `self`, each with the type that it declares there. */
+  assigners: Map<ClassInfo, Cell | null> | undefined;
+  getters: Map<Value, FunctionValue> | undefined;
+
+  constructor(readonly name: string) {}
+}
+
 export class Attributes {
-  private readonly read = new Map<Value, Map<string, Cell>>();
-  private readonly uses = new Map<Value, Map<string, Cell>>();
-  private readonly written = new Map<Value, Map<string, Cell>>();
-  private readonly readers = new Map<string, Access[]>();
-  private readonly writers = new Map<string, Access[]>();
-  /** The classes whose methods assign to `self.name`, by name, each with the type that it declares there. */
-  private readonly assigners = new Map<string, Map<ClassInfo, Cell | null>>();
-  private readonly getters = new Map<Cell, FunctionValue>();
-  private readonly propertyNames = new Map<string, boolean>();
+  private readonly byName = new Map<string, Namesakes>();
+  private readonly uses = new Map<string, Map<Value, Cell>>();
 
   constructor(private readonly flow: Evaluator) {}
 
+  /** Called before any read by the same files. What earlier files read was taken for fixed, so it is forgotten. */
+  noteStored(name: string): void {
+    const all = this.namesakes(name);
+    if (!all.isStored) all.read.clear();
+    all.isStored = true;
+  }
+
   /** Called before any read, so that a read knows whether a base outside the project must be the source. */
   noteAssigned(owner: ClassInfo, name: string, declared: Cell | null): void {
-    const classes = getOrCreate(this.assigners, name, () => new Map<ClassInfo, Cell | null>());
-    classes.set(owner, classes.get(owner) ?? declared);
+    const all = this.namesakes(name);
+    all.assigners ??= new Map();
+    all.assigners.set(owner, all.assigners.get(owner) ?? declared);
   }
 
   get(owner: Value, name: string): Cell {
-    // Every attribute of an untraced value is the same.
-    const key = owner.is === "unknown" && !owner.origin ? "" : name;
-    const cells = this.read.get(owner) ?? put(this.read, owner, new Map<string, Cell>());
-    return cells.get(key) ?? put(cells, key, this.lookUp(owner, name));
+    return asCell(this.read(owner, this.namesakes(name)));
+  }
+
+  ofAny(owners: Cell, name: string): Cell {
+    const all = this.namesakes(name);
+    // Most receivers are `self` or a module, and can share the attribute's own cell.
+    if (owners.fixed && owners.values.length === 1) return asCell(this.read(owners.values[0] as Value, all));
+    return (
+      all.read.get(owners) ??
+      put(
+        all.read,
+        owners,
+        this.flow.solver.map(owners, (owner) => this.read(owner, all)),
+      )
+    );
   }
 
   /** One cell for what a value gives in some use, such as a loop, shared by all places that use it so. */
   derived(owner: Value, use: string, make: () => Cell): Cell {
-    return getOrCreate(
-      getOrCreate(this.uses, owner, () => new Map<string, Cell>()),
-      use,
-      make,
-    );
+    const cells = this.uses.get(use) ?? put(this.uses, use, new Map<Value, Cell>());
+    return cells.get(owner) ?? put(cells, owner, make());
   }
 
   /** The property that runs when this attribute is read, if any. */
   getter(owner: Value, name: string): FunctionValue | undefined {
-    return this.getters.get(this.get(owner, name));
+    const all = this.namesakes(name);
+    this.read(owner, all);
+    return all.getters?.get(owner);
   }
 
   mayBeProperty(name: string): boolean {
     const definers = this.flow.hierarchy.defining(name);
     if (definers.length === 0) return false;
-    return this.propertyNames.get(name) ?? put(this.propertyNames, name, this.hasProperty(definers, name));
+    const all = this.namesakes(name);
+    all.mayBeProperty ??= this.hasProperty(definers, name);
+    return all.mayBeProperty;
+  }
+
+  private namesakes(name: string): Namesakes {
+    return this.byName.get(name) ?? put(this.byName, name, new Namesakes(name));
+  }
+
+  private read(owner: Value, all: Namesakes): Outcome {
+    if (owner.is === "unknown") return this.flow.values.step(owner, all.name);
+    if (owner.is === "container") return BUILTIN_METHODS.has(all.name) ? owner.method(all.name) : NOTHING;
+    return all.read.get(owner) ?? put(all.read, owner, asCell(this.lookUp(owner, all)));
   }
 
   private hasProperty(definers: readonly ClassInfo[], name: string): boolean {
@@ -75,18 +112,19 @@ export class Attributes {
 
   /** The cell that takes what is assigned to the attribute. */
   slot(owner: Value, name: string): Cell {
-    const cells = getOrCreate(this.written, owner, () => new Map<string, Cell>());
-    return getOrCreate(cells, name, () => {
-      const cell = new Cell();
-      if (owner.is !== "instance" && owner.is !== "class") return cell;
-      append(this.writers, name, { owner, cell });
-      for (const reader of this.readers.get(name) ?? []) this.connect({ owner, cell }, reader);
-      return cell;
-    });
+    const all = this.namesakes(name);
+    all.written ??= new Map();
+    const known = all.written.get(owner);
+    if (known) return known;
+    const cell = put(all.written, owner, new Cell());
+    if (owner.is !== "instance" && owner.is !== "class") return cell;
+    const writer = { owner, cell };
+    all.writers.push(writer);
+    for (const reader of all.readers) if (sees(reader.owner, owner)) this.connect(writer, reader);
+    return cell;
   }
 
   private connect(writer: Access, reader: Access): void {
-    if (!sees(reader.owner, writer.owner)) return;
     const { solver, values } = this.flow;
     // A function that is put on a class becomes a method of its instances.
     const bind = (value: Value): void =>
@@ -97,140 +135,67 @@ export class Attributes {
     solver.flow(writer.cell, writer.owner.is === "class" && reader.owner.is === "instance" ? bind : reader.cell);
   }
 
-  private lookUp(owner: Value, name: string): Cell {
+  private lookUp(owner: Value, all: Namesakes): Outcome {
     const { values, names, solver } = this.flow;
+    const { name } = all;
+    const stored = (): Cell => (all.isStored ? this.slot(owner, name) : NOTHING);
     switch (owner.is) {
       case "module":
-        return solver.union([this.flow.ofNamed(names.member(owner.module, name)), this.slot(owner, name)]);
+        return solver.either(this.flow.ofNamed(names.member(owner.module, name)), stored());
       case "class":
       case "instance":
-        return name === "__class__"
-          ? fixedCell(values.ofClass("class", owner.of, owner.exact))
-          : this.member(owner, name);
-      case "super":
-        return this.inherited(owner.of, name);
-      case "foreign": {
-        if (owner.name === TEXT && !BUILTIN_METHODS.has(name)) return NOTHING;
-        const found = owner.behaviour?.attribute?.(name) ?? values.foreign(`${owner.name}.${name}`);
-        return found instanceof Cell ? found : fixedCell(found);
+        return name === "__class__" ? values.ofClass("class", owner.of, owner.exact) : this.member(owner, all);
+      case "super": {
+        const { cell, getter } = inheritedMember(this.flow, owner.of, name);
+        noteGetter(all, owner, getter);
+        return cell;
       }
-      case "container":
-        return BUILTIN_METHODS.has(name) ? fixedCell(owner.method(name)) : NOTHING;
+      case "foreign":
+        if (owner.name === TEXT && !BUILTIN_METHODS.has(name)) return NOTHING;
+        return owner.behaviour?.attribute?.(name) ?? values.foreign(`${owner.name}.${name}`);
       case "property":
-        return fixedCell(values.foreign(`builtins.property().${name}`));
-      case "unknown":
-        return fixedCell(values.step(owner, name));
+        return values.foreign(`builtins.property().${name}`);
       case "function":
         return name === "__func__" || name === "__wrapped__"
-          ? fixedCell(owner)
-          : solver.union([this.slot(owner, name), this.flow.decorated.attribute(owner.definition, name)]);
+          ? owner
+          : solver.either(stored(), this.flow.decorated.attribute(owner.definition, name));
       default:
         return NOTHING;
     }
   }
 
-  private member(owner: ClassValue, name: string): Cell {
+  private member(owner: ClassValue, all: Namesakes): Outcome {
     const { hierarchy, solver } = this.flow;
+    const { name, assigners } = all;
     const found = hierarchy.find(owner.of.order, name);
     if (found.owner?.isEnum && !name.startsWith("_") && this.isPlainValue(found.owner, name))
-      return fixedCell(this.flow.values.ofClass("instance", found.owner, true));
-    const out = new Cell();
-    this.bind(owner, found.owner, owner.exact ? [] : hierarchy.overriding(owner.of, name), name, out);
-    const assigners = this.assigners.get(name);
+      return this.flow.values.ofClass("instance", found.owner, true);
+    const others = owner.exact ? [] : hierarchy.overriding(owner.of, name);
+    const { cell, getter } = boundMember(this.flow, owner, found.owner, others, name);
+    const parts = [cell];
     const own = assigners ? owner.of.ancestors.filter((ancestor) => assigners.has(ancestor)) : [];
-    if (own.length === 0) this.fromOutside(owner.of, found, name, owner.is === "instance" ? "()" : "", out);
-    if (!found.owner && owner.is === "class") solver.flow(metaclassMember(this.flow, owner.of, name), out);
-    if (this.getters.has(out) || (found.owner && this.isAnnotated(found.owner, name))) return out;
+    if (own.length === 0)
+      parts.push(fromOutside(this.flow, owner.of, found, name, owner.is === "instance" ? "()" : ""));
+    if (!found.owner && owner.is === "class") parts.push(metaclassMember(this.flow, owner.of, name));
+    noteGetter(all, owner, getter);
+    if (getter || (found.owner && this.isAnnotated(found.owner, name))) return solver.union(parts);
     const declared = own.map((ancestor) => assigners?.get(ancestor)).find(Boolean);
-    if (declared && owner.is === "instance") {
-      solver.flow(declared, out);
-      return out;
-    }
+    if (declared && owner.is === "instance") return solver.union([...parts, declared]);
+    if (!all.isStored && found.owner && this.areMethods([...owner.of.ancestors, ...others], name))
+      return solver.union(parts);
     const isMissing = !found.owner && own.length === 0 && owner.is === "instance" && !name.startsWith("__");
     const proxy = isMissing && hierarchy.find(owner.of.order, "__getattr__").owner;
-    if (proxy) solver.flow(delegated(this.flow, this.flow.hierarchy.ownMethod(proxy, "__getattr__"), name), out);
-    append(this.readers, name, { owner, cell: out });
-    for (const writer of this.writers.get(name) ?? []) this.connect(writer, { owner, cell: out });
-    return out;
+    if (proxy) parts.push(delegated(this.flow, hierarchy.ownMethod(proxy, "__getattr__"), name));
+    const reader = { owner, cell: new Cell() };
+    for (const part of parts) solver.flow(part, reader.cell);
+    all.readers.push(reader);
+    for (const writer of all.writers) if (sees(owner, writer.owner)) this.connect(writer, reader);
+    return reader.cell;
   }
 
-  private inherited(info: ClassInfo, name: string): Cell {
-    const { hierarchy, values } = this.flow;
-    const after = (sub: ClassInfo): Found => hierarchy.find(sub.order.slice(sub.order.indexOf(info) + 1), name);
-    const found = after(info);
-    // In a subclass, another base may come next. A mixin has no other way to reach one.
-    const inSubclasses = info.descendants.map(after);
-    const others = new Set(inSubclasses.flatMap(({ owner }) => (owner && owner !== found.owner ? [owner] : [])));
-    const out = new Cell();
-    this.bind(values.ofClass("instance", info, false), found.owner, [...others], name, out);
-    if (name === "__new__" && !found.owner && !found.before.includes("builtins.type"))
-      return fixedCell(values.foreign(`${found.before.find(isImmutableCollection) ?? "builtins.object()"}.__new__`));
-    this.fromOutside(info, found, name, "()", out);
-    if (found.owner || found.before.length > 0) return out;
-    for (const each of inSubclasses) this.fromOutside(info, each, name, "()", out);
-    if (others.size === 0 && name.startsWith("__"))
-      this.flow.solver.add(out, values.foreign(`builtins.object().${name}`));
-    return out;
-  }
-
-  /** A base outside the project may define any name, unless the project's own class comes first. */
-  private fromOutside(info: ClassInfo, { before }: Found, name: string, suffix: string, out: Cell): void {
-    const { solver, values } = this.flow;
-    for (const base of before) {
-      const container = suffix !== "" && isCollection(base) ? this.flow.backing.of(info) : null;
-      if (container)
-        solver.flow(
-          BUILTIN_METHODS.has(name) || name.startsWith("__") ? fixedCell(container.method(name)) : NOTHING,
-          out,
-        );
-      else if (base === COMPUTED_BASE) solver.add(out, values.unknown("untraced-value"));
-      else if (!isTupleField(this.flow.names, info, base, name))
-        solver.add(
-          out,
-          managerOf(this.flow, info, `${base}${suffix}.${name}`) ?? values.foreign(`${base}${suffix}.${name}`),
-        );
-    }
-  }
-
-  private bind(receiver: ClassValue, first: ClassInfo | null, others: ClassInfo[], name: string, out: Cell): void {
-    const { solver, values } = this.flow;
-    const method = first && this.flow.hierarchy.ownMethod(first, name);
-    const overrides = method ? others.flatMap((other) => this.flow.hierarchy.ownMethod(other, name) ?? []) : [];
-    const give = (definition: Definition, virtual: readonly Definition[]): void => {
-      const { binding, isProperty } = this.flow.styleOf(definition);
-      const bound = binding === "class" || (binding === "instance" && receiver.is === "instance");
-      const value = values.function(definition, bound, virtual);
-      if (!isProperty) {
-        solver.add(out, value);
-        solver.flow(this.flow.decorated.replacements(definition), out);
-      } else if (receiver.is === "instance" || binding === "class") {
-        if (definition === method) this.getters.set(out, value);
-        for (const each of [definition, ...virtual]) solver.flow(this.flow.returned(each), out);
-      }
-    };
-    if (method) give(method, overrides);
-    for (const owner of first ? [first, ...others] : others) {
-      if (method && this.flow.hierarchy.ownMethod(owner, name)) continue;
-      const { file } = owner.definition;
-      solver.flow(this.flow.ofNamed(this.flow.names.ofBindings(file, owner.members.get(name) ?? [])), (value) => {
-        if (value.is === "function" && !value.bound) give(getterOf(value.definition, this.flow.names), []);
-        else if (value.is === "property") solver.flow(receiver.is === "instance" ? value.result : NOTHING, out);
-        else if (value.is === "foreign" && value.behaviour?.described && receiver.is === "instance")
-          solver.flow(value.behaviour.described, out);
-        else if (value.is === "instance" && this.flow.hierarchy.find(value.of.order, "__get__").owner)
-          this.describe(value, out);
-        else solver.add(out, value);
-      });
-    }
-  }
-
-  /** A descriptor is replaced by what its `__get__` returns. */
-  private describe(descriptor: ClassValue, out: Cell): void {
-    const get = this.flow.hierarchy.method(descriptor.of, "__get__");
-    if (!get) return;
-    this.flow.solver.flow(this.flow.returned(get), (value) => {
-      if (value.is !== "instance" || !descriptor.of.extends(value.of)) this.flow.solver.add(out, value);
-    });
+  /** Any other member may be a record's field, which its constructor fills with no assignment written. */
+  private areMethods(classes: readonly ClassInfo[], name: string): boolean {
+    return classes.every((each) => !each.members.has(name) || this.flow.hierarchy.ownMethod(each, name));
   }
 
   private isPlainValue({ definition: { file }, members }: ClassInfo, name: string): boolean {
@@ -247,6 +212,12 @@ export class Attributes {
       return annotation !== NONE && this.flow.annotated(file, annotation) !== null;
     });
   }
+}
+
+function noteGetter(all: Namesakes, owner: Value, getter: FunctionValue | undefined): void {
+  if (!getter) return;
+  all.getters ??= new Map();
+  all.getters.set(owner, getter);
 }
 
 /** Whether what is written to an attribute of `writer` can be read from `reader`. */

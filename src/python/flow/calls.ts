@@ -1,27 +1,45 @@
 /** Calls each value that reaches a callee, and carries the results back. */
 
-import { getOrCreate } from "../../contract/collections.js";
+import { getOrCreate, put } from "../../contract/collections.js";
 import { type Binding, type Call, keywordIn, NONE } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import { fieldsOf } from "../link/records.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
-import { Cell, fixedCell, NOTHING } from "./cells.js";
+import { asCell, type Cell, NOTHING, type Outcome } from "./cells.js";
 import { callContainerMethod } from "./container-methods.js";
 import type { Evaluator } from "./evaluator.js";
 import { Generics } from "./generics.js";
-import { callForeign } from "./intrinsics.js";
-import type { Invocation } from "./invocation.js";
+import { ruleFor } from "./intrinsics.js";
+import type { Intrinsic, Invocation } from "./invocation.js";
 import { metaclassMember } from "./metaclasses.js";
 import { Overrides } from "./overrides.js";
 import type { Argument, Parameters, Pass } from "./parameters.js";
-import { ANY_FOREIGN, type ClassValue, type FunctionValue, TEXT, type Value } from "./values.js";
+import { returnedByAny } from "./protocols.js";
+import {
+  ANY_FOREIGN,
+  type CallAt,
+  type ClassValue,
+  type Foreign,
+  type FunctionValue,
+  TEXT,
+  type UnknownValue,
+  type Value,
+} from "./values.js";
 
 /** Through `partial`, `__call__` and the like. They can refer to themselves. */
 export const MAX_INDIRECTION = 3;
 
 type Lambda = Extract<Value, { is: "lambda" }>;
 
+/** A call of something that was looked up by a computed name. */
+export interface ComputedCall extends CallAt {
+  callee: UnknownValue;
+}
+
 export class Calls {
+  /** Those with arguments, as they are found. Whoever deals with one takes it out. */
+  readonly computed: ComputedCall[] = [];
+  private readonly rules = new Map<string, Intrinsic>();
   private readonly calledLambdas = new Set<Value>();
   private readonly overrides: Overrides;
   private readonly generics: Generics;
@@ -41,23 +59,18 @@ export class Calls {
   }
 
   result(file: SourceFile, call: Call): Cell {
-    return this.flow.solver.lazy((out) => {
-      if (call.decorates !== NONE) this.flow.decorated.noteDispatch(file, call);
-      this.callEach(this.flow.cellOf(file, call.callee), { file, call, out, filled: 0, depth: 0 });
-    });
+    if (call.decorates !== NONE) this.flow.decorated.noteDispatch(file, call);
+    return this.callEach(this.flow.cellOf(file, call.callee), passOf(file, call, 0, 0));
   }
 
   /** Passes the arguments to code that the call only may reach. Its result is not taken for the call's. */
   offer(file: SourceFile, call: Call, definition: Definition): void {
     const { values, hierarchy } = this.flow;
-    const pass = { file, call, out: new Cell(), filled: 0, depth: 0 };
     const { kind } = definition.scope;
+    const filled = kind === "method" && this.flow.styleOf(definition).binding !== "static" ? 1 : 0;
+    const pass = passOf(file, call, filled, 0);
     if (kind === "class") this.construct(values.ofClass("class", hierarchy.of(definition), true), pass);
-    else
-      this.parameters.pass(definition, {
-        ...pass,
-        filled: kind === "method" && this.flow.styleOf(definition).binding !== "static" ? 1 : 0,
-      });
+    else this.parameters.pass(definition, pass);
   }
 
   /** The function has reached code that is not followed. */
@@ -72,105 +85,111 @@ export class Calls {
   /** A call that Python makes with values of its own, as `map` does. */
   apply(callee: Cell, args: readonly Cell[]): Cell {
     const { solver, values } = this.flow;
-    return solver.derive(callee, (value, out) => {
-      if (value.is === "lambda") this.runLambda(value, args, out);
-      else if (value.is === "function") {
-        for (const definition of [value.definition, ...value.overrides]) {
-          this.parameters.passCells(definition, args, value.bound ? 1 : 0);
-          solver.flow(this.flow.returned(definition), out);
-          if (this.parameters.handedBack(definition).length > 0) solver.flow(solver.union(args), out);
-        }
-      } else if (value.is === "class") {
-        const instance = values.ofClass("instance", value.of, value.exact);
-        this.apply(this.flow.attribute(instance, "__init__"), args);
-        solver.add(out, instance);
-      } else solver.add(out, value.is === "foreign" ? values.foreign(ANY_FOREIGN) : values.unknown("untraced-value"));
+    return solver.map(callee, (value) => {
+      if (value.is === "lambda") return this.runLambda(value, args);
+      if (value.is === "function") return this.applyFunction(value, args);
+      if (value.is !== "class")
+        return value.is === "foreign" ? values.foreign(ANY_FOREIGN) : values.unknown("untraced-value");
+      const instance = values.ofClass("instance", value.of, value.exact);
+      solver.flow(this.flow.attribute(instance, "__init__"), (method) => {
+        if (method.is === "function") this.applyFunction(method, args);
+      });
+      return instance;
     });
   }
 
-  private callLambda(lambda: Lambda, { file, call, out, filled }: Pass): void {
+  private applyFunction(method: FunctionValue, args: readonly Cell[]): Cell {
+    const definitions = [method.definition, ...method.overrides];
+    for (const definition of definitions) this.parameters.passCells(definition, args, method.bound ? 1 : 0);
+    const handsBack = definitions.some((definition) => this.parameters.handedBack(definition).length > 0);
+    return this.flow.solver.union([returnedByAny(this.flow, method), ...(handsBack ? args : [])]);
+  }
+
+  private callLambda(lambda: Lambda, { file, call, filled }: Pass): Cell {
     const isSpread = call.spreadAt !== NONE || call.keywords.some(([name]) => name === "");
     const args = lambda.parameters.map(({ name }, index) => {
-      if (isSpread) return fixedCell(this.flow.values.unknown("untraced-value"));
+      if (isSpread) return asCell(this.flow.values.unknown("untraced-value"));
       return this.flow.cellOf(file, keywordIn(call, name) ?? call.args[index - filled] ?? NONE);
     });
-    this.runLambda(lambda, args, out);
+    return this.runLambda(lambda, args);
   }
 
-  private runLambda(lambda: Lambda, args: readonly Cell[], out: Cell): void {
+  private runLambda(lambda: Lambda, args: readonly Cell[]): Cell {
     this.calledLambdas.add(lambda);
     lambda.parameters.forEach(({ cell }, index) => {
       this.flow.solver.flow(args[index] ?? NOTHING, cell);
     });
-    this.flow.solver.flow(lambda.result, out);
+    return lambda.result;
   }
 
-  private callEach(callee: Cell, pass: Pass): void {
-    if (pass.depth <= MAX_INDIRECTION) this.flow.solver.flow(callee, (value) => this.call(value, pass));
+  private callEach(callee: Cell, pass: Pass): Cell {
+    return pass.depth > MAX_INDIRECTION ? NOTHING : this.flow.solver.map(callee, (value) => this.call(value, pass));
   }
 
-  private call(callee: Value, pass: Pass): void {
-    const { solver, values } = this.flow;
+  private call(callee: Value, pass: Pass): Outcome {
     switch (callee.is) {
       case "function":
-        this.callFunction(callee, pass);
-        break;
+        return this.callFunction(callee, pass);
       case "class":
-        this.construct(callee, pass);
-        break;
+        return this.construct(callee, pass);
       case "instance":
-        this.callEach(this.flow.attribute(callee, "__call__"), deeper(pass, pass.out, 0));
-        break;
+        return this.callEach(this.flow.attribute(callee, "__call__"), deeper(pass, 0));
       case "partial":
-        this.callEach(callee.callee, deeper(pass, pass.out, callee.filled));
-        break;
+        return this.callEach(callee.callee, deeper(pass, callee.filled));
       case "lambda":
-        this.callLambda(callee, pass);
-        break;
+        return this.callLambda(callee, pass);
       case "foreign":
-        if (callee.name !== TEXT) callForeign(callee, this.invocation(pass));
-        break;
+        return this.callForeign(callee, pass);
       case "container-method":
-        callContainerMethod(callee.of, callee.name, this.invocation(pass));
-        break;
+        return callContainerMethod(callee.of, callee.name, this.invocation(pass));
       case "unknown":
-        // The entries of a table are called too, so the result is theirs.
-        if (callee.result) solver.flow(callee.result, pass.out);
-        else if (callee.reason !== "table-lookup") solver.add(pass.out, values.step(callee, "()"));
-        break;
+        return this.callUnknown(callee, pass);
+      default:
+        return NOTHING;
     }
   }
 
-  private invocation({ file, call, out, depth }: Pass): Invocation {
-    const callWith = (callee: Cell, other: Call): Cell => {
-      const result = new Cell();
-      this.callEach(callee, { file, call: other, out: result, filled: 0, depth: depth + 1 });
-      return result;
-    };
-    return { flow: this.flow, file, call, out, callWith };
+  private callForeign({ name, behaviour }: Foreign, pass: Pass): Outcome {
+    if (name === TEXT) return NOTHING;
+    const rule = behaviour?.call ?? this.rules.get(name) ?? put(this.rules, name, ruleFor(name));
+    return rule(this.invocation(pass));
   }
 
-  private construct(type: ClassValue, pass: Pass): void {
+  private callUnknown(callee: UnknownValue, { file, call, depth }: Pass): Outcome {
+    if (callee.origin && depth === 0 && call.args.length + call.keywords.length > 0)
+      this.computed.push({ file, call, callee });
+    // The entries of a table are called too, so the result is theirs.
+    return callee.result ?? (callee.reason === "table-lookup" ? NOTHING : this.flow.values.step(callee, "()"));
+  }
+
+  private invocation({ file, call, depth }: Pass): Invocation {
+    const callWith = (callee: Cell, other: Call): Cell => this.callEach(callee, passOf(file, other, 0, depth + 1));
+    return { flow: this.flow, file, call, callWith };
+  }
+
+  private construct(type: ClassValue, pass: Pass): Outcome {
     const { solver, values, hierarchy } = this.flow;
     const instance = values.ofClass("instance", type.of, type.exact);
-    solver.add(pass.out, instance);
-    const run = (owner: Value, name: string, each: Pass): void =>
-      solver.flow(this.flow.attribute(owner, name), (method) => {
-        if (method.is === "function" || method.is === "container-method") this.call(method, each);
-      });
-    run(instance, "__init__", deeper(pass, new Cell(), 0));
+    this.runSpecial(instance, "__init__", deeper(pass, 0));
+    this.fillFields(instance, pass);
     const hasNew = hierarchy.find(type.of.order, "__new__").owner;
     const intercepts = metaclassMember(this.flow, type.of, "__call__");
-    if (hasNew || intercepts !== NOTHING) {
-      const made = new Cell();
-      if (hasNew) run(type, "__new__", deeper(pass, made, 1));
-      this.callEach(intercepts, deeper(pass, made, 0));
-      // Either may hand out an object of another class altogether.
-      solver.flow(made, (value) => {
-        if (value.is === "instance" && (value.exact || !type.of.extends(value.of))) solver.add(pass.out, value);
-      });
-    }
-    this.fillFields(instance, pass);
+    if (!hasNew && intercepts === NOTHING) return instance;
+    const made = solver.either(
+      hasNew ? this.runSpecial(type, "__new__", deeper(pass, 1)) : NOTHING,
+      this.callEach(intercepts, deeper(pass, 0)),
+    );
+    // Either may hand out an object of another class altogether.
+    const others = solver.map(made, (value) =>
+      value.is === "instance" && (value.exact || !type.of.extends(value.of)) ? value : NOTHING,
+    );
+    return solver.either(asCell(instance), others);
+  }
+
+  private runSpecial(owner: Value, name: string, pass: Pass): Cell {
+    return this.flow.solver.map(this.flow.attribute(owner, name), (method) =>
+      method.is === "function" || method.is === "container-method" ? this.call(method, pass) : NOTHING,
+    );
   }
 
   private fillFields(instance: ClassValue, { file, call, filled }: Pass): void {
@@ -188,19 +207,20 @@ export class Calls {
     });
   }
 
-  private callFunction(method: FunctionValue, given: Pass): void {
-    const { definition, bound, overrides } = method;
+  private callFunction(method: FunctionValue, given: Pass): Cell {
+    const { definition, bound } = method;
     const { solver } = this.flow;
-    let pass = bound ? { ...given, filled: given.filled + 1 } : given;
+    const pass = bound ? passOf(given.file, given.call, given.filled + 1, given.depth) : given;
     if (pass.call.decorates !== NONE) this.flow.decorated.noteApplied(pass.file, pass.call, definition, pass.filled);
-    const promised = this.generics.resultOf(definition, pass);
-    solver.flow(promised ?? this.flow.returned(definition), pass.out);
-    if (promised) pass = { ...pass, out: new Cell() };
-    this.parameters.pass(definition, pass);
-    if (overrides.length > 0) this.overrides.call(method, pass);
+    const handedBack = solver.either(this.parameters.pass(definition, pass), this.overrides.pass(method, pass));
+    return this.generics.resultOf(definition, pass) ?? solver.either(this.overrides.returned(method), handedBack);
   }
 }
 
-function deeper({ file, call, filled, depth }: Pass, out: Cell, moreFilled: number): Pass {
-  return { file, call, out, filled: filled + moreFilled, depth: depth + 1 };
+function passOf(file: SourceFile, call: Call, filled: number, depth: number): Pass {
+  return { file, call, filled, depth, pooled: null };
+}
+
+function deeper({ file, call, filled, depth }: Pass, moreFilled: number): Pass {
+  return passOf(file, call, filled + moreFilled, depth + 1);
 }

@@ -5,6 +5,12 @@ import { widened } from "./widening.js";
 /** Past this many values a cell takes wider ones. */
 const CROWDED = 12;
 
+/** Cells that are worked out from within each other take a few frames of the stack each. */
+const MAX_DEPTH = 48;
+
+/** One value, or all those of a cell. */
+export type Outcome = Cell | Value;
+
 type Listener = Cell | ((value: Value) => void);
 
 const NO_VALUES: Value[] = [];
@@ -32,8 +38,15 @@ export function fixedCell(...values: Value[]): Cell {
 
 export const NOTHING = fixedCell();
 
+export function asCell(outcome: Outcome): Cell {
+  if (outcome instanceof Cell) return outcome;
+  outcome.alone ??= fixedCell(outcome);
+  return outcome.alone;
+}
+
 export class Solver {
   private queue: (Cell | (() => void))[] = [];
+  private depth = 0;
 
   constructor(private readonly interned: Values) {}
 
@@ -50,9 +63,9 @@ export class Solver {
     }
   }
 
-  /** Gives the listener, a cell or a function, every value that `from` has or will have. */
+  /** Gives the listener, a cell or a function, every value that `from` has or will have. A fixed cell takes none. */
   flow(from: Cell, listener: Listener): void {
-    if (from === listener || (typeof listener !== "function" && listener.full)) return;
+    if (from === listener || (typeof listener !== "function" && (listener.full || listener.fixed))) return;
     if (!from.fixed && !(from.full && from.delivered === from.values.length)) {
       if (Array.isArray(from.listeners)) from.listeners.push(listener);
       else from.listeners = from.listeners ? [from.listeners, listener] : listener;
@@ -61,27 +74,61 @@ export class Solver {
       this.tell(listener, from.values[index] as Value);
   }
 
-  /** A new cell, filled by `step` from each value of another. */
-  derive(from: Cell, step: (value: Value, out: Cell) => void): Cell {
-    if (from === NOTHING) return NOTHING;
-    const out = new Cell();
-    this.flow(from, (value) => step(value, out));
-    return out;
+  give(outcome: Outcome, out: Cell): void {
+    if (outcome instanceof Cell) this.flow(outcome, out);
+    else this.add(out, outcome);
+  }
+
+  /** All that `step` makes of the values of a cell. Most cells hold one fixed value, and then no new one is needed. */
+  map(from: Cell, step: (value: Value) => Outcome): Cell {
+    if (!from.fixed) return this.mapLater(from, step);
+    const { values } = from;
+    if (values.length === 0) return NOTHING;
+    if (!this.descend()) return this.lazy(() => this.map(from, step));
+    const cell =
+      values.length === 1 ? asCell(step(values[0] as Value)) : this.union(values.map((value) => asCell(step(value))));
+    this.ascend();
+    return cell;
+  }
+
+  either(a: Cell, b: Cell): Cell {
+    return a === NOTHING || a === b ? b : b === NOTHING ? a : this.union([a, b]);
   }
 
   union(cells: readonly Cell[]): Cell {
-    const filled = cells.includes(NOTHING) ? cells.filter((cell) => cell !== NOTHING) : cells;
-    if (filled.length <= 1) return filled[0] ?? NOTHING;
-    const out = new Cell();
-    for (const cell of filled) this.flow(cell, out);
+    let only = NOTHING;
+    let count = 0;
+    let fixedValues = 0;
+    for (const cell of cells) {
+      if (cell === NOTHING || cell === only) continue;
+      only = cell;
+      count++;
+      fixedValues += cell.fixed ? cell.values.length : Infinity;
+    }
+    if (count <= 1) return only;
+    const out = new Cell(fixedValues <= CROWDED);
+    for (const cell of cells) {
+      if (!out.fixed) this.flow(cell, out);
+      else for (const value of cell.values) if (!out.values.includes(value)) out.values = extended(out.values, value);
+    }
+    if (out.fixed) out.delivered = out.values.length;
     return out;
   }
 
-  /** A cell that is wired later, which keeps a long chain of assignments off the stack. */
-  lazy(wire: (out: Cell) => void): Cell {
+  /** A cell whose source is found later: it is still being worked out, or the stack is too deep for that now. */
+  lazy(source: () => Cell): Cell {
     const out = new Cell();
-    this.queue.push(() => wire(out));
+    this.queue.push(() => this.flow(source(), out));
     return out;
+  }
+
+  /** False if the work must wait. Otherwise `ascend` must follow it. */
+  descend(): boolean {
+    return this.depth < MAX_DEPTH && ++this.depth > 0;
+  }
+
+  ascend(): void {
+    this.depth--;
   }
 
   later(work: () => void): void {
@@ -97,6 +144,12 @@ export class Solver {
         else this.deliver(work);
       }
     }
+  }
+
+  private mapLater(from: Cell, step: (value: Value) => Outcome): Cell {
+    const out = new Cell();
+    this.flow(from, (value) => this.give(step(value), out));
+    return out;
   }
 
   private deliver(cell: Cell): void {

@@ -1,9 +1,10 @@
 /** The methods of lists, sets and dicts that put items in or take them out. */
-import { keywordIn, NONE } from "../facts/model.js";
-import { type Cell, fixedCell } from "./cells.js";
+
+import { NONE } from "../facts/model.js";
+import { asCell, type Cell, NOTHING, type Outcome } from "./cells.js";
 import type { Container } from "./containers.js";
 import type { Evaluator } from "./evaluator.js";
-import { type Invocation, spreadOut } from "./invocation.js";
+import { arg, type Invocation, named, spreadOut } from "./invocation.js";
 import { asCollection, elementsOf, literalKey, readFromTable, unpacked } from "./protocols.js";
 import type { Value } from "./values.js";
 
@@ -37,75 +38,57 @@ export function update(dict: Container, { flow, file, call }: Invocation): void 
   }
 }
 
-export function callContainerMethod(container: Container, name: string, invocation: Invocation): void {
-  const { flow, file, call, out } = invocation;
+export function callContainerMethod(container: Container, name: string, it: Invocation): Outcome {
+  const { flow, file, call } = it;
   const { solver } = flow;
-  const arg = (index: number): Cell => flow.cellOf(file, call.args[index] ?? NONE);
   const key = container.type === "dict" ? literalKey(file, call.args[0]) : null;
-  const view = (make: () => Value): void =>
-    solver.flow(
-      flow.attributes.derived(container, name, () => fixedCell(make())),
-      out,
-    );
   switch (name) {
     case "append":
     case "appendleft":
     case "add":
     case "insert":
-      solver.flow(arg(name === "insert" ? 1 : 0), container.slot(null));
-      break;
+      solver.flow(arg(it, name === "insert" ? 1 : 0), container.slot(null));
+      return NOTHING;
     case "sort":
-      flow.calls.apply(flow.cellOf(file, keywordIn(call, "key") ?? NONE), [container.items]);
-      break;
-    case "popitem":
-      view(() => tupleOf(flow, [container.keys, container.items]));
-      break;
+      flow.calls.apply(named(it, "key"), [container.items]);
+      return NOTHING;
     case "__setitem__":
-      solver.flow(arg(0), container.keys);
-      solver.flow(arg(1), container.slot(key));
-      break;
-    case "__iter__":
-      solver.add(out, container);
-      break;
+    case "setdefault":
+      solver.flow(arg(it, 0), container.keys);
+      solver.flow(arg(it, 1), container.slot(key));
+      return name === "setdefault" ? readFromTable(flow, container, key) : NOTHING;
     case "__init__":
     case "extend":
     case "extendleft":
     case "update":
-      if (container.type === "dict") update(container, invocation);
-      else solver.flow(elementsOf(flow, spreadOut(invocation)), container.slot(null));
-      break;
-    case "setdefault":
-      solver.flow(arg(0), container.keys);
-      solver.flow(arg(1), container.slot(key));
-      readFromTable(flow, container.read(key), key, out);
-      break;
+      if (container.type === "dict") update(container, it);
+      else solver.flow(elementsOf(flow, spreadOut(it)), container.slot(null));
+      return NOTHING;
     case "__getitem__":
     case "get":
     case "pop":
     case "popleft":
-      readFromTable(flow, container.read(key), key, out);
-      solver.flow(arg(1), out);
-      break;
-    case "values":
-    case "itervalues":
-      view(() => flow.container("list", container.items));
-      break;
-    case "keys":
-    case "iterkeys":
-      view(() => flow.container("list", container.keys));
-      break;
-    case "items":
-    case "iteritems":
-      view(() => flow.container("list", fixedCell(tupleOf(flow, [container.keys, container.items]))));
-      break;
+      return solver.either(readFromTable(flow, container, key), arg(it, 1));
+    case "__iter__":
     case "copy":
     case "difference":
     case "intersection":
-      solver.add(out, container);
-      break;
+      return container;
     case "union":
-      solver.add(out, container);
-      solver.flow(spreadOut(invocation), out);
-      break;
+      return solver.either(asCell(container), spreadOut(it));
+    default:
+      return viewOf(flow, container, name);
   }
+}
+
+const VIEWS = new Map<string, (flow: Evaluator, dict: Container) => Value>([
+  ["popitem", (flow, { keys, items }) => tupleOf(flow, [keys, items])],
+  ["values", (flow, { items }) => flow.container("list", items)],
+  ["keys", (flow, { keys }) => flow.container("list", keys)],
+  ["items", (flow, { keys, items }) => flow.container("list", asCell(tupleOf(flow, [keys, items])))],
+]);
+
+function viewOf(flow: Evaluator, container: Container, method: string): Cell {
+  const make = VIEWS.get(method.startsWith("iter") ? method.slice("iter".length) : method);
+  return make ? flow.attributes.derived(container, method, () => asCell(make(flow, container))) : NOTHING;
 }

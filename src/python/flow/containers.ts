@@ -1,5 +1,5 @@
 import { getOrCreate } from "../../contract/collections.js";
-import { Cell, type Solver } from "./cells.js";
+import { Cell, NOTHING, type Solver } from "./cells.js";
 import type { Value } from "./values.js";
 
 export type ContainerType = "list" | "tuple" | "set" | "dict";
@@ -8,7 +8,9 @@ export type ContainerType = "list" | "tuple" | "set" | "dict";
 export class Container {
   readonly is = "container";
   readonly items = new Cell();
-  readonly keys = new Cell();
+  /** Only a dict has any. */
+  readonly keys: Cell;
+  alone: Cell | undefined;
   /** Items stored under a key that is not known, which any key may therefore give. */
   private readonly unkeyed: Cell;
   private readonly isKeyed: boolean;
@@ -23,6 +25,7 @@ export class Container {
     private readonly solver: Solver,
   ) {
     this.isKeyed = type === "dict" || type === "tuple";
+    this.keys = type === "dict" ? new Cell() : NOTHING;
     this.unkeyed = this.isKeyed ? new Cell() : this.items;
     solver.flow(this.unkeyed, this.items);
   }

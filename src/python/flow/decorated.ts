@@ -46,10 +46,11 @@ export class Decorated {
     const { solver } = this.flow;
     const outermost = scope.decorators[0] ?? NONE;
     if (outermost === NONE) return NOTHING;
-    return solver.derive(this.flow.ofCall(file, outermost), (made, out) => {
-      if (made.is === "instance" || made.is === "foreign" || made.is === "property")
-        solver.flow(this.flow.attribute(made, name), out);
-    });
+    return solver.map(this.flow.ofCall(file, outermost), (made) =>
+      made.is === "instance" || made.is === "foreign" || made.is === "property"
+        ? this.flow.attribute(made, name)
+        : NOTHING,
+    );
   }
 
   /** A wrapper round a method is called on the same object as the method. */
@@ -64,7 +65,7 @@ export class Decorated {
     }: Definition): Cell =>
       parameter?.kind === "positional" ? flow.ofBinding(file, row(file.facts.bindings, parameter.binding)) : NOTHING;
     for (const inner of decorator.inner)
-      if (flow.wrappers.isWrapper(inner) && !first(inner).fixed) flow.solver.flow(first(method), first(inner));
+      if (flow.wrappers.isWrapper(inner)) flow.solver.flow(first(method), first(inner));
   }
 
   private dispatches({ file, scope }: Definition): boolean {

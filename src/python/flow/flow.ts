@@ -1,9 +1,9 @@
-import { put } from "../../contract/collections.js";
 import { type Binding, type Expr, type ExprId, NONE, row } from "../facts/model.js";
 import { type Style, styleOf } from "../link/decorators.js";
 import { FileTable, store } from "../link/file-table.js";
 import type { Hierarchy } from "../link/hierarchy.js";
 import type { Named, Names } from "../link/names.js";
+import { localVariable } from "../link/names.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
 import { UnitTable } from "../link/unit-table.js";
 import { Wrappers } from "../link/wrappers.js";
@@ -11,7 +11,7 @@ import { promisedBy } from "./annotations.js";
 import { Attributes } from "./attributes.js";
 import { Backing } from "./backing.js";
 import { Calls } from "./calls.js";
-import { type Cell, fixedCell, NOTHING, Solver } from "./cells.js";
+import { asCell, Cell, fixedCell, NOTHING, Solver } from "./cells.js";
 import { mergeInto } from "./container-methods.js";
 import { Container, type ContainerType } from "./containers.js";
 import { Decorated } from "./decorated.js";
@@ -24,6 +24,8 @@ import { Stores } from "./stores.js";
 import { TEXT, type Value, Values } from "./values.js";
 
 const MAX_ALIAS_DEPTH = 8;
+/** Stands in a table for a cell that is being worked out. */
+const UNDER_WAY = fixedCell();
 
 export class Flow implements Evaluator {
   readonly values = new Values();
@@ -41,10 +43,10 @@ export class Flow implements Evaluator {
   private readonly bindings = new FileTable<Cell>("bindings");
   private readonly returns = new UnitTable<Cell>();
   private readonly definitions = new UnitTable<Cell>();
-  private readonly constants = new Map<Value, Cell>();
+
   private readonly styles = new UnitTable<Style>();
-  private readonly text = fixedCell(this.values.foreign(TEXT));
-  private readonly untraced = fixedCell(this.values.unknown("untraced-value"));
+  private readonly text = asCell(this.values.foreign(TEXT));
+  private readonly untraced = asCell(this.values.unknown("untraced-value"));
   private aliasDepth = 0;
 
   constructor(
@@ -96,8 +98,17 @@ export class Flow implements Evaluator {
   cellOf(file: SourceFile, id: ExprId): Cell {
     if (id === NONE) return NOTHING;
     const expressions = this.expressions.of(file);
-    expressions[id] ??= this.evaluate(file, id, file.expr(id));
-    return expressions[id];
+    const known = expressions[id];
+    if (known && known !== UNDER_WAY) return known;
+    if (known || !this.solver.descend()) return this.laterCellOf(file, id);
+    expressions[id] = UNDER_WAY;
+    const cell = store(expressions, id, this.evaluate(file, id, file.expr(id)));
+    this.solver.ascend();
+    return cell;
+  }
+
+  private laterCellOf(file: SourceFile, id: ExprId): Cell {
+    return this.solver.lazy(() => this.cellOf(file, id));
   }
 
   ofBinding(file: SourceFile, binding: Binding): Cell {
@@ -146,29 +157,37 @@ export class Flow implements Evaluator {
 
   ofCall(file: SourceFile, index: number): Cell {
     const calls = this.results.of(file);
-    calls[index] ??= this.calls.result(file, row(file.facts.calls, index));
-    return calls[index];
+    const known = calls[index];
+    if (known) return known === UNDER_WAY ? this.laterOfCall(file, index) : known;
+    calls[index] = UNDER_WAY;
+    return store(calls, index, this.calls.result(file, row(file.facts.calls, index)));
+  }
+
+  private laterOfCall(file: SourceFile, index: number): Cell {
+    return this.solver.lazy(() => this.ofCall(file, index));
   }
 
   private evaluateBinding(file: SourceFile, binding: Binding): Cell {
     const value = binding.value === NONE ? null : file.expr(binding.value);
     if (value?.is === "parameter") return this.ofParameter(file, binding);
-    const annotated = this.annotated(file, binding.annotation);
-    if (annotated) return annotated;
-    return this.solver.lazy((out) => this.solver.flow(this.cellOf(file, binding.value), out));
+    if (binding.takesArguments) return this.openCell(file, binding.value);
+    return this.annotated(file, binding.annotation) ?? this.cellOf(file, binding.value);
+  }
+
+  /** For a parameter, with its default. */
+  private openCell(file: SourceFile, fallback: ExprId): Cell {
+    return fallback === NONE ? new Cell() : this.laterCellOf(file, fallback);
   }
 
   private evaluateResult(definition: Definition): Cell {
     const { file, scope } = definition;
     const annotated = this.annotated(file, scope.returnType);
-    const gather = (exprs: ExprId[]): Cell =>
-      this.solver.lazy((out) => {
-        for (const id of exprs) this.solver.flow(this.returnedBy(definition, id), out);
-      });
-    if (this.styleOf(definition).isContextManager)
-      return fixedCell({ is: "context", result: annotated ? elementsOf(this, annotated) : gather(scope.yields) });
-    if (annotated) return annotated;
-    return scope.yields.length > 0 ? fixedCell(this.container("list", gather(scope.yields))) : gather(scope.returns);
+    const gather = (exprs: ExprId[]): Cell => this.solver.union(exprs.map((id) => this.returnedBy(definition, id)));
+    // Later, so that the generator is made once, whatever its own body asks.
+    const yielded = (): Cell =>
+      this.solver.lazy(() => (annotated ? elementsOf(this, annotated) : gather(scope.yields)));
+    if (this.styleOf(definition).isContextManager) return fixedCell({ is: "context", result: yielded() });
+    return annotated ?? (scope.yields.length > 0 ? asCell(this.container("list", yielded())) : gather(scope.returns));
   }
 
   private returnedBy(definition: Definition, id: ExprId): Cell {
@@ -191,18 +210,14 @@ export class Flow implements Evaluator {
       case "variable":
         return this.ofBinding(named.file, named.binding);
       case "module":
-        return this.constant(this.values.module(named.module));
+        return asCell(this.values.module(named.module));
       case "foreign":
-        return this.constant(this.values.foreign(named.name));
+        return asCell(this.values.foreign(named.name));
       case "missing":
-        return fixedCell(this.values.unknown(named.reason));
+        return asCell(this.values.unknown(named.reason));
       case "definition":
         return this.ofDefinition(named.definition);
     }
-  }
-
-  private constant(value: Value): Cell {
-    return this.constants.get(value) ?? put(this.constants, value, fixedCell(value));
   }
 
   private ofDefinition(definition: Definition): Cell {
@@ -212,10 +227,7 @@ export class Flow implements Evaluator {
     const value = isClass
       ? this.values.ofClass("class", this.hierarchy.of(definition), true)
       : this.values.function(definition, false);
-    return this.definitions.set(
-      definition,
-      this.solver.union([fixedCell(value), this.decorated.replacements(definition)]),
-    );
+    return this.definitions.set(definition, this.solver.either(asCell(value), this.decorated.replacements(definition)));
   }
 
   private ofParameter(file: SourceFile, binding: Binding): Cell {
@@ -235,17 +247,21 @@ export class Flow implements Evaluator {
       const owner = this.hierarchy.of(definition.parent);
       if (owner.foreignBases.includes("builtins.type") && name === "__new__") return NOTHING;
       if (owner.made.length > 0 && style === "instance") return classesMadeBy(this, owner);
-      return annotated ?? this.constant(this.values.ofClass(style, owner, false));
+      return annotated ?? asCell(this.values.ofClass(style, owner, false));
     }
-    return annotated ?? this.solver.lazy((out) => this.solver.flow(this.cellOf(file, parameter.fallback), out));
+    return annotated ?? this.openCell(file, parameter.fallback);
   }
 
   private evaluate(file: SourceFile, id: ExprId, expr: Expr): Cell {
     switch (expr.is) {
-      case "name":
-        return this.stores.withPatches(file, expr, this.names.resolve(file, id));
+      case "name": {
+        const local = localVariable(file, expr);
+        return local ? this.ofBinding(file, local) : this.stores.withPatches(file, expr, this.names.resolve(file, id));
+      }
       case "attribute":
-        return this.annotated(file, expr.narrowedTo ?? NONE) ?? this.attributeOf(this.cellOf(file, expr.of), expr.name);
+        return (
+          this.annotated(file, expr.narrowedTo ?? NONE) ?? this.attributes.ofAny(this.cellOf(file, expr.of), expr.name)
+        );
       case "call":
         return this.ofCall(file, expr.call);
       case "text":
@@ -253,12 +269,6 @@ export class Flow implements Evaluator {
       default:
         return this.evaluateCompound(file, id, expr);
     }
-  }
-
-  private attributeOf(owners: Cell, name: string): Cell {
-    // Most receivers are `self` or a module, and can share the attribute's own cell.
-    if (owners.fixed && owners.values.length === 1) return this.attributes.get(owners.values[0] as Value, name);
-    return this.solver.derive(owners, (owner, out) => this.solver.flow(this.attributes.get(owner, name), out));
   }
 
   private evaluateCompound(file: SourceFile, id: ExprId, expr: Expr): Cell {
@@ -277,7 +287,7 @@ export class Flow implements Evaluator {
         expr.items.forEach((item, position) => {
           solver.flow(cell(item), sequence.slot(expr.type === "tuple" && !expr.open ? String(position) : null));
         });
-        return fixedCell(sequence);
+        return asCell(sequence);
       }
       case "dict": {
         const dict = this.container("dict");
@@ -287,7 +297,7 @@ export class Flow implements Evaluator {
           if (key === NONE) mergeInto(this, dict, value);
           else solver.flow(value, dict.slot(literalKey(file, key)));
         });
-        return fixedCell(dict);
+        return asCell(dict);
       }
       case "either":
         return solver.union(expr.options.map(cell));

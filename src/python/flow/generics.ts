@@ -37,9 +37,9 @@ export class Generics {
     const parameter = getOrCreate(this.parameters, definition, () => this.classParameterOf(definition));
     const given = parameter && (keywordIn(call, parameter.name) ?? call.args[parameter.position - filled]);
     if (!parameter || given === null || given === undefined) return null;
-    const instances = solver.derive(this.flow.cellOf(file, given), (type, out) => {
-      if (type.is === "class") solver.add(out, values.ofClass("instance", type.of, false));
-      else solver.add(out, type.is === "foreign" ? values.foreign(`${type.name}()`) : values.unknown("untraced-value"));
+    const instances = solver.map(this.flow.cellOf(file, given), (type) => {
+      if (type.is === "class") return values.ofClass("instance", type.of, false);
+      return type.is === "foreign" ? values.foreign(`${type.name}()`) : values.unknown("untraced-value");
     });
     return parameter.isMany ? fixedCell(this.flow.container("list", instances)) : instances;
   }

@@ -1,10 +1,11 @@
 /** The functions of Python itself whose results are made of their arguments, or which call them. */
+
 import { argumentsIn, keywordIn, NONE } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import { words } from "../link/known-names.js";
 import { definitionsIn } from "../link/names.js";
 import { makesField } from "../link/records.js";
-import { type Cell, fixedCell, NOTHING } from "./cells.js";
+import { type Cell, fixedCell, NOTHING, type Outcome } from "./cells.js";
 import { tupleOf, update } from "./container-methods.js";
 import type { Evaluator } from "./evaluator.js";
 import {
@@ -18,10 +19,10 @@ import {
   spreadOut,
 } from "./invocation.js";
 import { holder } from "./libraries/holders.js";
-import { libraryResult } from "./libraries/index.js";
+import { libraryRule } from "./libraries/index.js";
 import { classesMadeBy } from "./metaclasses.js";
 import { awaited, elementsOf, entered } from "./protocols.js";
-import { type Foreign, TEXT, type Value } from "./values.js";
+import { TEXT, type Value } from "./values.js";
 
 function listOf({ flow }: Invocation, iterable: Cell): Value {
   return flow.container("list", elementsOf(flow, iterable));
@@ -157,36 +158,44 @@ const SCHEDULERS =
 const UNBOUND_METHOD = /^builtins\.(?:list|dict|set)\.(\w+)$/;
 const ONLY_LOOKS = /^(builtins|inspect|functools|typing|logging|warnings)\./;
 
-export function callForeign({ name, behaviour }: Foreign, invocation: Invocation): void {
-  const { flow, out } = invocation;
-  const rule = behaviour?.call ?? INTRINSICS.get(name);
-  const result = rule ? rule(invocation) : (libraryResult(name, invocation) ?? callOther(name, invocation));
-  if ("is" in result) flow.solver.add(out, result);
-  else flow.solver.flow(result, out);
+/** What a call of this name does. Telling takes many tests, so the caller should keep the answer. */
+export function ruleFor(name: string): Intrinsic {
+  const known = INTRINSICS.get(name);
+  if (known) return known;
+  const [library, other] = [libraryRule(name), otherRule(name)];
+  return library ? (it) => library(it) ?? other(it) : other;
 }
 
-function callOther(name: string, it: Invocation): Cell | Value {
-  const { flow, file, call } = it;
-  if (SCALAR_RESULTS.test(name)) return flow.values.foreign(TEXT);
+function otherRule(name: string): Intrinsic {
+  if (SCALAR_RESULTS.test(name)) return ({ flow }) => flow.values.foreign(TEXT);
   const unbound = UNBOUND_METHOD.exec(name)?.[1];
-  if (unbound) return callUnbound(it, unbound);
-  if (makesField(name))
-    return flow.solver.union([
-      named(it, "default"),
-      callBare(it, named(it, "default_factory")),
-      callBare(it, named(it, "factory")),
-    ]);
+  if (unbound) return (it) => callUnbound(it, unbound);
+  if (makesField(name)) return fieldDefault;
   const scheduler = SCHEDULERS.exec(name);
-  if (scheduler) {
-    const result = callOnward(it, scheduler[1] ? 1 : 0);
-    if (name.endsWith(".submit")) return holder(flow, `${name}()`, result);
-  }
-  // `Thread(target=f, args=(a, b))`, and all that copy its signature.
-  const [target, args] = [keywordIn(call, "target"), keywordIn(call, "args")];
-  if (target !== undefined && args !== undefined)
-    it.callWith(flow.cellOf(file, target), { ...call, args: [args], keywords: [], spreadAt: 0, decorates: NONE });
-  else if (!scheduler && call.decorates === NONE && !ONLY_LOOKS.test(name)) handOver(it);
-  return flow.values.foreign(`${name}()`);
+  const takesCode = !scheduler && !ONLY_LOOKS.test(name);
+  const made = `${name}()`;
+  return (it) => {
+    const { flow, file, call } = it;
+    if (scheduler) {
+      const result = callOnward(it, scheduler[1] ? 1 : 0);
+      if (name.endsWith(".submit")) return holder(flow, made, result);
+    }
+    // `Thread(target=f, args=(a, b))`, and all that copy its signature.
+    const target = keywordIn(call, "target");
+    const args = keywordIn(call, "args");
+    if (target !== undefined && args !== undefined)
+      it.callWith(flow.cellOf(file, target), { ...call, args: [args], keywords: [], spreadAt: 0, decorates: NONE });
+    else if (takesCode && call.decorates === NONE) handOver(it);
+    return flow.values.foreign(made);
+  };
+}
+
+function fieldDefault(it: Invocation): Cell {
+  return it.flow.solver.union([
+    named(it, "default"),
+    callBare(it, named(it, "default_factory")),
+    callBare(it, named(it, "factory")),
+  ]);
 }
 
 /** Code outside the project calls a function that it is given with arguments of its own. */
@@ -222,12 +231,9 @@ function makeDefaultDict(it: Invocation): Value {
 /** `list.append(self, item)`, as a subclass writes it. */
 function callUnbound(it: Invocation, method: string): Cell {
   const { flow, call } = it;
-  const bound = flow.solver.derive(arg(it, 0), (value, out) => {
+  const bound = flow.solver.map(arg(it, 0), (value) => {
     const container = value.is === "instance" ? flow.backing.of(value.of) : value;
-    flow.solver.add(
-      out,
-      container?.is === "container" ? container.method(method) : flow.values.unknown("untraced-value"),
-    );
+    return container?.is === "container" ? container.method(method) : flow.values.unknown("untraced-value");
   });
   return it.callWith(bound, argumentsAfter(call, 0));
 }
@@ -245,45 +251,41 @@ function partial(it: Invocation): Value {
 }
 
 export function instancesOf(flow: Evaluator, classes: Cell): Cell {
-  return flow.solver.derive(classes, (value, out) => {
-    flow.solver.add(
-      out,
-      value.is === "class"
-        ? flow.values.ofClass("instance", value.of, value.exact)
-        : flow.values.unknown("untraced-value"),
-    );
-  });
+  return flow.solver.map(classes, (value) =>
+    value.is === "class"
+      ? flow.values.ofClass("instance", value.of, value.exact)
+      : flow.values.unknown("untraced-value"),
+  );
 }
 
-function typeOf(it: Invocation): Cell | Value {
+function typeOf(it: Invocation): Cell {
   const { solver, values } = it.flow;
   if (it.call.args.length !== 1) {
     // `type(name, bases, members)` makes some subclass of its bases.
-    return solver.derive(elementsOf(it.flow, arg(it, 1)), (base, out) => {
-      solver.add(out, base.is === "class" ? values.ofClass("class", base.of, false) : values.unknown("untraced-value"));
-    });
+    return solver.map(elementsOf(it.flow, arg(it, 1)), (base) =>
+      base.is === "class" ? values.ofClass("class", base.of, false) : values.unknown("untraced-value"),
+    );
   }
-  return solver.derive(arg(it, 0), (value, out) => {
-    if (value.is === "instance") solver.add(out, values.ofClass("class", value.of, value.exact));
-    else if (value.is === "unknown" || value.is === "foreign") solver.add(out, values.unknown("untraced-value"));
+  return solver.map(arg(it, 0), (value) => {
+    if (value.is === "instance") return values.ofClass("class", value.of, value.exact);
+    return value.is === "unknown" || value.is === "foreign" ? values.unknown("untraced-value") : NOTHING;
   });
 }
 
-function getAttribute(it: Invocation): Cell | Value {
-  const { flow, file, call, out } = it;
+function getAttribute(it: Invocation): Cell {
+  const { flow, file, call } = it;
   const literal = file.literal(call.args[1]);
-  flow.solver.flow(arg(it, 2), out);
-  if (literal === null) return { is: "unknown", reason: "computed-name", origin: { file, call }, steps: [] };
-  return flow.solver.derive(arg(it, 0), (value, found) => flow.solver.flow(flow.attribute(value, literal), found));
+  const found =
+    literal === null
+      ? fixedCell({ is: "unknown", reason: "computed-name", origin: { file, call }, steps: [] })
+      : flow.attributes.ofAny(arg(it, 0), literal);
+  return flow.solver.either(arg(it, 2), found);
 }
 
-function superOf(it: Invocation): Cell | Value {
+function superOf(it: Invocation): Outcome {
   const { flow, call } = it;
-  if (call.args.length > 0) {
-    return flow.solver.derive(arg(it, 0), (value, out) => {
-      if (value.is === "class") flow.solver.add(out, flow.values.super(value.of));
-    });
-  }
+  if (call.args.length > 0)
+    return flow.solver.map(arg(it, 0), (value) => (value.is === "class" ? flow.values.super(value.of) : NOTHING));
   const owner = classAround(it);
   return owner ? flow.values.super(owner) : NOTHING;
 }
@@ -294,7 +296,7 @@ function classAround({ flow, file, call }: Invocation): ClassInfo | null {
   return owner && flow.hierarchy.of(owner);
 }
 
-function madeClass(it: Invocation): Cell | Value {
+function madeClass(it: Invocation): Outcome {
   const metaclass = classAround(it);
   return metaclass?.made.length ? classesMadeBy(it.flow, metaclass) : it.flow.values.unknown("untraced-value");
 }

@@ -1,19 +1,22 @@
 /** A call of something outside the project, as the rule for it sees it. */
+
 import { type Call, keywordIn, NONE } from "../facts/model.js";
-import type { Cell } from "./cells.js";
+import type { Cell, Outcome } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
 import { elementsOf } from "./protocols.js";
-import type { CallAt, Value } from "./values.js";
+import type { CallAt } from "./values.js";
 
 export interface Invocation extends CallAt {
   flow: Evaluator;
-  out: Cell;
   /** Calls a value with other arguments than those written, and gives its result. */
   callWith(callee: Cell, call: Call): Cell;
 }
 
 /** Gives what the call evaluates to. */
-export type Intrinsic = (invocation: Invocation) => Cell | Value;
+export type Intrinsic = (invocation: Invocation) => Outcome;
+
+/** Likewise, or nothing for a call that it does not understand. */
+export type LibraryRule = (invocation: Invocation) => Outcome | undefined;
 
 export function arg({ flow, file, call }: Invocation, index: number): Cell {
   return flow.cellOf(file, call.args[index] ?? NONE);

@@ -1,59 +1,62 @@
 /** Carries a virtual call on to the methods that may run in its target's place. */
 
-import { getOrCreate } from "../../contract/collections.js";
+import { getOrCreate, put } from "../../contract/collections.js";
 import { argumentsIn, NONE, row } from "../facts/model.js";
-import { Cell } from "./cells.js";
+import { Cell, NOTHING } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
 import type { Parameters, Pass } from "./parameters.js";
+import { returnedByAny } from "./protocols.js";
 import type { FunctionValue } from "./values.js";
 
 const FEW_OVERRIDES = 3;
 
 interface Pool {
   args: Cell[];
-  out: Cell;
+  handedBack: Cell;
 }
 
 export class Overrides {
   private readonly pools = new Map<FunctionValue, Map<string, Pool>>();
+  private readonly results = new Map<FunctionValue, Cell>();
 
   constructor(
     private readonly flow: Evaluator,
     private readonly parameters: Parameters,
   ) {}
 
-  /** Calls of one shape share their cells, so the work is calls plus overrides, not calls times overrides. */
-  call(method: FunctionValue, pass: Pass): void {
-    const { file, call, filled } = pass;
-    const names = call.keywords.map(([name]) => name);
-    if (method.overrides.length <= FEW_OVERRIDES || call.spreadAt !== NONE || names.includes("")) {
-      this.callEach(method, pass);
-      return;
-    }
-    const exprs = argumentsIn(call);
-    const shapes = getOrCreate(this.pools, method, () => new Map<string, Pool>());
-    const shape = `${filled} ${call.args.length} ${names}`;
-    let pool = shapes.get(shape);
-    if (!pool) {
-      const args = exprs.map(() => new Cell());
-      pool = { args, out: new Cell() };
-      shapes.set(shape, pool);
-      this.callEach(method, {
-        ...pass,
-        out: pool.out,
-        pooled: new Map(exprs.map((expr, index) => [expr, row(args, index)])),
-      });
-    }
-    for (const [index, expr] of exprs.entries())
-      this.flow.solver.flow(this.flow.cellOf(file, expr), row(pool.args, index));
-    this.flow.solver.flow(pool.out, pass.out);
+  /** What the method or any override returns. An annotation speaks for them all. */
+  returned(method: FunctionValue): Cell {
+    const { flow, results } = this;
+    const { definition } = method;
+    if (method.overrides.length === 0 || flow.annotated(definition.file, definition.scope.returnType))
+      return flow.returned(definition);
+    return results.get(method) ?? put(results, method, returnedByAny(flow, method));
   }
 
-  private callEach({ definition, overrides }: FunctionValue, pass: Pass): void {
-    const isAnnotated = this.flow.annotated(definition.file, definition.scope.returnType) !== null;
-    for (const override of overrides) {
-      if (!isAnnotated) this.flow.solver.flow(this.flow.returned(override), pass.out);
-      this.parameters.pass(override, pass);
-    }
+  /**
+   * Gives the arguments that an override hands back. Calls of one shape share their cells, so the work is calls plus
+   * overrides, not calls times overrides.
+   */
+  pass(method: FunctionValue, pass: Pass): Cell {
+    const { file, call, filled } = pass;
+    if (method.overrides.length <= FEW_OVERRIDES || call.spreadAt !== NONE) return this.passToEach(method, pass);
+    const names = call.keywords.map(([name]) => name);
+    if (names.includes("")) return this.passToEach(method, pass);
+    const exprs = argumentsIn(call);
+    const shapes = getOrCreate(this.pools, method, () => new Map<string, Pool>());
+    const pool = getOrCreate(shapes, `${filled} ${call.args.length} ${names}`, () => {
+      const args = exprs.map(() => new Cell());
+      const pooled = new Map(exprs.map((expr, index) => [expr, row(args, index)]));
+      return { args, handedBack: this.passToEach(method, { ...pass, pooled }) };
+    });
+    exprs.forEach((expr, index) => {
+      this.flow.solver.flow(this.flow.cellOf(file, expr), row(pool.args, index));
+    });
+    return pool.handedBack;
+  }
+
+  private passToEach({ overrides }: FunctionValue, pass: Pass): Cell {
+    if (overrides.length === 0) return NOTHING;
+    return this.flow.solver.union(overrides.map((override) => this.parameters.pass(override, pass)));
   }
 }

@@ -1,11 +1,11 @@
 /** Carries the arguments of a call into the parameters of one function. */
 
 import { getOrCreate } from "../../contract/collections.js";
-import { type Binding, type ExprId, NONE, type Parameter, row } from "../facts/model.js";
+import { type Binding, type Call, type ExprId, NONE, type Parameter, row } from "../facts/model.js";
 import { getterOf } from "../link/decorators.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
 import { UnitTable } from "../link/unit-table.js";
-import { type Cell, fixedCell } from "./cells.js";
+import { asCell, Cell, NOTHING } from "./cells.js";
 import type { Container } from "./containers.js";
 import type { Evaluator } from "./evaluator.js";
 import { unseenValues } from "./unseen.js";
@@ -20,12 +20,11 @@ export interface Argument {
 }
 
 export interface Pass extends CallAt {
-  out: Cell;
   /** Parameters that are filled already. */
   filled: number;
   depth: number;
   /** Stand-ins for the cells of the call's arguments. */
-  pooled?: ReadonlyMap<ExprId, Cell>;
+  pooled: ReadonlyMap<ExprId, Cell> | null;
 }
 
 interface Slot {
@@ -44,6 +43,7 @@ interface Signature {
   named: Slot[];
   rest: Container | null;
   keywords: Container | null;
+  handsBack: boolean;
 }
 
 export class Parameters {
@@ -55,7 +55,7 @@ export class Parameters {
   constructor(private readonly flow: Evaluator) {}
 
   argumentsFor(file: SourceFile, { scope, name }: Binding): readonly Argument[] {
-    return this.signatures.get(file.definition(scope))?.named.find((slot) => slot.name === name)?.given ?? [];
+    return slotNamed(this.signatures.get(file.definition(scope))?.named ?? [], name)?.given ?? [];
   }
 
   /** The tuple or dict behind `*args` or `**kwargs`. */
@@ -115,28 +115,24 @@ export class Parameters {
     });
   }
 
-  pass(definition: Definition, pass: Pass): void {
+  /** Gives the arguments that the function hands back. */
+  pass(definition: Definition, pass: Pass): Cell {
     const { file, call, filled } = pass;
     const signature = this.signatureOf(definition);
     const { positional, named, rest, keywords } = signature;
+    const out = signature.handsBack ? new Cell() : NOTHING;
     const certain = call.spreadAt === NONE ? call.args.length : call.spreadAt;
     const isShifted = definition.scope.decorators.length > 0 && lacksArguments(signature, pass);
     for (let index = 0; index < certain && !isShifted; index++) {
       const position = filled + index;
-      this.passOne(positional[position], rest, position - positional.length, row(call.args, index), pass);
+      this.passOne(positional[position], rest, position - positional.length, row(call.args, index), pass, out);
     }
-    if (call.spreadAt !== NONE) this.spreadArguments(signature, filled + certain, pass);
+    if (call.spreadAt !== NONE) this.spreadArguments(signature, filled + certain, pass, out);
     for (const [name, expr] of call.keywords) {
-      if (name !== "")
-        this.passOne(
-          named.find((slot) => slot.name === name),
-          keywords,
-          name,
-          expr,
-          pass,
-        );
-      else this.spreadKeywords(signature, filled + certain, this.flow.cellOf(file, expr), pass);
+      if (name !== "") this.passOne(slotNamed(named, name), keywords, name, expr, pass, out);
+      else this.spreadKeywords(signature, filled + certain, this.flow.cellOf(file, expr), call, out);
     }
+    return out;
   }
 
   private passOne(
@@ -144,7 +140,8 @@ export class Parameters {
     overflow: Container | null,
     key: string | number,
     expr: ExprId,
-    { file, out, pooled }: Pass,
+    { file, pooled }: Pass,
+    out: Cell,
   ): void {
     slot?.given.push({ file, expr });
     if (slot ? !slot.cell && !slot.isHandedBack : !overflow) return;
@@ -158,7 +155,7 @@ export class Parameters {
     if (isHandedBack) this.flow.solver.flow(value, out);
   }
 
-  private spreadArguments({ positional, rest }: Signature, from: number, { file, call, out }: Pass): void {
+  private spreadArguments({ positional, rest }: Signature, from: number, { file, call }: Pass, out: Cell): void {
     const open = positional.slice(from).filter((slot) => !call.keywords.some(([name]) => name === slot.name));
     this.flow.solver.flow(this.flow.cellOf(file, row(call.args, call.spreadAt)), (value) => {
       open.forEach((slot, index) => {
@@ -175,18 +172,18 @@ export class Parameters {
       for (const slot of open) this.give(slot, this.flow.cellOf(file, expr), out);
   }
 
-  private spreadKeywords({ named, keywords }: Signature, from: number, spread: Cell, { call, out }: Pass): void {
+  private spreadKeywords({ named, keywords }: Signature, from: number, spread: Cell, call: Call, out: Cell): void {
     const open = named.slice(from).filter((slot) => !call.keywords.some(([name]) => name === slot.name));
     this.flow.solver.flow(spread, (value) => {
       for (const slot of open)
         this.give(slot, value.is === "container" ? value.read(slot.name) : this.unseen(value), out);
       if (keywords && value.is === "container")
-        value.copyInto(keywords, (key) => (named.some((slot) => slot.name === key) ? undefined : key));
+        value.copyInto(keywords, (key) => (slotNamed(named, key) ? undefined : key));
     });
   }
 
   private unseen(spread: Value): Cell {
-    return fixedCell(
+    return asCell(
       this.flow.values.unknown(spread.is === "unknown" && !spread.origin ? spread.reason : "untraced-value"),
     );
   }
@@ -197,8 +194,10 @@ export class Parameters {
 
   private makeSignature(definition: Definition): Signature {
     const { file, scope } = definition;
-    const signature: Signature = { positional: [], named: [], rest: null, keywords: null };
-    const handedBack = this.flow.returned(definition).fixed ? [] : this.handedBack(definition);
+    const signature: Signature = { positional: [], named: [], rest: null, keywords: null, handsBack: false };
+    const isPromised = this.flow.annotated(file, scope.returnType) || this.flow.styleOf(definition).isContextManager;
+    const handedBack = isPromised ? [] : this.handedBack(definition);
+    signature.handsBack = handedBack.length > 0;
     for (const { name, kind, binding: index, fallback } of scope.parameters) {
       const binding = row(file.facts.bindings, index);
       if (kind === "rest" || kind === "keywords") {
@@ -218,6 +217,10 @@ export class Parameters {
     }
     return signature;
   }
+}
+
+function slotNamed(slots: readonly Slot[], name: string): Slot | undefined {
+  return slots.find((slot) => slot.name === name);
 }
 
 /** Too few arguments for a decorated function mean that a decorator adds some, so positions do not line up. */

@@ -10,10 +10,9 @@ export function delegated(flow: Evaluator, method: Definition | null, name: stri
   const targets = method?.scope.returns.map((id) => delegateIn(flow, method, id)) ?? [];
   if (!method || targets.length === 0 || targets.includes(NONE)) return fixedCell(values.unknown("computed-name"));
   // Lazy, because a proxy can stand for another of its own class.
-  return solver.lazy((out) => {
-    for (const target of targets)
-      solver.flow(flow.cellOf(method.file, target), (owner) => solver.flow(flow.attribute(owner, name), out));
-  });
+  return solver.lazy(() =>
+    flow.attributes.ofAny(solver.union(targets.map((id) => flow.cellOf(method.file, id))), name),
+  );
 }
 
 function delegateIn(flow: Evaluator, { file, scope }: Definition, id: ExprId): ExprId {

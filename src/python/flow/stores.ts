@@ -25,6 +25,7 @@ export class Stores {
   note(file: SourceFile): void {
     for (const { of, name, annotation, statement } of file.facts.stores) {
       if (name === null) continue;
+      this.flow.attributes.noteStored(name);
       for (const named of this.flow.names.resolve(file, of))
         if (named.is === "module" && named.module.file) append(this.patched, name, named.module.file);
       const method = file.unitOf(statement);

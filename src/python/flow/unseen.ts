@@ -24,7 +24,7 @@ function hintedBy(flow: Evaluator, file: SourceFile, id: ExprId): Cell | null {
   if (isHolder(type)) return fixedCell(flow.values.foreign(`${type}()`));
   if (expr.is === "item" && typingWord(flow, file, head) === "Callable") {
     const result = flow.annotated(file, argumentsOf(file, expr.index)[1] ?? NONE);
-    return result && fixedCell({ ...flow.values.unknown("parameter"), result });
+    return result && fixedCell({ is: "unknown", reason: "parameter", origin: null, steps: [], result });
   }
   const variable = typeVariableOf(flow, file, id);
   if (variable) return boundOf(flow, variable.file, keywordIn(variable.call, "bound") ?? NONE);

@@ -16,14 +16,19 @@ export interface CallAt {
   call: Call;
 }
 
+interface Held {
+  /** The fixed cell that holds only this value, once one was needed. */
+  alone?: Cell | undefined;
+}
+
 /** Not `exact` means this class or any subclass. */
-export interface ClassValue {
+export interface ClassValue extends Held {
   is: "class" | "instance";
   of: ClassInfo;
   exact: boolean;
 }
 
-export interface FunctionValue {
+export interface FunctionValue extends Held {
   is: "function";
   definition: Definition;
   /** Its first parameter is already filled. */
@@ -31,7 +36,7 @@ export interface FunctionValue {
   overrides: readonly Definition[];
 }
 
-export interface UnknownValue {
+export interface UnknownValue extends Held {
   is: "unknown";
   reason: UnknownReason;
   /** The `getattr` or import that made it, and the attributes and calls ("()") applied since. */
@@ -42,7 +47,7 @@ export interface UnknownValue {
 }
 
 /** Outside the project: `sqlite3.connect().execute` is that method of what `sqlite3.connect` returns. */
-export interface Foreign {
+export interface Foreign extends Held {
   is: "foreign";
   name: string;
   behaviour?: Behaviour;
@@ -61,28 +66,30 @@ export interface Behaviour {
   described?: Cell;
 }
 
-export type Value =
-  | ClassValue
-  | FunctionValue
-  | UnknownValue
-  | Container
-  | { is: "module"; module: Module }
-  | { is: "super"; of: ClassInfo }
-  | Foreign
-  | { is: "container-method"; of: Container; name: string }
-  | { is: "context" | "property"; result: Cell }
-  | { is: "lambda"; result: Cell; parameters: readonly { name: string; cell: Cell }[] }
-  | { is: "partial"; callee: Cell; filled: number };
+export type Value = Held &
+  (
+    | ClassValue
+    | FunctionValue
+    | UnknownValue
+    | Container
+    | { is: "module"; module: Module }
+    | { is: "super"; of: ClassInfo }
+    | Foreign
+    | { is: "container-method"; of: Container; name: string }
+    | { is: "context" | "property"; result: Cell }
+    | { is: "lambda"; result: Cell; parameters: readonly { name: string; cell: Cell }[] }
+    | { is: "partial"; callee: Cell; filled: number }
+  );
 
 /** Beyond this many parts a foreign name tells a rule nothing, and loops would grow it for ever. */
-const MAX_FOREIGN_PARTS = 7;
+const ENDLESS_NAME = /^(?:[^.(]*[.(]){9}/;
 const MAX_UNKNOWN_STEPS = 3;
 export const ANY_FOREIGN = "?";
 /** Any string, bytes or number. */
 export const TEXT = "builtins.str()";
 
 function unknownOf(reason: UnknownReason): UnknownValue {
-  return { is: "unknown", reason, origin: null, steps: [] };
+  return { is: "unknown", reason, origin: null, steps: [], alone: undefined };
 }
 
 /** Stands for all that did not fit in a cell. */
@@ -100,12 +107,11 @@ export class Values {
   foreign(name: string): Foreign {
     const known = this.foreigns.get(name);
     if (known) return known;
-    const isEndless =
-      name !== ANY_FOREIGN && (name.startsWith(ANY_FOREIGN) || name.split(/[.(]/).length > MAX_FOREIGN_PARTS + 2);
+    const isEndless = name !== ANY_FOREIGN && (name.startsWith(ANY_FOREIGN) || ENDLESS_NAME.test(name));
     return put(
       this.foreigns,
       name,
-      isEndless ? this.foreign(ANY_FOREIGN) : (sharedNamespace(name) ?? { is: "foreign", name }),
+      isEndless ? this.foreign(ANY_FOREIGN) : (sharedNamespace(name) ?? { is: "foreign", name, alone: undefined }),
     );
   }
 
@@ -120,14 +126,14 @@ export class Values {
   ofClass(is: ClassValue["is"], of: ClassInfo, exact: boolean): ClassValue {
     const made = this.classes.get(of.definition) ?? this.classes.set(of.definition, new Array(4));
     const slot = (is === "class" ? 0 : 2) + (exact ? 0 : 1);
-    made[slot] ??= { is, of, exact };
+    made[slot] ??= { is, of, exact, alone: undefined };
     return made[slot];
   }
 
   function(definition: Definition, bound: boolean, overrides: readonly Definition[] = []): FunctionValue {
     for (const known of this.functions.get(definition) ?? [])
       if (known.bound === bound && haveSameItems(known.overrides, overrides)) return known;
-    const value: FunctionValue = { is: "function", definition, bound, overrides };
+    const value: FunctionValue = { is: "function", definition, bound, overrides, alone: undefined };
     append(this.functions, definition, value);
     return value;
   }
@@ -141,7 +147,7 @@ export class Values {
     if (!from.origin) return from.result ? this.unknown(from.reason) : from;
     if (from.steps.length >= MAX_UNKNOWN_STEPS) return this.unknown("untraced-value");
     const next = getOrCreate(this.derived, from, () => new Map<string, UnknownValue>());
-    return getOrCreate(next, step, () => ({ ...from, steps: [...from.steps, step] }));
+    return getOrCreate(next, step, () => ({ ...from, steps: [...from.steps, step], alone: undefined }));
   }
 }
 

@@ -1,5 +1,6 @@
 /** Judges each call: proven, outside the project, or unknown with its reason and candidates. */
 
+import { groupBy } from "../../contract/collections.js";
 import type { Level, UnknownReason } from "../../contract/vocabulary.js";
 import { type Call, type ExprId, NONE, row } from "../facts/model.js";
 import { MAX_INDIRECTION } from "../flow/calls.js";
@@ -67,14 +68,13 @@ export class Judge {
   }
 
   /** Code that a computed name may reach is given the call's arguments, so that its parameters have seen them. */
-  offerArguments(file: SourceFile): void {
-    for (const call of file.facts.calls) {
-      if (call.args.length + call.keywords.length === 0) continue;
-      const values = this.flow.valuesOf(file, call.callee);
-      if (!values.some((value) => value.is === "unknown" && value.origin)) continue;
-      const unknown = values.filter((value) => value.is === "unknown");
-      for (const definition of new Set(unknown.flatMap((value) => this.candidates.spelledBy(value))))
-        this.flow.calls.offer(file, call, definition);
+  offerArguments(): void {
+    const { calls, solver } = this.flow;
+    while (calls.computed.length > 0) {
+      for (const [call, own] of groupBy(calls.computed.splice(0), (each) => each.call))
+        for (const definition of new Set(own.flatMap(({ callee }) => this.candidates.spelledBy(callee))))
+          calls.offer(row(own, 0).file, call, definition);
+      solver.solve();
     }
   }
 

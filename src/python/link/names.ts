@@ -270,3 +270,12 @@ export function lastName(file: SourceFile, id: ExprId): string {
   if (expr.is === "call") return lastName(file, row(file.facts.calls, expr.call).callee);
   return expr.is === "name" || expr.is === "attribute" ? expr.name : "";
 }
+
+/** The commonest kind of name, which needs no resolving: a function's variable, bound once, and no alias. */
+export function localVariable(file: SourceFile, { bindings }: Extract<Expr, { is: "name" }>): Binding | null {
+  if (bindings.length !== 1) return null;
+  const binding = row(file.facts.bindings, bindings[0] as number);
+  if (binding.scope === 0 || binding.value === NONE) return null;
+  const { is } = file.expr(binding.value);
+  return is === "name" || is === "attribute" || is === "import" || is === "definition" ? null : binding;
+}

@@ -1,9 +1,10 @@
 /** A parameter that defaults to FastAPI's `Depends(f)` is given what `f` returns or yields. */
+
 import { type Binding, NONE, row } from "../../facts/model.js";
 import type { SourceFile } from "../../link/source-file.js";
 import type { Cell } from "../cells.js";
 import type { Evaluator } from "../evaluator.js";
-import { arg, type Invocation } from "../invocation.js";
+import { arg, type Intrinsic, type Invocation } from "../invocation.js";
 
 const DEPENDS = /^fastapi\.(Depends|Security)$/;
 
@@ -15,16 +16,17 @@ export function isInjected({ names }: Evaluator, file: SourceFile, binding: Bind
   return fallback?.is === "call" && DEPENDS.test(names.foreignName(file, row(calls, fallback.call).callee) ?? "");
 }
 
-export function injected(name: string, it: Invocation): Cell | undefined {
-  if (!DEPENDS.test(name)) return undefined;
+export function dependencyRule(name: string): Intrinsic | undefined {
+  return DEPENDS.test(name) ? injected : undefined;
+}
+
+function injected(it: Invocation): Cell {
   const { flow } = it;
-  return flow.solver.derive(arg(it, 0), (source, out) => {
-    if (source.is === "class") flow.solver.add(out, flow.values.ofClass("instance", source.of, true));
-    else if (source.is !== "function") flow.solver.add(out, flow.values.unknown("untraced-value"));
-    else {
-      const { file, scope } = source.definition;
-      if (scope.yields.length === 0) flow.solver.flow(flow.returned(source.definition), out);
-      for (const yielded of scope.yields) flow.solver.flow(flow.cellOf(file, yielded), out);
-    }
+  return flow.solver.map(arg(it, 0), (source) => {
+    if (source.is === "class") return flow.values.ofClass("instance", source.of, true);
+    if (source.is !== "function") return flow.values.unknown("untraced-value");
+    const { file, scope } = source.definition;
+    if (scope.yields.length === 0) return flow.returned(source.definition);
+    return flow.solver.union(scope.yields.map((yielded) => flow.cellOf(file, yielded)));
   });
 }

@@ -1,8 +1,9 @@
 /** Queues, context variables, futures and tasks give back what was put in. */
+
 import { words } from "../../link/known-names.js";
 import { Cell, NOTHING } from "../cells.js";
 import type { Evaluator } from "../evaluator.js";
-import { arg, type Invocation, named } from "../invocation.js";
+import { arg, type Intrinsic, type Invocation, named } from "../invocation.js";
 import type { Foreign } from "../values.js";
 
 const HOLDER =
@@ -15,18 +16,20 @@ export function isHolder(type: string): boolean {
   return HOLDER.test(type);
 }
 
-export function madeHolder(name: string, it: Invocation): Foreign | undefined {
+export function holderRule(name: string): Intrinsic | undefined {
   const isTask = TASK_MAKER.test(name) || name === "asyncio.Task";
   if (!isTask && !isHolder(name)) return undefined;
-  const held = new Cell();
-  it.flow.solver.flow(isTask ? arg(it, 0) : named(it, "default"), held);
-  return holder(it.flow, `${name}()`, held);
+  return (it) => {
+    const held = new Cell();
+    it.flow.solver.flow(isTask ? arg(it, 0) : named(it, "default"), held);
+    return holder(it.flow, `${name}()`, held);
+  };
 }
 
 /** A fixed `held` is what an annotation promises, and takes nothing more. */
 export function holder({ solver }: Evaluator, name: string, held: Cell): Foreign {
   const put = (it: Invocation): Cell => {
-    if (!held.fixed) solver.flow(arg(it, 0), held);
+    solver.flow(arg(it, 0), held);
     return NOTHING;
   };
   const get = (it: Invocation): Cell => (name.startsWith("contextvars.") ? solver.union([held, arg(it, 0)]) : held);

@@ -1,16 +1,21 @@
 /** Objects that have no attributes but those that the project gives them. */
+
 import { getOrCreate } from "../../../contract/collections.js";
 import { words } from "../../link/known-names.js";
 import { Cell } from "../cells.js";
-import type { Invocation } from "../invocation.js";
+import type { Invocation, LibraryRule } from "../invocation.js";
 import type { Foreign } from "../values.js";
 
 const NAMESPACES = words("threading.local types.SimpleNamespace asgiref.local.Local werkzeug.local.Local");
 const FLASK_GLOBALS = "flask.g";
 const FLASK_GLOBALS_METHODS = words("get pop setdefault");
 
-export function madeNamespace(name: string, { flow, file, call }: Invocation): Foreign | undefined {
-  if (!NAMESPACES.has(name) || call.args.length > 0 || call.keywords.some(([key]) => key === "")) return undefined;
+export function namespaceRule(name: string): LibraryRule | undefined {
+  return NAMESPACES.has(name) ? (it) => madeNamespace(name, it) : undefined;
+}
+
+function madeNamespace(name: string, { flow, file, call }: Invocation): Foreign | undefined {
+  if (call.args.length > 0 || call.keywords.some(([key]) => key === "")) return undefined;
   const slot = slots();
   for (const [key, value] of call.keywords) flow.solver.flow(flow.cellOf(file, value), slot(key));
   const attribute = (key: string): Cell | undefined => (key.startsWith("__") ? undefined : slot(key));

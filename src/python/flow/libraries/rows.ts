@@ -1,4 +1,5 @@
 /** A query of Django or SQLAlchemy gives instances of the model that it started from. */
+
 import { keywordIn } from "../../facts/model.js";
 import type { ClassInfo } from "../../link/hierarchy.js";
 import { words } from "../../link/known-names.js";
@@ -6,7 +7,7 @@ import { definitionsIn } from "../../link/names.js";
 import { type Cell, fixedCell, NOTHING } from "../cells.js";
 import { tupleOf } from "../container-methods.js";
 import type { Evaluator } from "../evaluator.js";
-import { arg, type Invocation } from "../invocation.js";
+import { arg, type Invocation, type LibraryRule } from "../invocation.js";
 import type { Foreign, Value } from "../values.js";
 
 const DJANGO_MODEL = /^django\.(db\.models|contrib\.auth)\.[\w.]*(Model|User)$/;
@@ -27,20 +28,21 @@ export function managerOf(flow: Evaluator, model: ClassInfo, name: string): Fore
   return MANAGER.test(name) ? rowsOf(flow, name, model) : undefined;
 }
 
-export function queried(name: string, it: Invocation): Cell | Value | undefined {
-  const { flow } = it;
+export function queryRule(name: string): LibraryRule | undefined {
   const relation = RELATION.exec(name);
-  if (relation) return related(name, relation[2] !== undefined, it);
+  if (relation) return (it) => related(name, relation[2] !== undefined, it);
   const shortcut = SHORTCUT.exec(name);
   const method = SESSION_METHOD.exec(name)?.[1];
-  if (!shortcut && (!method || (method === "query" && it.call.args.length !== 1))) return undefined;
-  const givesMany = method === "query" || shortcut?.[2] !== undefined;
-  return flow.solver.derive(arg(it, 0), (source, out) => {
-    if (source.is === "class")
-      flow.solver.add(out, givesMany ? rowsOf(flow, `${name}()`, source.of) : instanceOf(flow, source.of));
-    else if (source.is === "foreign" && source.behaviour?.contents && !givesMany)
-      flow.solver.flow(source.behaviour.contents.items, out);
-    else flow.solver.add(out, flow.values.foreign(`${name}()`));
+  if (method === "query") return (it) => (it.call.args.length === 1 ? queried(name, true, it) : undefined);
+  return shortcut || method ? (it) => queried(name, shortcut?.[2] !== undefined, it) : undefined;
+}
+
+function queried(name: string, givesMany: boolean, it: Invocation): Cell {
+  const { flow } = it;
+  return flow.solver.map(arg(it, 0), (source) => {
+    if (source.is === "class") return givesMany ? rowsOf(flow, `${name}()`, source.of) : instanceOf(flow, source.of);
+    const rows = source.is === "foreign" && !givesMany ? source.behaviour?.contents : undefined;
+    return rows?.items ?? flow.values.foreign(`${name}()`);
   });
 }
 
