@@ -1,6 +1,7 @@
 /** Tells the product from what surrounds it: tests, examples, documentation, migrations and vendored code. */
+
 import { PAST_PROJECT_LIMIT } from "../contract/diagnostic.js";
-import { folderOf } from "../python/link/modules.js";
+import { folderOf } from "../python/files.js";
 import type { SourceFile } from "../python/link/source-file.js";
 import type { Sources } from "../python/load.js";
 

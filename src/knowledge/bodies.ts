@@ -18,6 +18,8 @@ import { CodeIndex, calleeText, type UnitCode } from "./unit-code.js";
 
 const MAX_LINE = 110;
 export const MAX_CALL = 80;
+/** More would crowd out the rest of a core, so an ellipsis stands for them. */
+const MOST_TESTS_BEFORE_ELSE = 16;
 
 export function unitOf({ id, scope, parent, file }: Definition): Unit {
   return {
@@ -171,6 +173,10 @@ class QuotableBody {
       clause.kind === "else"
         ? code.clauses.filter((other) => other < index && code.clause(other).first === clause.first)
         : [clause.first];
+    if (earlier.length > MOST_TESTS_BEFORE_ELSE) {
+      earlier.length = MOST_TESTS_BEFORE_ELSE;
+      header.text = `… ${header.text}`;
+    }
     const guard: Guard = {
       id: this.idOf("condition", clause.header),
       start: header.start,

@@ -1,4 +1,5 @@
 /** What a change reaches: the units that differ, and the ways that lead to them. */
+
 import { posix } from "node:path";
 import { append } from "../contract/collections.js";
 import { isProven } from "../contract/evidence.js";
@@ -6,8 +7,8 @@ import { ownName, pathOf } from "../contract/ids.js";
 import { sortedBy } from "../contract/order.js";
 import type { Settings } from "../contract/settings.js";
 import { row } from "../python/facts/model.js";
+import { stemOf } from "../python/files.js";
 import type { Site } from "../python/graph/sites.js";
-import { stemOf } from "../python/link/modules.js";
 import { type Definition, isFunction, type SourceFile } from "../python/link/source-file.js";
 import type { Sources } from "../python/load.js";
 import type { Program } from "../python/program.js";

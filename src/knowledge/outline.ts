@@ -6,7 +6,7 @@ import { rowId } from "../contract/ids.js";
 import { bestFirst } from "../contract/order.js";
 import type { OutlineRow } from "../contract/pack.js";
 import { shorten } from "../contract/text.js";
-import { folderOf, stemOf } from "../python/link/modules.js";
+import { folderOf, stemOf } from "../python/files.js";
 import type { SourceFile } from "../python/link/source-file.js";
 import type { Reach } from "./graph/reach.js";
 import type { Project } from "./project.js";

@@ -3,10 +3,11 @@
 import { present } from "../contract/collections.js";
 import { pathOf } from "../contract/ids.js";
 import { namedIn, type Settings } from "../contract/settings.js";
-import { folderOf } from "../python/link/modules.js";
+import { folderOf } from "../python/files.js";
+import { layoutOf } from "../python/link/layout.js";
 import type { Definition, SourceFile } from "../python/link/source-file.js";
 import type { Sources } from "../python/load.js";
-import { importRootsOf, type Manifest } from "../python/manifests/manifest.js";
+import type { Manifest } from "../python/manifests/manifest.js";
 import { Program } from "../python/program.js";
 import { isSidePath, productFiles } from "./areas.js";
 import { UnitFinder } from "./unit-finder.js";
@@ -23,7 +24,11 @@ export class Survey {
     this.product = productFiles(sources.files);
     this.manifests = sources.manifests.filter(({ path }) => !isSidePath(`${folderOf(path)}/_`, new Set()));
     this.name = this.manifests.find(({ path, name }) => !path.includes("/") && name)?.name ?? null;
-    this.program = new Program(sources.files, sources.skipped, importRootsOf(sources.manifests));
+    this.program = new Program(
+      sources.files,
+      sources.skipped,
+      layoutOf(sources.manifests, this.product, sources.cython),
+    );
     this.finder = new UnitFinder(this.program);
     const paths = new Set(namedIn(settings).map((id) => (id.includes("::") ? pathOf(id) : id)));
     const scripts = this.manifests.flatMap(({ path, scripts }) =>

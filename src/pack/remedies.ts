@@ -31,6 +31,10 @@ export function remedyFor(obligation: ObligationRow, core: Core): Remedy | null 
     });
   if (cause?.is === "outside-core")
     return advise("Pin it, which lets its file into the core.", { pins: [{ unit: cause.subject, role: null }] });
+  if (cause?.is === "long-path")
+    return advise("Make it, or a function on the way to it, an entry beside the others.", {
+      entries: [...primaryNames(core), cause.subject],
+    });
   switch (kind) {
     case "entry":
       return advise("Name the function, file or script by which the program starts.", {

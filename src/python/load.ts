@@ -1,4 +1,5 @@
 /** The front end's only I/O: reads a project's sources and manifests into facts. */
+
 import { posix } from "node:path";
 import { CannotRun, PAST_PROJECT_LIMIT, type SkippedFile } from "../contract/diagnostic.js";
 import { digestOf } from "../contract/digest.js";
@@ -6,7 +7,7 @@ import { compareText, sortedBy } from "../contract/order.js";
 import { ByteCache } from "../workspace/cache.js";
 import { codeDigest } from "../workspace/own-files.js";
 import type { Tree } from "../workspace/tree.js";
-import { isProjectFile } from "./files.js";
+import { isCythonPath, isProjectFile, isSourcePath } from "./files.js";
 import type { SourceFile } from "./link/source-file.js";
 import { type Focus, ReadingOrder } from "./loading/reading-order.js";
 import { type Limits, PROJECT_LIMITS, SourceReader } from "./loading/source-reader.js";
@@ -19,6 +20,8 @@ export interface Sources {
   files: SourceFile[];
   manifests: Manifest[];
   skipped: SkippedFile[];
+  /** Paths. */
+  cython: string[];
   snapshot: string;
 }
 
@@ -44,7 +47,8 @@ export async function loadSources(tree: Tree, options: LoadOptions = {}): Promis
   const { exclude = [], cache, focus, limits = PROJECT_LIMITS, onFile } = options;
   const listing = tree.list({ wanted: isProjectFile, exclude });
   const all = [...listing.paths].sort(compareText);
-  const paths = all.filter((path) => !MANIFEST_READERS.has(posix.basename(path)));
+  const paths = all.filter(isSourcePath);
+  const cython = all.filter(isCythonPath);
   const { manifests, digests, unreadable } = readManifests(tree, all);
   const reader = new SourceReader(tree, cache, limits, (done) => onFile?.(done, paths.length));
   try {
@@ -68,7 +72,8 @@ export async function loadSources(tree: Tree, options: LoadOptions = {}): Promis
     files: byPath(reader.files),
     manifests: byPath(manifests),
     skipped: byPath([...listing.skipped, ...unreadable, ...reader.skipped, ...leftOut]),
-    snapshot: digestOf(read.map(([path, digest]) => `${digest} ${path}`).join("\n")),
+    cython,
+    snapshot: digestOf([...read.map(([path, digest]) => `${digest} ${path}`), ...cython].join("\n")),
   };
 }
 

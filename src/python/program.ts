@@ -8,11 +8,11 @@ import { Flow } from "./flow/flow.js";
 import { type Link, linksOf } from "./graph/links.js";
 import { Judge, type Site } from "./graph/sites.js";
 import { Hierarchy } from "./link/hierarchy.js";
+import type { Layout } from "./link/layout.js";
 import { type Module, Modules } from "./link/modules.js";
 import { Names } from "./link/names.js";
 import type { Definition, SourceFile } from "./link/source-file.js";
 import { UnitTable } from "./link/unit-table.js";
-import type { ImportRoot } from "./manifests/manifest.js";
 
 const NO_SITES: readonly Site[] = [];
 
@@ -36,11 +36,11 @@ export class Program {
   constructor(
     files: readonly SourceFile[],
     readonly skipped: readonly SkippedFile[],
-    importRoots: readonly ImportRoot[],
+    layout: Layout,
   ) {
     const skippedPaths = skipped.map(({ path }) => path);
     this.files = sortedBy(files, ({ path }) => path);
-    this.modules = new Modules(this.files, skippedPaths, importRoots);
+    this.modules = new Modules(this.files, skippedPaths, layout);
     this.names = new Names(this.modules);
     this.hierarchy = new Hierarchy(this.names);
     this.flow = new Flow(this.names, this.hierarchy);

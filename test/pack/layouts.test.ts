@@ -43,6 +43,59 @@ test.each<[string, Record<string, string>, string]>([
     { "app.py": main("from lib import work"), "more/lib.py": WRITES },
     "not-applicable",
   ],
+  [
+    "the entry changes the path for a module that it imports",
+    {
+      "app.py": main('import sys\nsys.path += ["more"]\nfrom middle import work'),
+      "middle.py": "import lib\ndef work():\n    lib.work()\n",
+      "more/lib.py": WRITES,
+    },
+    "unknown",
+  ],
+  [
+    "an imported module puts its own folder on the path",
+    {
+      "app.py": main("import more.boot\nfrom lib import work"),
+      "more/boot.py": "import os, site\nsite.addsitedir(os.path.dirname(__file__))\n",
+      "more/lib.py": WRITES,
+    },
+    "unknown",
+  ],
+  [
+    "only a test changes the path",
+    {
+      "app.py": main("from lib import work"),
+      "tests/conftest.py": 'import sys\nsys.path.append("more")\n',
+      "more/lib.py": WRITES,
+    },
+    "not-applicable",
+  ],
+  ["the work is in Cython", { "app.py": main("from fast import work"), "fast.pyx": WRITES }, "unknown"],
+  [
+    "a package's Cython module has a dependency's name",
+    { "app.py": main("from fast import work"), "pkg/__init__.py": "", "pkg/fast.pyx": WRITES },
+    "not-applicable",
+  ],
+  [
+    "setup.py compiles the module",
+    { "app.py": main("from fast import work"), "setup.py": 'setup(ext_modules=[Extension("fast", ["f.c"])])\n' },
+    "unknown",
+  ],
+  [
+    "pyproject.toml compiles the module",
+    { "app.py": main("from fast import work"), "pyproject.toml": '[tool.maturin]\nmodule-name = "fast"\n' },
+    "unknown",
+  ],
+  [
+    "the root is itself the package",
+    { "app.py": main("from shop.lib import work"), "__init__.py": "", "lib.py": WRITES },
+    "met",
+  ],
+  [
+    "a dependency's module has the name of one in the root package",
+    { "app.py": main("from web.lib import work\nfrom web.db import other"), "__init__.py": "", "lib.py": WRITES },
+    "not-applicable",
+  ],
 ])("persistence where %s", async (_, files, state) => {
   expect(statesOf(await built(files, { entries: Object.keys(files).slice(0, 1) }))).toEqual([state]);
 });
@@ -100,4 +153,34 @@ test("a built copy supplies no entry", async () => {
   const app = IDLE + main("");
   const p = await built({ "app.py": app, "build/lib/app.py": app, "__pypackages__/3.11/lib/tool.py": app });
   expect(p.pack().core.entries.map(({ unit }) => unit)).toEqual(["app.py::<main>"]);
+});
+
+test("a write at the end of a very long chain is named, and does not block", async () => {
+  const chain = Array.from(
+    { length: 30 },
+    (_, step) => `def step${step}():\n    log(${step})\n    step${step + 1}()\n`,
+  );
+  const write = WRITES.replace("work", "step30");
+  const p = await built({ "app.py": `${chain.join("")}${write}def work():\n    step0()\n${main("")}` });
+  expect(p.pack().core.obligations.find(({ kind }) => kind === "persistence")).toMatchObject({
+    state: "unknown",
+    path: ["app.py::step30"],
+    cause: { is: "long-path", subject: "app.py::step30" },
+  });
+  expect((await p.verify()).status.value).toBe("partial");
+  await p.build({ entries: ["app.py::<main>", "app.py::step30"] });
+  expect(statesOf(p)).toEqual(["met"]);
+});
+
+test("an `else` after hundreds of tests is shown with the first few, and an ellipsis", async () => {
+  const tests = Array.from(
+    { length: 300 },
+    (_, n) => `    elif kind == "a rather long name, number ${n}":\n        pass\n`,
+  );
+  const last = '    else:\n        with open("out.txt", "w") as file:\n            file.write("x")\n';
+  const p = await built({
+    "app.py": `def work(kind=None):\n    if kind:\n        pass\n${tests.join("")}${last}${main("")}`,
+  });
+  expect(statesOf(p)).toEqual(["met"]);
+  expect(p.read(".kpack/core.md")).toMatch(/number 14": …\n +… else:\n/);
 });

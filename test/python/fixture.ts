@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import { extractFacts } from "../../src/python/facts/extract.js";
 import { summaryOf } from "../../src/python/facts/summary.js";
+import { layoutOf } from "../../src/python/link/layout.js";
 import { type Definition, SourceFile } from "../../src/python/link/source-file.js";
 import { Program } from "../../src/python/program.js";
 
@@ -36,7 +37,7 @@ export function link(files: SourceFile[], { roots = [] as string[], skipped = []
   const program = new Program(
     files,
     skipped.map((path) => ({ path, reason: "unreadable" })),
-    roots.map((folder) => ({ folder, name: "" })),
+    { ...layoutOf([], files), roots: roots.map((folder) => ({ folder, name: "" })) },
   );
   program.link(files);
   return program;

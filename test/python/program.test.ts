@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { layoutOf } from "../../src/python/link/layout.js";
 import { Program } from "../../src/python/program.js";
 import { filesOf, link } from "./fixture.js";
 
@@ -49,7 +50,7 @@ test("a double that is linked later changes nothing proven before", () => {
         def open(self): ...
     run(Fake())
   `);
-  const staged = new Program(files, [], []);
+  const staged = new Program(files, [], layoutOf([]));
   staged.link(files.slice(0, 1));
   staged.link(files);
   expect(edges(staged)).toContain("app.py::run call app.py::Db.open");

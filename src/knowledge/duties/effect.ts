@@ -58,7 +58,7 @@ function presences(
   const near = alike.filter((unit) => pathTo(unit).length <= MOST_UNITS).slice(0, MOST_BY_MERIT);
   const option = (path: Definition[] | null): Evidence | null => path && presence(kind, path, reaches, context);
   const paths = [...new Set([...near, ...nearest])].map((unit) =>
-    isProven || pathTo(unit).length <= MOST_UNITS ? pathTo(unit) : [unit],
+    pathTo(unit).length <= MOST_UNITS ? pathTo(unit) : [unit],
   );
   return sameStateAsBest(paths.map(option), option(sealed));
 }
@@ -78,17 +78,20 @@ function presence(kind: Effect, path: Definition[], reaches: Reaches, context: C
   );
   const edges = edgesAlong(path, context);
   const isRooted = reaches.starts.has(path[0] as Definition);
-  if (!proof || !edges || !reaches.any.has(unit) || (!isRooted && (path.length > 1 || reaches.proven.has(unit))))
-    return null;
+  const isFar = !isRooted && reaches.proven.has(unit);
+  if (!proof || !edges || !reaches.any.has(unit) || (!isRooted && path.length > 1)) return null;
+  if (isFar && reaches.proven.pathTo(unit).length <= MOST_UNITS) return null;
   const argued = new Case(context);
   const { steps, doubt } = argued.citePath(edges, "call-site");
   const does = `${shortName(unit.id)} ${proof.says}`;
   const note = !isRooted
-    ? `${does}, but no path from an entry to it is proved`
+    ? `${does}, but ${isFar ? "the path from an entry to it is too long to show" : "no path from an entry to it is proved"}`
     : doubt
       ? `${does}, but on the way ${describeDoubt(doubt)}`
       : does;
   const evidence = argued.citeProof(unit, "evidence", proof);
-  argued.claim({ kind, subject: SUBJECT, state: isRooted && !doubt ? "met" : "unknown", path, steps, evidence, note });
+  const state = isRooted && !doubt ? "met" : "unknown";
+  const cause = isFar ? { cause: { is: "long-path", subject: unit.id } as const } : {};
+  argued.claim({ kind, subject: SUBJECT, state, path, steps, evidence, note, ...cause });
   return argued.close();
 }

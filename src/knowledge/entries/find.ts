@@ -1,8 +1,7 @@
 import { sum } from "../../contract/collections.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import { bestFirst } from "../../contract/order.js";
-import { isSourcePath } from "../../python/files.js";
-import { folderOf } from "../../python/link/modules.js";
+import { folderOf, isSourcePath } from "../../python/files.js";
 import type { Definition } from "../../python/link/source-file.js";
 import type { Reach } from "../graph/reach.js";
 import { ANY_EDGE } from "../graph/terrain.js";

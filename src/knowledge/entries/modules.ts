@@ -1,8 +1,8 @@
 /** Entries that a module makes of itself: `__main__.py`, a main guard, a server's object, a table of URLs. */
 
 import { type Binding, type ExprId, row } from "../../python/facts/model.js";
+import { folderOf } from "../../python/files.js";
 import type { Value } from "../../python/flow/values.js";
-import { folderOf } from "../../python/link/modules.js";
 import type { SourceFile } from "../../python/link/source-file.js";
 import type { Program } from "../../python/program.js";
 import { makerOf } from "../rules/arguments.js";

@@ -1,6 +1,7 @@
 /** A library starts wherever its users call it. */
+
 import { row } from "../../python/facts/model.js";
-import { folderOf } from "../../python/link/modules.js";
+import { folderOf } from "../../python/files.js";
 import { definitionsIn } from "../../python/link/names.js";
 import { type Definition, isFunction, type SourceFile } from "../../python/link/source-file.js";
 import type { Root } from "../graph/reach.js";

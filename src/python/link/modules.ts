@@ -2,9 +2,10 @@
 
 import { posix } from "node:path";
 import { append, getOrCreate } from "../../contract/collections.js";
-import { isSourcePath } from "../files.js";
+import { folderOf, isSourcePath, stemOf } from "../files.js";
 import type { ImportRoot } from "../manifests/manifest.js";
 import { STANDARD_MODULES } from "./known-names.js";
+import { changesPath, type Layout } from "./layout.js";
 import type { SourceFile } from "./source-file.js";
 
 export interface Module {
@@ -16,23 +17,15 @@ export interface Module {
   readonly isPackage: boolean;
 }
 
-const CHANGES_PATH = /\bsys\.path\.(insert|append)\(/;
-
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
-}
-
 function within(folder: string, name: string): string {
   return folder === "" ? name : `${folder}/${name}`;
-}
-
-export function stemOf(path: string): string {
-  return path.replace(/(^|\/)__init__\.py$|\.pyw?$/, "");
 }
 
 export class Modules {
   private readonly byStem = new Map<string, Module>();
   private readonly packagesByName = new Map<string, Module[]>();
+  /** Modules in a folder that is no package. */
+  private readonly straysByName = new Map<string, Module[]>();
   /** Folders that were skipped whole, by name. */
   private readonly unread = new Map<string, Module>();
   /** The folders that manifests put on the path. */
@@ -42,9 +35,13 @@ export class Modules {
   /** By the importing file, then by name. */
   private readonly topLevels = new Map<string, Map<string, Module[]>>();
 
-  constructor(files: readonly SourceFile[], skipped: readonly string[], importRoots: readonly ImportRoot[]) {
-    this.projectRoots = importRoots.filter(({ name }) => name === "").map(({ folder }) => folder);
-    this.renamed = importRoots.filter(({ name }) => /^\w+$/.test(name));
+  constructor(
+    files: readonly SourceFile[],
+    skipped: readonly string[],
+    private readonly layout: Layout,
+  ) {
+    this.projectRoots = layout.roots.filter(({ name }) => name === "").map(({ folder }) => folder);
+    this.renamed = layout.roots.filter(({ name }) => /^\w+$/.test(name));
 
     for (const path of skipped.filter((each) => !isSourcePath(each)))
       this.unread.set(posix.basename(path), { stem: path, file: null, skipped: path, isPackage: true });
@@ -64,9 +61,9 @@ export class Modules {
       }
     }
     for (const module of this.byStem.values()) {
-      if (this.isRegularPackage(module.stem) && !this.isRegularPackage(folderOf(module.stem))) {
-        append(this.packagesByName, posix.basename(module.stem), module);
-      }
+      if (this.isRegularPackage(folderOf(module.stem))) continue;
+      if (this.isRegularPackage(module.stem)) append(this.packagesByName, posix.basename(module.stem), module);
+      if (module.file && module.stem.includes("/")) append(this.straysByName, posix.basename(module.stem), module);
     }
   }
 
@@ -84,8 +81,9 @@ export class Modules {
 
   /** The name under which a module is imported. */
   dottedName(module: Module): string {
-    const renamed = this.renamed.find(({ folder }) => `${module.stem}/`.startsWith(`${folder}/`));
-    if (renamed) return renamed.name + module.stem.slice(renamed.folder.length).replaceAll("/", ".");
+    const renamed = this.renamed.find(({ folder }) => folder === "" || `${module.stem}/`.startsWith(`${folder}/`));
+    if (renamed)
+      return [renamed.name, ...module.stem.slice(renamed.folder.length).split("/").filter(Boolean)].join(".");
     const folder = folderOf(module.stem);
     let root = folder;
     for (let at = folder; at !== ""; at = folderOf(at)) if (this.isRegularPackage(at)) root = folderOf(at);
@@ -136,18 +134,20 @@ export class Modules {
     return [...modules];
   }
 
-  /** The project has such a module, but only the path at run time can tell which, or whether it is meant. */
+  /** The project has such a module, but it is compiled, or only the path at run time can tell whether it is meant. */
   private mayBeOwn(fromPath: string, name: string): boolean {
-    if ((this.packagesByName.get(name)?.length ?? 0) > 1) return true;
+    if (this.layout.ownNames.has(name) || (this.packagesByName.get(name)?.length ?? 0) > 1) return true;
     const from = this.byStem.get(stemOf(fromPath));
-    if (!from?.file || !CHANGES_PATH.test(from.file.text)) return false;
-    return [...this.byStem.values()].some(
-      (module) =>
-        module !== from &&
-        module.file &&
-        module.stem.endsWith(`/${name}`) &&
-        !this.isRegularPackage(folderOf(module.stem)),
-    );
+    const strays = (this.straysByName.get(name) ?? []).filter((module) => module !== from);
+    if (strays.length === 0) return false;
+    if (from?.file && changesPath(from.file)) return true;
+    // Another file's change counts only if it can mean that folder: by its name, or as its own.
+    return strays.some(({ stem }) => {
+      const folder = folderOf(stem);
+      return this.layout.pathChangers.some(
+        ({ path, text }) => folderOf(path) === folder || text.includes(posix.basename(folder)),
+      );
+    });
   }
 
   private descend(from: Module, parts: string[], itself: Module): Module | undefined {

@@ -1,8 +1,11 @@
 /** The order in which files are read. It decides only what is left out of a project that is past its limits. */
+
 import { bestFirst } from "../../contract/order.js";
-import { folderOf, type Module, Modules } from "../link/modules.js";
+import { folderOf } from "../files.js";
+import { layoutOf } from "../link/layout.js";
+import { type Module, Modules } from "../link/modules.js";
 import type { SourceFile } from "../link/source-file.js";
-import { importRootsOf, type Manifest } from "../manifests/manifest.js";
+import type { Manifest } from "../manifests/manifest.js";
 
 export interface Focus {
   /** Entries and units from the settings, as they are written there. */
@@ -25,7 +28,7 @@ export class ReadingOrder {
   ) {
     const side = sideOf(paths);
     // Nothing is read yet, so every module counts as skipped, and tells its path in that way.
-    this.modules = new Modules([], paths, importRootsOf(manifests));
+    this.modules = new Modules([], paths, layoutOf(manifests));
     const moduleOf = (from: string, target: string): string[] =>
       pathsToLoad(this.modules.find(from, target.split(":")[0]?.trim() ?? "", 0));
     const scripts = manifests.flatMap(({ path, scripts }) =>

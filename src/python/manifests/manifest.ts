@@ -6,6 +6,8 @@ export interface Manifest {
   name: string | null;
   scripts: Script[];
   importRoots: ImportRoot[];
+  /** The dotted names of modules that are built from another language. */
+  compiled: string[];
 }
 
 /** A folder on the path, or with a `name`, a folder that is itself the package of that name. */

@@ -33,6 +33,11 @@ export function readPyproject(path: string, text: string): Manifest {
       [at(project, "name"), at(tool, "poetry", "name"), at(tool, "flit", "metadata", "module")].find(isText) ?? null,
     scripts: tables.flatMap(scriptsOf),
     importRoots: [...mapped, ...importRoots.filter(isText).map(onPath)],
+    compiled: [
+      ...list(at(tool, "setuptools", "ext-modules")).map((entry) => at(entry, "name")),
+      ...list(at(tool, "setuptools-rust", "ext-modules")).map((entry) => at(entry, "target")),
+      at(tool, "maturin", "module-name"),
+    ].filter(isText),
   };
 }
 

@@ -15,6 +15,7 @@ export function readSetupCfg(path: string, text: string): Manifest {
       scriptsIn([...lines("options.entry_points", group), ...lines("entry_points", group)]),
     ),
     importRoots: [...packageDir, ...lines("options.packages.find", "where").map(onPath)],
+    compiled: [],
   };
 }
 

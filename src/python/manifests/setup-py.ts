@@ -1,5 +1,5 @@
 /** Reads the literals that are passed to `setup()`, directly or through a variable. Nothing is run. */
-import { type Expr, type ExprId, NONE, row } from "../facts/model.js";
+import { type Expr, type ExprId, keywordIn, NONE, row } from "../facts/model.js";
 import { lastName } from "../link/names.js";
 import type { SourceFile } from "../link/source-file.js";
 import { type Manifest, SCRIPT_GROUPS, scriptsIn } from "./manifest.js";
@@ -47,6 +47,9 @@ export function readSetupPy(file: SourceFile): Manifest {
     ),
     importRoots: entriesOf(options.get("package_dir")).flatMap(([name, value]) =>
       linesOf(value).map((folder) => ({ name, folder })),
+    ),
+    compiled: calls.flatMap((call) =>
+      lastName(file, call.callee)?.endsWith("Extension") ? linesOf(call.args[0] ?? keywordIn(call, "name")) : [],
     ),
   };
 }
