@@ -1,13 +1,17 @@
-// Writes dist: a module for each source file, the bundle that `kpack` runs, the validators, and a digest of the code.
+// Writes dist: a module for each source file, the bundle that `kpack` runs with its bytecode, the validators, and a
+// digest of the code.
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
+import { BUNDLED } from "./bundled.js";
 
-/** The folder whose node_modules holds esbuild and ajv. */
+/** The folder whose node_modules holds esbuild, ajv and the bundled libraries. */
 const [tools = "."] = process.argv.slice(2);
 const requireTool = createRequire(resolve(tools, "package.json"));
 
+const libraries = resolve(tools, "node_modules");
 const SCHEMAS = ["pack", "fact", "config"];
 /** A program finds the others beside itself, and the package's files two folders up. */
 const PROGRAMS = {
@@ -23,19 +27,32 @@ const sources = readdirSync("src", { recursive: true })
 
 async function compile() {
   const { build } = requireTool("esbuild");
-  const common = { platform: "node", format: "esm", target: "node20", logLevel: "warning" };
+  const common = { platform: "node", target: "node20", logLevel: "warning" };
   await Promise.all([
-    build({ ...common, entryPoints: sources, outdir: "dist" }),
+    build({ ...common, format: "esm", entryPoints: sources, outdir: "dist" }),
     // Node takes a millisecond to load each module, and an analysis needs two hundred.
     build({
       ...common,
+      format: "cjs",
       entryPoints: PROGRAMS,
       outdir: "dist/bundle",
       bundle: true,
-      splitting: true,
-      packages: "external",
+      external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),
+      nodePaths: [libraries],
+      supported: { "dynamic-import": false },
+      define: { "import.meta.url": "ownUrl" },
+      banner: { js: '"use strict"; const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
     }),
   ]);
+  writeFileSync("dist/bundle/package.json", '{ "type": "commonjs" }\n');
+}
+
+function writeLicences() {
+  const licenceOf = (name) => {
+    const file = readdirSync(join(libraries, name)).find((each) => /^licen[cs]e/i.test(each));
+    return `${name}\n\n${readFileSync(join(libraries, name, file), "utf8")}`;
+  };
+  writeFileSync("dist/bundle/LICENCES.txt", BUNDLED.map(licenceOf).join("\n\n"));
 }
 
 async function writeValidators() {
@@ -61,3 +78,5 @@ mkdirSync("dist/bundle", { recursive: true });
 await compile();
 await writeValidators();
 writeDigest();
+writeLicences();
+execFileSync(process.execPath, ["bin/bytecode.js"]);

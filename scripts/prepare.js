@@ -4,8 +4,9 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { BUNDLED } from "./bundled.js";
 
-const TOOLS = ["esbuild", "ajv"];
+const TOOLS = ["esbuild", "ajv", ...BUNDLED];
 
 function run(...args) {
   // `npm pack` prints its result on stdout, so nothing else may.

@@ -75,4 +75,4 @@ function collect(stream: Readable): () => string {
 }
 
 // An order that a dying caller cut short is not JSON, and so is never run.
-await supervise((await json(process.stdin)) as Order);
+json(process.stdin).then((order) => supervise(order as Order));

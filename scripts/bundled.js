@@ -1,0 +1,10 @@
+/** The libraries that go into the bundle: every command needs some of them, and two cannot be loaded with `require`. */
+export const BUNDLED = [
+  "chalk",
+  "commander",
+  "fastest-levenshtein",
+  "ignore",
+  "json-canonicalize",
+  "smol-toml",
+  "stemmer",
+];
