@@ -1,3 +1,4 @@
+import { groupBy } from "./collections.js";
 import type { Diagnostic } from "./diagnostic.js";
 import { accepts, pathMayCross } from "./evidence.js";
 import type { Tables } from "./pack.js";
@@ -8,6 +9,8 @@ type Index = { [Table in TableName]: Map<string, Tables[Table][number]> };
 
 /** These rows say nothing by themselves, so each must be reachable from a row of another table. */
 const SUPPORTING_TABLES: readonly TableName[] = ["units", "owners", "conditions"];
+
+const REFERENCES_FROM = groupBy(REFERENCES, ({ table }) => table);
 
 /**
  * What the schema cannot check, for a core that has passed it. A reference that does not resolve is reported
@@ -72,13 +75,11 @@ function* brokenReferences(core: Tables, index: Index): Iterable<string> {
     const { table, field, targets, kinds } = reference;
     for (const row of core[table]) {
       for (const id of referredIds(row, reference)) {
-        const subject = `${at(table, row)}.${field} refers to ${id}`;
-        const kind = index.units.get(id)?.kind;
-        if (!targets.some((target) => index[target].has(id))) {
-          yield `${subject}, which is not in ${targets.join(" or ")}`;
-        } else if (kinds && kind && !kinds.includes(kind)) {
-          yield `${subject}, which is a ${kind}, not a ${kinds.join(" or ")}`;
-        }
+        const kind = kinds && index.units.get(id)?.kind;
+        const fault = !targets.some((target) => index[target].has(id))
+          ? `not in ${targets.join(" or ")}`
+          : kind && !kinds.includes(kind) && `a ${kind}, not a ${kinds.join(" or ")}`;
+        if (fault) yield `${at(table, row)}.${field} refers to ${id}, which is ${fault}`;
       }
     }
   }
@@ -170,7 +171,7 @@ function* orphans(index: Index): Iterable<string> {
   }
   // A map's iterator also visits the rows added on the way.
   for (const [row, table] of reached) {
-    for (const reference of REFERENCES.filter((candidate) => candidate.table === table)) {
+    for (const reference of REFERENCES_FROM.get(table) ?? []) {
       for (const id of referredIds(row, reference)) {
         for (const target of reference.targets) {
           const referred = index[target].get(id);

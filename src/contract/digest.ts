@@ -1,10 +1,11 @@
-import { createHash } from "node:crypto";
+import crypto, { createHash } from "node:crypto";
 import { canonicalize } from "json-canonicalize";
 import type { Core } from "./pack.js";
 
 /** A string is hashed as UTF-8. */
 export function digestOf(text: string | Uint8Array): string {
-  return `sha256:${createHash("sha256").update(text).digest("hex")}`;
+  // `hash` came with Node 20.12, and is several times quicker for a short text.
+  return `sha256:${crypto.hash?.("sha256", text) ?? createHash("sha256").update(text).digest("hex")}`;
 }
 
 /** The length of the whole lines at the start of `text` that have this digest, or null if none do. */

@@ -81,9 +81,13 @@ const SECRET_SHAPES: readonly [shape: RegExp, isSecret?: (match: string) => bool
   [/(?<![\w/.-])[A-Za-z\d+=]{32,}[\w/.-]?/g, (match) => !/[_/.-]$/.test(match) && isRandom(match)],
 ];
 
+/** Most literals are one short word, and no shape is. */
+const TOO_PLAIN_FOR_A_SHAPE = /^\w{0,15}$/;
+
 /** `content` is the inside of a string literal; `before` and `after` are the code around it. */
 export function maskLiteral(content: string, before = "", after = ""): string {
   if (isNamedSecret(content, before.slice(-CONTEXT_LENGTH), after.slice(0, CONTEXT_LENGTH))) return MASK;
+  if (TOO_PLAIN_FOR_A_SHAPE.test(content)) return content;
   return SECRET_SHAPES.reduce(
     (text, [shape, isSecret]) => text.replace(shape, (match) => (isSecret?.(match) === false ? match : MASK)),
     content,
@@ -100,11 +104,13 @@ function isNamedSecret(content: string, before: string, after: string): boolean 
 
 /** A password may be written as a number. A count of tokens is not one. */
 export function maskNumbers(code: string): string {
+  if (!/\d{4}/.test(code)) return code;
   return code.replace(/(?<=(?:passw(?:or)?d|passcode|secret) ?[=!]?= ?)\d{4,}/gi, MASK);
 }
 
 /** Control and direction characters, spelled out, so that text cannot start a line or drive a terminal. */
 export function visible(text: string): string {
+  if (!/[^ -~]/.test(text)) return text;
   return text
     .toWellFormed()
     .replace(

@@ -63,9 +63,14 @@ export const REFERENCES: readonly Reference[] = [
 ];
 
 /** The ids that `row` holds under `reference`; none when the rule is for rows of another kind. */
-export function referredIds(row: Row, { field, when }: Reference): string[] {
-  if (when && !when.some((kind) => "kind" in row && row.kind === kind)) return [];
-  let values: unknown[] = [row];
-  for (const key of field.split(".")) values = values.flatMap((value) => (value as Record<string, unknown>)[key]);
-  return values.filter((value) => typeof value === "string");
+export function referredIds(row: Row, { field, when }: Reference): readonly string[] {
+  const fields = row as unknown as Record<string, unknown>;
+  if (when && !when.includes(fields.kind as RelationKind)) return [];
+  const value = field.includes(".") ? nested(fields, field) : fields[field];
+  return typeof value === "string" ? [value] : Array.isArray(value) ? value : [];
+}
+
+function nested(fields: Record<string, unknown>, path: string): unknown[] {
+  const [list = "", key = ""] = path.split(".");
+  return (fields[list] as Record<string, unknown>[]).map((item) => item[key]);
 }

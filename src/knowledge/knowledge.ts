@@ -1,5 +1,5 @@
 import type { Catalogue } from "../contract/catalogue.js";
-import { groupBy } from "../contract/collections.js";
+import { groupBy, put } from "../contract/collections.js";
 import type { Diagnostic, Location, SkippedFile } from "../contract/diagnostic.js";
 import { ownName } from "../contract/ids.js";
 import type { Duty, Knowledge, Step, Suggestion, Unit, UnitBody } from "../contract/knowledge.js";
@@ -37,6 +37,7 @@ export class PythonKnowledge implements Knowledge {
   private readonly survey: Survey;
   private readonly bodies: Bodies;
   private readonly atlas: Atlas | undefined;
+  private readonly units = new Map<string, Unit>();
   private analysed: Analysis | undefined;
   private entryRows: EntryRow[] | undefined;
   private projectName: string | undefined;
@@ -95,8 +96,9 @@ export class PythonKnowledge implements Knowledge {
   }
 
   unit(id: string): Unit | undefined {
-    const definition = this.survey.program.definition(id);
-    return definition && unitOf(definition);
+    const known = this.units.get(id);
+    const definition = known ? undefined : this.survey.program.definition(id);
+    return definition ? put(this.units, id, unitOf(definition)) : known;
   }
 
   lookUp(written: string): Unit | Diagnostic {

@@ -1,18 +1,32 @@
 /** Derives every row of a core from a selection. Build and verify both come through here. */
+
 import { getOrCreate, present } from "../contract/collections.js";
 import type { Guard, Knowledge, Line } from "../contract/knowledge.js";
-import { sortedBy } from "../contract/order.js";
+import { compareText } from "../contract/order.js";
 import type { ConditionRow, Core, Policy, Tables, UnitRow } from "../contract/pack.js";
 import { REFERENCES, referredIds } from "../contract/references.js";
 import { ancestorsOf, type Owner, partialOwner, spanIn, wholeOwner } from "./owners.js";
 import { guardsOver, type Selection, shownLines } from "./selection.js";
 
 export function assemble(knowledge: Knowledge, policy: Policy, selection: Selection): Core {
+  return withUnits(assembleShown(knowledge, policy, selection), knowledge, selection);
+}
+
+/** All that core.md is rendered from, which is every table but `units`. */
+export function assembleShown(knowledge: Knowledge, policy: Policy, selection: Selection): Core {
   const entries = knowledge.entries.filter(({ id, primary }) => primary || selection.entries.includes(id));
-  return { name: knowledge.name, policy, ...assembleTables(knowledge, selection, entries) };
+  return { name: knowledge.name, policy, ...shownTables(knowledge, selection, entries) };
 }
 
 export function assembleTables(knowledge: Knowledge, selection: Selection, entries: Tables["entries"]): Tables {
+  return withUnits(shownTables(knowledge, selection, entries), knowledge, selection);
+}
+
+function withUnits<T extends Tables>(tables: T, knowledge: Knowledge, selection: Selection): T {
+  return { ...tables, units: byId(referredUnits(tables, ownersOf(knowledge, selection), knowledge)) };
+}
+
+function shownTables(knowledge: Knowledge, selection: Selection, entries: Tables["entries"]): Tables {
   const owners = ownersOf(knowledge, selection);
   const tables: Tables = {
     units: [],
@@ -35,7 +49,6 @@ export function assembleTables(knowledge: Knowledge, selection: Selection, entri
     for (const line of shown) addLine(tables, unit, line, present(owners.get(unit), `owner of ${unit}`));
     tables.roles.push(...body.roles.filter(({ sources }) => sources.every((id) => ids.has(id))));
   }
-  tables.units = referredUnits(tables, owners, knowledge);
   return sortedTables(tables);
 }
 
@@ -69,8 +82,8 @@ function addLine(tables: Tables, unit: string, line: Line, owner: Owner): void {
     heads,
   });
   if (opens) tables.conditions.push(conditionRow(opens, owner));
-  tables.relations.push(...line.relations.map((row) => ({ ...row, source: id, conditions })));
-  tables.unknowns.push(...line.unknowns.map((row) => ({ ...row, source: id })));
+  for (const row of line.relations) tables.relations.push({ ...row, source: id, conditions });
+  for (const row of line.unknowns) tables.unknowns.push({ ...row, source: id });
 }
 
 function conditionRow(guard: Guard, owner: Owner): ConditionRow {
@@ -104,7 +117,6 @@ function referredUnits(tables: Tables, owners: ReadonlyMap<string, Owner>, knowl
 
 /** All but the blocks, whose order is the reading order. */
 function sortedTables(tables: Tables): Tables {
-  const byId = <T extends { id: string }>(rows: T[]): T[] => sortedBy(rows, ({ id }) => id);
   return {
     units: byId(tables.units),
     owners: byId(tables.owners),
@@ -119,4 +131,8 @@ function sortedTables(tables: Tables): Tables {
     outline: byId(tables.outline),
     facts: byId(tables.facts),
   };
+}
+
+function byId<T extends { id: string }>(rows: T[]): T[] {
+  return rows.toSorted((a, b) => compareText(a.id, b.id));
 }

@@ -1,5 +1,5 @@
 /** The text that a pack's digests cover. */
-import { present, sum } from "../contract/collections.js";
+import { present, put, sum } from "../contract/collections.js";
 import { digestOf } from "../contract/digest.js";
 import { MODULE_NAME, pathOf, rowId, unitId } from "../contract/ids.js";
 import type { Knowledge, Line, Range, UnitBody } from "../contract/knowledge.js";
@@ -14,8 +14,11 @@ export interface Owner {
   parts: readonly Range[];
 }
 
+/** Each trial of a selection asks again. */
+const wholeOwners = new WeakMap<UnitBody, Owner>();
+
 export function wholeOwner(body: UnitBody): Owner {
-  return ownerOf(body, [body], true);
+  return wholeOwners.get(body) ?? put(wholeOwners, body, ownerOf(body, [body], true));
 }
 
 /** For module and class code, where only the statements that are shown are owned. */
@@ -29,7 +32,8 @@ export function partialOwner(body: UnitBody, shown: readonly Line[]): Owner {
   return ownerOf(body, parts, false);
 }
 
-export function spanIn({ parts }: Owner, { start, end }: Range): Span {
+export function spanIn({ parts, body, row }: Owner, { start, end }: Range): Span {
+  if (row.whole) return [start - body.start, end - body.start];
   const part = present(
     parts.findLast((each) => each.start <= start),
     "part of an owner",
@@ -57,8 +61,7 @@ export function chargesFor(unit: string, lines: readonly Line[], knowledge: Know
 }
 
 export function wholeCharge(unit: string, knowledge: Knowledge): Body {
-  const body = knowledge.body(unit);
-  return { id: unit, bytes: bytesOf(body, body), within: ancestorsOf(unit, knowledge) };
+  return { id: unit, bytes: wholeOwner(knowledge.body(unit)).row.bytes, within: ancestorsOf(unit, knowledge) };
 }
 
 function ownerOf(body: UnitBody, parts: readonly Range[], whole: boolean): Owner {

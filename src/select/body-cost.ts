@@ -3,7 +3,8 @@ import type { Body } from "./model.js";
 
 /** Each body is charged once, and one that lies inside another selected body is free. */
 export function bodyCost(bodies: Iterable<Body>): number {
-  const selected = new Map(Array.from(bodies, (body) => [body.id, body]));
+  const selected = new Map<string, Body>();
+  for (const body of bodies) selected.set(body.id, body);
   return sum(selected.values(), (body) => (liesInside(body, selected) ? 0 : body.bytes));
 }
 

@@ -1,5 +1,6 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, type Stats } from "node:fs";
 import { join } from "node:path";
+import { getOrCreate } from "../contract/collections.js";
 import { CannotRun } from "../contract/diagnostic.js";
 import { findRepository, gitPaths } from "./git.js";
 import { IgnoreRules } from "./ignore-rules.js";
@@ -25,10 +26,21 @@ export function listFiles(root: string, options: ListOptions): Listed {
   return listing.result();
 }
 
+/** One look at a folder answers for all that is in it, which is much quicker than to ask after each path. */
 function diskLayout(root: string): Layout {
+  const folders = new Map<string, Map<string, Dirent> | null>();
+  /** Null if its folder cannot be read, and undefined if that has no such name. */
+  const entryAt = (path: string): Dirent | null | undefined => {
+    const cut = path.lastIndexOf("/") + 1;
+    const entries = getOrCreate(folders, path.slice(0, cut), () => entriesByName(join(root, path.slice(0, cut))));
+    return entries ? entries.get(path.slice(cut)) : null;
+  };
   return {
-    exists: (path) => existsSync(join(root, path)),
+    exists: (path) => (path.endsWith("/") || entryAt(path) !== undefined) && existsSync(join(root, path)),
     kindOf(path) {
+      const entry = path.includes("\uFFFD") ? null : entryAt(path);
+      if (entry) return kindOf(entry);
+      // The file system may know it under another case or form of its name.
       try {
         return kindOf(lstatSync(join(root, path)));
       } catch (error) {
@@ -39,6 +51,14 @@ function diskLayout(root: string): Layout {
       }
     },
   };
+}
+
+function entriesByName(folder: string): Map<string, Dirent> | null {
+  try {
+    return new Map(readdirSync(folder, { withFileTypes: true }).map((entry) => [entry.name, entry]));
+  } catch {
+    return null;
+  }
 }
 
 function kindOf(type: Stats | Dirent): FileKind {

@@ -1,6 +1,7 @@
 import { lstatSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import type { ListOptions } from "./listing.js";
+import type { Content } from "./read.js";
 import { stillHolds, type Trace, traced } from "./trace.js";
 import type { Tree } from "./tree.js";
 
@@ -13,22 +14,30 @@ export class Watch {
   /** What is read through this is watched. */
   readonly tree: Tree;
   private readonly trace: Trace;
-  private stamps: (Stats | null)[] = [];
+  private readonly stamps = new Map<string, Stats | null>();
 
   constructor(
     private readonly root: string,
     private readonly source: Tree,
     private readonly wanted: ListOptions["wanted"],
   ) {
-    ({ tree: this.tree, trace: this.trace } = traced(source));
+    const bytes = (path: string): Content => {
+      // Taken before the contents are read, so that an edit in between shows next time.
+      if (!this.stamps.has(path)) this.stamps.set(path, this.stampOf(path));
+      return source.bytes(path);
+    };
+    ({ tree: this.tree, trace: this.trace } = traced({ ...source, bytes }));
   }
 
   hasChanged(): boolean {
-    // Taken before the contents are read, so that an edit in between shows next time.
-    const stamps = this.trace.map(([question]) => (question[0] === "bytes" ? this.stampOf(question[1]) : null));
-    const touched = this.trace.filter((_, at) => !isUntouched(this.stamps[at], stamps[at]));
+    const fresh = new Map<string, Stats | null>();
+    const touched = this.trace.filter(([[what, path]]) => {
+      if (what !== "bytes") return true;
+      const stamp = this.stampOf(path);
+      return !isUntouched(this.stamps.get(path), stamp) && fresh.set(path, stamp);
+    });
     if (!stillHolds(touched, this.source, this.wanted)) return true;
-    this.stamps = stamps;
+    for (const [path, stamp] of fresh) this.stamps.set(path, stamp);
     return false;
   }
 

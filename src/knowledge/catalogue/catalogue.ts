@@ -45,6 +45,7 @@ export class PythonCatalogue implements Catalogue {
 
   textOf({ unit, bounds }: Passage): string {
     const { text } = present(this.survey.program.file(pathOf(unit)), `file of ${unit}`);
+    if (bounds.length === 2) return text.slice(bounds[0], bounds[1]);
     return bounds.flatMap((start, at) => (at % 2 === 0 ? [text.slice(start, bounds[at + 1])] : [])).join("\n");
   }
 

@@ -94,7 +94,7 @@ function gains(entry: Entry, { project, ranking }: Context): (unit: Definition) 
   const known = new Map<Definition, number>();
   return (unit) =>
     getOrCreate(known, unit, () => {
-      const { drives, setsUp } = wordTraits(unit);
+      const { drives, setsUp } = wordTraits(unit.scope.name);
       const named = drives ? GAIN.drivingName : 0;
       if (!ranking.isShortlisted(unit) || rivals.length === 0) return named;
       const gain =

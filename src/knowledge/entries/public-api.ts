@@ -32,9 +32,12 @@ export function publicApi(root: SourceFile, code: CodeIndex, modules: readonly S
   const { program } = code;
   const starts = new Map<Definition, number>();
   const add = (file: SourceFile, factor: number): void => {
-    for (const unit of exportsOf(file, code, file === root).flatMap((exported) => callableParts(exported, code))) {
-      const isCalledInside = unit.scope.name !== "__init__" && code.of(unit).callers.length > 0;
-      if (!starts.has(unit)) starts.set(unit, factor * (isCalledInside ? ALSO_CALLED_INSIDE : 1));
+    for (const exported of exportsOf(file, code, file === root)) {
+      for (const unit of callableParts(exported, code)) {
+        if (starts.has(unit)) continue;
+        const isCalledInside = unit.scope.name !== "__init__" && code.of(unit).callers.length > 0;
+        starts.set(unit, factor * (isCalledInside ? ALSO_CALLED_INSIDE : 1));
+      }
     }
   };
   add(root, 1);
@@ -80,5 +83,6 @@ function callableParts(exported: Definition, { program }: CodeIndex): Definition
   const info = hierarchy.of(exported);
   return (info.isException ? [] : info.memberNames)
     .filter((name) => !name.startsWith("_") || name === "__init__" || name === "__call__")
-    .flatMap((name) => hierarchy.method(info, name) ?? []);
+    .map((name) => hierarchy.method(info, name))
+    .filter((method) => method !== null);
 }

@@ -148,12 +148,13 @@ export class CallGraph {
     const { hierarchy } = this.program;
     const info = hierarchy.of(type);
     const hasFramework = info.foreignBases.some((base) => !isBuiltin(base)) && !info.isException;
-    return info.memberNames.flatMap((name) => {
-      const method = hierarchy.method(info, name);
-      if (!method) return [];
-      const isUnclaimed = hasFramework && !name.startsWith("_") && this.code.of(method).callers.length === 0;
-      return isUnclaimed || name === "__call__" || name === "__init__" ? [method] : [];
-    });
+    const targets: Definition[] = [];
+    for (const name of info.memberNames) {
+      const isSpecial = name === "__call__" || name === "__init__";
+      const method = isSpecial || (hasFramework && !name.startsWith("_")) ? hierarchy.method(info, name) : null;
+      if (method && (isSpecial || this.code.of(method).callers.length === 0)) targets.push(method);
+    }
+    return targets;
   }
 
   private onOrdinaryPath(unit: Definition, statement: number): number {

@@ -1,8 +1,10 @@
 /** Which units are worth a slot. It only ranks: nothing here is evidence. */
+
 import { sum } from "../../contract/collections.js";
 import type { Suggestion } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import { type Definition, isFunction } from "../../python/link/source-file.js";
+import { UnitTable } from "../../python/link/unit-table.js";
 import type { Entries } from "../entries/find.js";
 import type { Reach } from "../graph/reach.js";
 import type { Project } from "../project.js";
@@ -24,6 +26,7 @@ const FLATTENING = 0.4;
 export class Ranking {
   readonly reach: Reach;
   readonly traits: Traits;
+  private readonly plainNames = new UnitTable<string>();
   private measured: Map<Definition, Measures> | undefined;
 
   constructor(
@@ -44,16 +47,17 @@ export class Ranking {
     const merits = new Map([...chosen, ...this.shortlist.keys()].map((unit) => [unit, this.meritOf(unit)]));
     this.addDeclarations(merits);
     const best = Math.max(...merits.values());
-    const waiting = new Map([...merits].filter(([unit]) => !chosen.includes(unit)));
+    const waiting = [...merits].flatMap(([unit, merit]) => (chosen.includes(unit) ? [] : [{ unit, merit }]));
     const taken: Definition[] = [];
     const take = (like: Definition): void => {
       taken.push(like);
-      for (const [unit, merit] of waiting) waiting.set(unit, merit * this.novelty(unit, like));
+      for (const each of waiting) each.merit *= this.novelty(each.unit, like);
     };
     chosen.forEach(take);
-    while (waiting.size > 0) {
-      const [unit] = [...waiting].reduce((a, b) => (b[1] > a[1] ? b : a));
-      waiting.delete(unit);
+    while (waiting.length > 0) {
+      const next = waiting.reduce((a, b) => (b.merit > a.merit ? b : a));
+      const { unit } = next;
+      waiting.splice(waiting.indexOf(next), 1);
       const answer = accept(unit);
       if (answer === "full") break;
       if (answer === "taken") take(unit);
@@ -114,9 +118,11 @@ export class Ranking {
 
   /** What is left of a unit's worth once `like` is in the pack. */
   private novelty(unit: Definition, like: Definition): number {
-    const [own, other] = [plainName(unit), plainName(like)];
-    const isNamesake = own === other || own === `a${other}` || `a${own}` === other;
     const sameFile = unit.file === like.file ? LEFT.sameFile : 1;
+    const own = this.plainNames.get(unit) ?? this.plainNames.set(unit, plainName(unit));
+    const other = this.plainNames.get(like) ?? this.plainNames.set(like, plainName(like));
+    const isNamesake =
+      Math.abs(own.length - other.length) <= 1 && (own === other || own === `a${other}` || `a${own}` === other);
     if (!isNamesake || unit.scope.kind !== like.scope.kind || !isFunction(unit)) return sameFile;
     const calls = (a: Definition, b: Definition): boolean => this.project.graph.from(a).some(({ to }) => to === b);
     if (calls(unit, like) || calls(like, unit)) return sameFile;

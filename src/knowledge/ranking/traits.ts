@@ -1,15 +1,15 @@
 /** The measures of a unit from which its merit is reckoned. Counts are taken as logarithms. */
 
-import { getOrCreate, groupBy, sum } from "../../contract/collections.js";
+import { getOrCreate, put, sum } from "../../contract/collections.js";
 import type { Role } from "../../contract/vocabulary.js";
-import { type Definition, isFunction } from "../../python/link/source-file.js";
+import { type Definition, isFunction, type SourceFile } from "../../python/link/source-file.js";
 import { UnitTable } from "../../python/link/unit-table.js";
 import type { Edge } from "../graph/call-graph.js";
 import type { Reach } from "../graph/reach.js";
 import type { Project } from "../project.js";
 import type { Proofs } from "../proofs/proofs.js";
 import { NOTABLE } from "../rules/rule.js";
-import { wordTraits } from "./words.js";
+import { isSidePlace, type WordTraits, wordTraits } from "./words.js";
 
 export type Measures = Record<string, number | boolean>;
 
@@ -17,9 +17,16 @@ const log = Math.log1p;
 /** A callee with this much behind it is a part of the program, not a helper. */
 const PART_WEIGHT = 15;
 
+interface FileTraits {
+  weight: number;
+  depth: number;
+  isSide: boolean;
+}
+
 export class Traits {
   private readonly totals = new Map<Definition, number>();
-  private readonly namesakes: Map<string, Definition[]>;
+  private readonly names = new Map<string, { namesakes: number; words: WordTraits }>();
+  private readonly files = new Map<SourceFile, FileTraits>();
   private readonly whole: number;
   private readonly leads = new UnitTable<number>();
   /** The edges behind which each unit was last counted. */
@@ -31,9 +38,10 @@ export class Traits {
     private readonly reach: Reach,
   ) {
     this.whole = reach.extentBeyond([]);
-    this.namesakes = groupBy(reach.units, ({ scope }) => scope.name);
     for (const unit of reach.units) {
-      const [closeness, weight] = [reach.closeness(unit), reach.weight(unit)];
+      this.named(unit).namesakes++;
+      const closeness = reach.closeness(unit);
+      const weight = reach.weight(unit);
       for (const { to, strength } of project.graph.from(unit))
         this.leads.set(to, Math.max(this.leads.get(to) ?? 0, strength * closeness * weight));
     }
@@ -44,9 +52,10 @@ export class Traits {
     const { project, reach } = this;
     const { scope, file, parent } = unit;
     const edges = project.graph.from(unit).filter(({ to }) => to.scope.kind !== "class");
-    const callers = project.code.of(unit).callers.map(({ from }) => from);
-    const statements = project.code.of(unit).working.length;
-
+    const { callers, working } = project.code.of(unit);
+    const statements = working.length;
+    const { namesakes, words } = this.named(unit);
+    const home = this.files.get(file) ?? put(this.files, file, this.ofFile(file));
     return {
       closeness: Math.log(0.01 + reach.closeness(unit)),
       behind: log(reach.weight(unit)),
@@ -54,21 +63,28 @@ export class Traits {
       statements: log(Math.min(statements, 60)),
       isTiny: statements <= 2,
       parts: log(sum(edges, ({ to, strength }) => strength * Math.min(1, reach.weight(to) / PART_WEIGHT))),
-      calleeFiles: log(new Set(edges.map(({ to }) => to.file).filter((other) => other !== file)).size),
+      calleeFiles: log(countOthers(edges, ({ to }) => to.file, file)),
       onward: log(this.countOnward(edges)),
-      callers: log(new Set(callers).size),
-      callerFiles: log(new Set(callers.map((from) => from.file).filter((other) => other !== file)).size),
-      namesakes: Math.log(this.namesakes.get(scope.name)?.length ?? 1),
+      callers: log(countOthers(callers, ({ from }) => from, null)),
+      callerFiles: log(countOthers(callers, ({ from }) => from.file, file)),
+      namesakes: Math.log(Math.max(1, namesakes)),
       classWeight: parent?.scope.kind === "class" ? this.share(parent) : 0,
-      fileWeight: this.share(file.module),
-      depth: file.path.split("/").filter((part) => part !== "src").length,
+      fileWeight: home.weight,
+      depth: home.depth,
       documentation: log(this.documentation(unit) / 200),
       isMethod: scope.kind === "method",
       isNested: parent !== null && isFunction(parent),
       isPrivate: /^_[^_]/.test(scope.name),
       isInitializer: scope.name === "__init__",
       isOtherSpecial: /^__(?!init__|call__|enter__|exit__)\w+__$/.test(scope.name),
-      ...wordTraits(unit),
+      drives: words.drives,
+      setsUp: words.setsUp,
+      keeps: words.keeps,
+      ends: words.ends,
+      looks: words.looks,
+      namesSubject: words.namesSubject,
+      isOneWord: words.isOneWord,
+      inSidePlace: home.isSide,
     };
   }
 
@@ -90,6 +106,15 @@ export class Traits {
       roles: log(new Set(all.map(({ role }) => role)).size),
       proofs: log(direct.filter(({ weight }) => weight >= NOTABLE).length),
     };
+  }
+
+  private named({ scope: { name } }: Definition): { namesakes: number; words: WordTraits } {
+    return this.names.get(name) ?? put(this.names, name, { namesakes: 0, words: wordTraits(name) });
+  }
+
+  private ofFile({ module, path }: SourceFile): FileTraits {
+    const depth = path.split("/").filter((part) => part !== "src").length;
+    return { weight: this.share(module), depth, isSide: isSidePlace(path) };
   }
 
   /** The distinct units that lie two steps away. */
@@ -122,4 +147,11 @@ export class Traits {
     const first = code.statements[0] === undefined ? undefined : code.statement(code.statements[0]);
     return first?.kind === "filler" ? first.end - first.start : 0;
   }
+}
+
+/** The distinct keys, apart from `own`. */
+function countOthers<T, K>(items: readonly T[], keyOf: (item: T) => K, own: K | null): number {
+  if (items.length < 2) return items.length === 1 && keyOf(items[0] as T) !== own ? 1 : 0;
+  const keys = new Set<K | null>(items.map(keyOf));
+  return keys.size - (keys.has(own) ? 1 : 0);
 }

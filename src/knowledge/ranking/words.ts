@@ -1,6 +1,5 @@
 /** What programmers' usual words suggest of a unit. They only rank: a name proves nothing. */
 import { words } from "../../python/link/known-names.js";
-import type { Definition } from "../../python/link/source-file.js";
 
 const DRIVES =
   words(`run main start serve work execute exec dispatch process handle loop call send request invoke perform
@@ -27,16 +26,19 @@ export interface WordTraits {
   looks: boolean;
   namesSubject: boolean;
   isOneWord: boolean;
-  inSidePlace: boolean;
 }
 
-export function wordTraits({ scope, file }: Definition): WordTraits {
-  const parts = scope.name
+export function isSidePlace(path: string): boolean {
+  return SIDE_PLACES.test(path);
+}
+
+export function wordTraits(name: string): WordTraits {
+  const parts = name
     .replace(/([a-z])([A-Z])/g, "$1_$2")
     .toLowerCase()
     .split("_")
     .filter((part) => part !== "");
-  const isSpecial = scope.name.startsWith("__") && scope.name !== "__call__";
+  const isSpecial = name.startsWith("__") && name !== "__call__";
   const starts = (verbs: ReadonlySet<string>): boolean => !isSpecial && verbs.has(parts[0] ?? "");
   return {
     drives: starts(DRIVES),
@@ -46,6 +48,5 @@ export function wordTraits({ scope, file }: Definition): WordTraits {
     looks: starts(LOOKS),
     namesSubject: parts.some((part) => SUBJECTS.has(part)),
     isOneWord: parts.length === 1,
-    inSidePlace: SIDE_PLACES.test(file.path),
   };
 }

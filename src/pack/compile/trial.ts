@@ -2,7 +2,7 @@ import { sum } from "../../contract/collections.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import { encodedBytes } from "../../contract/message.js";
 import type { Core, Policy } from "../../contract/pack.js";
-import { assemble } from "../assemble.js";
+import { assemble, assembleShown } from "../assemble.js";
 import { render } from "../render/render.js";
 import type { Selection } from "../selection.js";
 import { coreLimit } from "./core-limit.js";
@@ -23,11 +23,11 @@ export class Trial {
   }
 
   bytes(selection: Selection): number {
-    return encodedBytes(render(this.core(selection)));
+    return encodedBytes(render(assembleShown(this.knowledge, this.policy, selection)));
   }
 
   fits(selection: Selection, limit: number = this.limit): boolean {
-    const core = this.core(selection);
+    const core = assembleShown(this.knowledge, this.policy, selection);
     return (
       sum(core.owners, ({ bytes }) => bytes) <= this.policy.settings.budget.bodyBytes &&
       encodedBytes(render(core)) <= limit

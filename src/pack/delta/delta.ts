@@ -1,5 +1,5 @@
 /** A delta as a pure function of source, facts, what a task found, and the room in its message. */
-import { present, put } from "../../contract/collections.js";
+import { present, put, sum } from "../../contract/collections.js";
 import { type Delta, deltaFaults } from "../../contract/delta.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import type { Knowledge } from "../../contract/knowledge.js";
@@ -111,9 +111,10 @@ class DeltaTrial {
   }
 
   private bodiesFit(draft: Draft): boolean {
-    return (
-      bodyCost([...this.held(draft), ...this.needs(draft).flatMap(({ bodies }) => bodies)]) <= this.inputs.bodyBytes
-    );
+    const bodies = this.held(draft);
+    for (const need of this.needs(draft)) bodies.push(...need.bodies);
+    const { bodyBytes } = this.inputs;
+    return sum(bodies, ({ bytes }) => bytes) <= bodyBytes || bodyCost(bodies) <= bodyBytes;
   }
 
   private needs({ blocks }: Draft): Need[] {

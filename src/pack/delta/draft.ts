@@ -33,12 +33,12 @@ export interface Draft {
 export function withPart(draft: Draft, part: Part, required = false): Draft | null {
   const { unit, rank, why, lines } = part;
   const held = draft.blocks.find((block) => block.unit === unit);
-  const others = draft.blocks.filter((block) => block !== held);
+
   const placed =
     held ??
     part.purposes
       .map((purpose): Placed => ({ unit, purpose, lane: LANE_OF_PURPOSE[purpose], required }))
-      .find((block) => required || laneFaults([...others, block]).length === 0);
+      .find((block) => required || laneFaults([...draft.blocks, block]).length === 0);
   if (!placed) return null;
   const block: DraftBlock = {
     ...placed,
@@ -46,6 +46,6 @@ export function withPart(draft: Draft, part: Part, required = false): Draft | nu
     why: [...new Set([...(held?.why ?? []), ...why])],
     lines: [...new Set([...(held?.lines ?? []), ...lines])],
   };
-  const blocks = held ? draft.blocks.map((each) => (each === held ? block : each)) : [...others, block];
+  const blocks = held ? draft.blocks.map((each) => (each === held ? block : each)) : [...draft.blocks, block];
   return { ...draft, blocks: blocks.sort((a, b) => a.rank - b.rank) };
 }

@@ -61,11 +61,18 @@ export class Plan {
 
   /** For the room that is left. */
   *moreLines(): Iterable<Part> {
-    yield* this.deepen(3, 8);
-    yield* this.deepen(10, 4);
-    yield* this.deepen(3, MOST_LINES / 2);
-    yield* this.deepen(this.leads.length, 6);
-    yield* this.deepen(10, MOST_LINES);
+    const rounds = [
+      [3, 8],
+      [10, 4],
+      [3, MOST_LINES / 2],
+      [this.leads.length, 6],
+      [10, MOST_LINES],
+    ] as const;
+    // A line that was offered is either shown by now, or has even less room.
+    const offered = new Set<Line | undefined>();
+    for (const [leads, depth] of rounds)
+      for (const part of this.deepen(leads, depth))
+        if (!offered.has(part.lines[0]) && offered.add(part.lines[0])) yield part;
   }
 
   /** The header and the best lines of the first leads, a line of each by turns. */

@@ -6,6 +6,7 @@ import { visible } from "../../contract/masking.js";
 export const CODE_INDENT = "    ";
 
 export function code(text: string): string {
+  if (!text.includes("`")) return `\`${visible(text)}\``;
   const longest = Math.max(0, ...Array.from(text.matchAll(/`+/g), ([run]) => run.length));
   const [fence, space] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
   return `${fence}${space}${visible(text)}${space}${fence}`;

@@ -90,6 +90,7 @@ export class Binder {
   /** A bare `x: T` speaks for the later assignments to `x`. */
   private spreadDeclaredTypes(): void {
     const { bindings, expressions } = this.facts;
+    if (!bindings.some(({ value, annotation }) => value === NONE && annotation !== NONE)) return;
     for (const { bound } of this.namespaces.filter(Boolean)) {
       for (const all of bound.values()) {
         let declared = NONE;
@@ -166,7 +167,7 @@ export class Binder {
     if (own === 0) return here;
     if (!this.isClass(own) && this.owns(own, name)) {
       const reach = here.found.length > 0 ? here : this.from(name, own, NONE, 0);
-      return { ...reach, certain: true };
+      return reach.certain ? reach : { found: reach.found, certain: true, cut: reach.cut };
     }
     if (here.certain) return here;
     const outer = this.fromEnclosing(name, own, timing === "annotation");
@@ -194,8 +195,8 @@ export class Binder {
   private from(name: string, scope: number, clause: number, at: number): Reach {
     const all = this.boundIn(scope, name);
     const now = this.at(name, scope, clause, at);
+    if (all.length === 0 || row(all, all.length - 1).at <= at) return now;
     const next = countUpTo(all, (bound) => bound.at <= at);
-    if (next === all.length) return now;
     const later = all.slice(next, next + MAX_REACHING + 1).filter(({ mode }) => mode !== "narrow");
     const ever = joined(now, later);
     if (scope !== 0) return ever;

@@ -45,10 +45,12 @@ export class Builder {
   /** When the names that the walk now meets are looked up. */
   private timing: Timing = "now";
   readonly hasTypeComments: boolean;
+  readonly isAscii: boolean;
   private nesting = 0;
   private readonly timesDefined = new Map<string, number>();
 
   constructor(readonly source: string) {
+    this.isAscii = Buffer.byteLength(source) === source.length;
     this.hasTypeComments = /#\s*type:/.test(source);
     this.scope = this.addScope("module", MODULE_NAME, 0, source.length);
   }
@@ -98,7 +100,8 @@ export class Builder {
   }
 
   name(name: string, at: number): ExprId {
-    const inline = this.inlineScopes.findLast((names) => names.has(name))?.get(name);
+    const inline =
+      this.inlineScopes.length > 0 ? this.inlineScopes.findLast((names) => names.has(name))?.get(name) : undefined;
     const expr: NameExpr = { is: "name", name, bindings: inline === undefined ? [] : [inline] };
     if (inline === undefined) this.binder.use(expr, this.scope, this.clause, at, this.timing);
     return this.add(expr);

@@ -39,13 +39,13 @@ export class Writer {
 
   ints(values: readonly number[]): this {
     this.int(values.length);
-    for (const value of values) this.int(value);
+    for (let index = 0; index < values.length; index++) this.int(values[index] as number);
     return this;
   }
 
   list<T>(items: readonly T[], write: (out: Writer, item: T) => void): this {
     this.int(items.length);
-    for (const item of items) write(this, item);
+    for (let index = 0; index < items.length; index++) write(this, items[index] as T);
     return this;
   }
 

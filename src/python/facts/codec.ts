@@ -56,7 +56,7 @@ function writeScope(out: Writer, scope: Scope): void {
   out.text(scope.kind).text(scope.name).text(scope.qualifiedName).int(scope.parent).int(scope.clause);
   out.int(scope.start).int(scope.end).int(scope.header).ints(scope.decorators).list(scope.parameters, writeParameter);
   out.ints(scope.bases).int(scope.metaclass).int(scope.returnType).ints(scope.returns).ints(scope.yields);
-  out.list(scope.members, (_, [name, bindings]) => out.text(name).ints(bindings));
+  out.list(scope.members, (_, member) => out.text(member[0]).ints(member[1]));
 }
 
 function readScope(from: Reader): Scope {

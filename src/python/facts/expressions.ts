@@ -24,11 +24,11 @@ export function lower(b: Builder, node: Node | undefined): ExprId {
 /** Python compares identifiers in their NFKC form. */
 export function identifier(b: Builder, node: Node): string {
   const name = b.text(node);
-  return /^\w*$/.test(name) ? name : name.normalize("NFKC");
+  return b.isAscii || /^\w*$/.test(name) ? name : name.normalize("NFKC");
 }
 
 function lowerCompound(b: Builder, node: Node): ExprId {
-  const [first, second, third] = node.children;
+  const { 0: first, 1: second, 2: third } = node.children;
   switch (node.type) {
     case "attribute":
     case "member_type": {
@@ -136,11 +136,11 @@ function isStarred(b: Builder, node: Node): boolean {
 }
 
 function lowerCall(b: Builder, node: Node): ExprId {
-  const [callee, list] = node.children;
+  const { 0: callee, 1: list } = node.children;
   if (!callee || !list || node.children.length > 2) return lowerParts(b, node);
   const call = newCall(b, callee, lower(b, callee));
   for (const argument of list.type === "argument_list" ? list.children : [list]) {
-    const [name, value] = argument.children;
+    const { 0: name, 1: value } = argument.children;
     if (argument.type === "keyword_argument" && name) call.keywords.push([identifier(b, name), lower(b, value)]);
     else if (argument.type === "dictionary_splat") call.keywords.push(["", lower(b, argument)]);
     else {
@@ -214,13 +214,19 @@ function lowerText(b: Builder, strings: Node[]): ExprId {
       }
     }
   }
-  const isBytes = /^r?br?["']/i.test(b.source.slice(strings[0]?.start, (strings[0]?.start ?? 0) + 3));
-  return b.add({ is: "text", text: text.slice(0, MAX_TEXT), holes, ...(isBytes && { isBytes }) });
+  const start = strings[0]?.start ?? 0;
+  const expr: Expr = { is: "text", text: text.slice(0, MAX_TEXT), holes };
+  if (!isQuote(b.source[start]) && /^r?br?["']/i.test(b.source.slice(start, start + 3))) expr.isBytes = true;
+  return b.add(expr);
+}
+
+function isQuote(char: string | undefined): boolean {
+  return char === '"' || char === "'";
 }
 
 function literalText(b: Builder, string: Node): string {
   const head = b.source.slice(string.start, Math.min(string.end, string.start + 6));
-  const [opening = "", quote = ""] = /^[a-z]*("""|'''|"|'|`)/i.exec(head) ?? [];
+  const { 0: opening = "", 1: quote = "" } = /^[a-z]*("""|'''|"|'|`)/i.exec(head) ?? [];
   const start = string.start + opening.length;
   return b.source.slice(start, Math.min(string.end - quote.length, start + MAX_TEXT));
 }
@@ -352,11 +358,15 @@ export function assign(
   annotation: ExprId = NONE,
 ): void {
   if (!target) return;
-  const [first, ...rest] = target.children;
+  if (target.type === "identifier") {
+    bindName(identifier(b, target), value);
+    return;
+  }
+  const first = target.children[0];
+  const rest = target.children.slice(1);
   const isWrapped = target.type === "tuple_pattern" && rest.length === 0 && !b.text(target).includes(",");
   b.descend();
-  if (target.type === "identifier") bindName(identifier(b, target), value);
-  else if (target.type === "attribute" || target.type === "subscript") {
+  if (target.type === "attribute" || target.type === "subscript") {
     const of = lower(b, first);
     const name = target.type === "attribute" && rest[0] ? attributeName(b, rest[0]) : null;
     if (name !== null) b.forgetNarrowing(b.text(target));

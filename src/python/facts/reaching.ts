@@ -15,7 +15,7 @@ export interface Bound {
 }
 
 export interface Reach {
-  found: Bound[];
+  found: readonly Bound[];
   /** One of them must have run. */
   certain: boolean;
   /** There were more than could be looked at. */
@@ -25,14 +25,22 @@ export interface Reach {
 /** Keeps generated files linear. */
 export const MAX_REACHING = 64;
 const NO_CLAUSES: Clause[] = [];
+const UNBOUND: Reach = { found: [], certain: false, cut: false };
 
 export class Reaching {
   private readonly chains: Clause[][] = [];
 
   constructor(private readonly facts: FileFacts) {}
 
-  /** Walks back from the use to the nearest binding that must have run, then adds those a loop carries round. */
   at(all: readonly Bound[], clause: number, at: number): Reach {
+    const only = all[0];
+    if (!only) return UNBOUND;
+    const isPlain = all.length === 1 && only.mode === "plain" && (only.clause === NONE || only.clause === clause);
+    return isPlain && only.at <= at ? { found: all, certain: true, cut: false } : this.search(all, clause, at);
+  }
+
+  /** Walks back from the use to the nearest binding that must have run, then adds those a loop carries round. */
+  private search(all: readonly Bound[], clause: number, at: number): Reach {
     const around = this.chain(clause);
     const before = countUpTo(all, (bound) => bound.at <= at);
     const found: Bound[] = [];

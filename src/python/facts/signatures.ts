@@ -20,7 +20,7 @@ export function lowerSignature(b: Builder, definition: Node, headerEnd: number, 
   if (nodes.length > MAX_PARAMETERS)
     throw new PastLimit(`it has a function with more than ${MAX_PARAMETERS} parameters`);
   for (const node of nodes) {
-    const stars = /^\**/.exec(b.source.slice(node.start, node.start + 2))?.[0].length;
+    const stars = b.source[node.start] !== "*" ? 0 : b.source[node.start + 1] === "*" ? 2 : 1;
     const written = field(node, "type");
     const value = field(node, "value");
     let name: Node | undefined = node;

@@ -5,22 +5,22 @@ import { assign, identifier, lower } from "./expressions.js";
 import { type ExprId, NONE, row, type StatementKind } from "./model.js";
 import { narrow } from "./narrowing.js";
 
-const KINDS: Readonly<Record<string, StatementKind>> = {
-  import_statement: "import",
-  import_from_statement: "import",
-  future_import_statement: "filler",
-  return_statement: "return",
-  raise_statement: "raise",
-  break_statement: "jump",
-  continue_statement: "jump",
-  global_statement: "filler",
-  nonlocal_statement: "filler",
-};
+const KINDS = new Map<string, StatementKind>([
+  ["import_statement", "import"],
+  ["import_from_statement", "import"],
+  ["future_import_statement", "filler"],
+  ["return_statement", "return"],
+  ["raise_statement", "raise"],
+  ["break_statement", "jump"],
+  ["continue_statement", "jump"],
+  ["global_statement", "filler"],
+  ["nonlocal_statement", "filler"],
+]);
 
 export function lowerSimpleStatement(b: Builder, node: Node): void {
-  const [first] = node.children;
+  const first = node.children[0];
   const isDocstring = node.type === "expression_statement" && node.children.length === 1 && isBareLiteral(first);
-  b.beginStatement(isDocstring ? "filler" : (KINDS[node.type] ?? "simple"), node.start, node.end);
+  b.beginStatement(isDocstring ? "filler" : (KINDS.get(node.type) ?? "simple"), node.start, node.end);
   if (isDocstring) return;
   switch (node.type) {
     case "expression_statement":

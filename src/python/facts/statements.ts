@@ -12,24 +12,24 @@ import { forgetAssignedIn, narrow, narrowAfter } from "./narrowing.js";
 import { lowerSignature } from "./signatures.js";
 import { lowerSimpleStatement } from "./simple-statements.js";
 
-const CLAUSE_KINDS: Readonly<Record<string, ConditionKind>> = {
-  if_statement: "if",
-  elif_clause: "if",
-  else_clause: "else",
-  for_statement: "loop",
-  while_statement: "loop",
-  try_statement: "try",
-  except_clause: "except",
-  except_group_clause: "except",
-  finally_clause: "finally",
-  with_statement: "with",
-  match_statement: "match",
-  case_clause: "match",
-};
+const CLAUSE_KINDS = new Map<string, ConditionKind>([
+  ["if_statement", "if"],
+  ["elif_clause", "if"],
+  ["else_clause", "else"],
+  ["for_statement", "loop"],
+  ["while_statement", "loop"],
+  ["try_statement", "try"],
+  ["except_clause", "except"],
+  ["except_group_clause", "except"],
+  ["finally_clause", "finally"],
+  ["with_statement", "with"],
+  ["match_statement", "match"],
+  ["case_clause", "match"],
+]);
 
 export function lowerBlock(b: Builder, block: Node | undefined): void {
   for (const node of block?.children ?? []) {
-    const kind = CLAUSE_KINDS[node.type];
+    const kind = CLAUSE_KINDS.get(node.type);
     if (kind) lowerClause(b, node, kind, NONE);
     else if (node.type === "function_definition" || node.type === "class_definition") lowerDefinition(b, node, node);
     else if (node.type === "decorated_definition") lowerDefinition(b, field(node, "definition"), node);
@@ -48,9 +48,9 @@ function bodyOf(node: Node): Node | undefined {
 /** Just past the colon that opens the body. */
 function endOfHeader(b: Builder, node: Node): number {
   const body = bodyOf(node);
-  const parts = body ? node.children.slice(0, node.children.indexOf(body)) : [];
+  const before = body && node.children[node.children.indexOf(body) - 1];
   const limit = body?.start ?? node.end;
-  for (let at = parts.at(-1)?.end ?? node.start; at < limit; at++) {
+  for (let at = before?.end ?? node.start; at < limit; at++) {
     if (b.source[at] === ":") return at + 1;
     if (b.source[at] === "#") at = endOfLine(b.source, at);
   }
@@ -58,7 +58,7 @@ function endOfHeader(b: Builder, node: Node): number {
 }
 
 function lowerClause(b: Builder, node: Node, kind: ConditionKind, first: number): void {
-  const [outerScope, outerClause] = [b.scope, b.clause];
+  const { scope: outerScope, clause: outerClause } = b;
   const body = bodyOf(node);
   const headerEnd = endOfHeader(b, node);
   // A later round may have assigned what was tested before the loop.
@@ -89,11 +89,12 @@ function lowerClause(b: Builder, node: Node, kind: ConditionKind, first: number)
   bindInClause(b, node, subject, headerEnd);
   const firstBinding = b.facts.bindings.length;
   lowerBlock(b, body);
-  [b.scope, b.clause] = [outerScope, outerClause];
+  b.scope = outerScope;
+  b.clause = outerClause;
   if (node.type === "if_statement")
     narrowAfter(b, index, firstBinding, !leaves && last !== "continue_statement" && last !== "break_statement");
   for (const child of node.children) {
-    const nextKind = CLAUSE_KINDS[child.type];
+    const nextKind = CLAUSE_KINDS.get(child.type);
     if (nextKind) lowerClause(b, child, nextKind, index);
   }
 }
@@ -154,7 +155,7 @@ function bindInClause(b: Builder, node: Node, subject: ExprId, at: number): void
 function lowerDefinition(b: Builder, node: Node | undefined, whole: Node): void {
   const nameNode = node && field(node, "name");
   if (!node || !nameNode) return;
-  const [outerScope, outerClause] = [b.scope, b.clause];
+  const { scope: outerScope, clause: outerClause } = b;
   const name = identifier(b, nameNode);
   const isClass = node.type === "class_definition";
   const body = bodyOf(node);
@@ -164,10 +165,12 @@ function lowerDefinition(b: Builder, node: Node | undefined, whole: Node): void 
   const scope = row(b.facts.scopes, index);
   const definition = b.add({ is: "definition", scope: index });
   for (const decorator of whole.children) {
-    const [written] = decorator.children;
+    const written = decorator.children[0];
     if (decorator.type !== "decorator" || !written) continue;
     b.beginStatement("decorator", decorator.start, written.end);
-    const call = { ...newCall(b, written, lower(b, written)), args: [definition], decorates: index };
+    const call = newCall(b, written, lower(b, written));
+    call.args.push(definition);
+    call.decorates = index;
     scope.decorators.push(b.facts.calls.push(call) - 1);
   }
   scope.header = b.beginStatement("signature", node.start, headerEnd);
@@ -179,15 +182,17 @@ function lowerDefinition(b: Builder, node: Node | undefined, whole: Node): void 
   }
   const signature = isClass ? null : lowerSignature(b, node, headerEnd, body?.children[0]?.start ?? headerEnd);
   b.bind(name, definition, scope.end);
-  [b.scope, b.clause] = [index, NONE];
+  b.scope = index;
+  b.clause = NONE;
   scope.returnType = signature?.returnType ?? NONE;
-  for (const { annotation, ...parameter } of signature?.parameters ?? []) {
-    const binding = b.bind(parameter.name, b.add({ is: "parameter" }), headerEnd, annotation);
-    scope.parameters.push({ ...parameter, binding });
+  for (const { name, kind, fallback, annotation } of signature?.parameters ?? []) {
+    const binding = b.bind(name, b.add({ is: "parameter" }), headerEnd, annotation);
+    scope.parameters.push({ name, kind, binding, fallback });
   }
   const outerPaths = b.narrowedPaths;
   b.narrowedPaths = [];
   lowerBlock(b, body);
   b.narrowedPaths = outerPaths;
-  [b.scope, b.clause] = [outerScope, outerClause];
+  b.scope = outerScope;
+  b.clause = outerClause;
 }

@@ -43,7 +43,10 @@ export class ClassInfo {
 
   /** The names of its members, also of those that it inherits from the project's classes. */
   get memberNames(): readonly string[] {
-    this.allNames ??= [...new Set(this.ancestors.flatMap(({ members }) => [...members.keys()]))];
+    if (this.allNames) return this.allNames;
+    const names = new Set<string>();
+    for (const { members } of this.ancestors) for (const name of members.keys()) names.add(name);
+    this.allNames = [...names];
     return this.allNames;
   }
 
@@ -65,7 +68,9 @@ export class ClassInfo {
 
   /** Every class whose code can run on an instance of this class or of a subclass. */
   get family(): Set<ClassInfo> {
-    this.relatives ??= new Set([this, ...this.descendants].flatMap((each) => each.ancestors));
+    if (this.relatives) return this.relatives;
+    this.relatives = new Set(this.ancestors);
+    for (const { ancestors } of this.descendants) for (const each of ancestors) this.relatives.add(each);
     return this.relatives;
   }
 

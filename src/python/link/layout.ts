@@ -12,7 +12,7 @@ export interface Layout {
   /** Top-level names that are the project's own, whether or not Python source stands behind them. */
   ownNames: ReadonlySet<string>;
   /** The product's files that change the path, and so change it for every file that is imported later. */
-  pathChangers: readonly SourceFile[];
+  pathChangers(): readonly SourceFile[];
 }
 
 const CHANGES_PATH = /\bsys\.path(\.(insert|append|extend)\(|(\[[^\]\n]*\])? *\+?= )|\baddsitedir\(/;
@@ -29,15 +29,19 @@ export function layoutOf(
     ...manifests.flatMap(({ compiled }) => compiled),
     ...cython.filter((path) => !packages.has(folderOf(path))).map((path) => posix.basename(path)),
   ];
+  let changers: SourceFile[] | undefined;
   return {
     roots: [...importRootsOf(manifests), ...namesOfRoot(product).map((name) => ({ name, folder: "" }))],
     ownNames: new Set(names.map(topOf)),
-    pathChangers: product.filter(changesPath),
+    pathChangers: () => {
+      changers ??= product.filter(changesPath);
+      return changers;
+    },
   };
 }
 
 export function changesPath({ text }: SourceFile): boolean {
-  return (text.includes("sys.path") || text.includes("addsitedir")) && CHANGES_PATH.test(text);
+  return CHANGES_PATH.test(text);
 }
 
 /**

@@ -1,7 +1,7 @@
 /** Finds the file behind an import, as Python would with the project installed. */
 
 import { posix } from "node:path";
-import { append, getOrCreate } from "../../contract/collections.js";
+import { append, getOrCreate, put } from "../../contract/collections.js";
 import { folderOf, isSourcePath, stemOf } from "../files.js";
 import type { ImportRoot } from "../manifests/manifest.js";
 import { STANDARD_MODULES } from "./known-names.js";
@@ -32,7 +32,7 @@ export class Modules {
   private readonly projectRoots: readonly string[];
   private readonly renamed: readonly ImportRoot[];
   private readonly searchPaths = new Map<string, string[]>();
-  /** By the importing file, then by name. */
+  /** By the importing file or its folder, then by name. */
   private readonly topLevels = new Map<string, Map<string, Module[]>>();
 
   constructor(
@@ -106,8 +106,10 @@ export class Modules {
       return this.descend({ ...base, isPackage: true }, parts, base) ?? "missing";
     }
     const [top = "", ...rest] = parts;
-    const known = getOrCreate(this.topLevels, fromPath, () => new Map<string, Module[]>());
-    const tops = getOrCreate(known, top, () => this.topLevel(fromPath, top));
+    // Only for a file that has the name itself can the answer differ from that for its neighbours.
+    const asker = fromPath.includes(`${top}.py`) ? fromPath : folderOf(fromPath);
+    const known = this.topLevels.get(asker) ?? put(this.topLevels, asker, new Map<string, Module[]>());
+    const tops = known.get(top) ?? put(known, top, this.topLevel(fromPath, top));
     for (const module of tops) {
       const found = this.descend(module, rest, module);
       if (found) return found;
@@ -144,9 +146,9 @@ export class Modules {
     // Another file's change counts only if it can mean that folder: by its name, or as its own.
     return strays.some(({ stem }) => {
       const folder = folderOf(stem);
-      return this.layout.pathChangers.some(
-        ({ path, text }) => folderOf(path) === folder || text.includes(posix.basename(folder)),
-      );
+      return this.layout
+        .pathChangers()
+        .some(({ path, text }) => folderOf(path) === folder || text.includes(posix.basename(folder)));
     });
   }
 

@@ -29,7 +29,9 @@ export function asField(name: string, node: Node): Node {
 }
 
 export function field(node: Node, name: string): Node | undefined {
-  return node.children.find((child) => child.field === name);
+  for (let index = 0; index < node.children.length; index++)
+    if (node.children[index]?.field === name) return node.children[index];
+  return undefined;
 }
 
 export function fields(node: Node, name: string): Node[] {

@@ -13,7 +13,8 @@ export class LineIndex {
 
 /** How many leading items pass a test that, once failed, fails for all later items. */
 export function countUpTo<T>(items: readonly T[], passes: (item: T) => boolean): number {
-  let [low, high] = [0, items.length];
+  let low = 0;
+  let high = items.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (passes(items[middle] as T)) low = middle + 1;

@@ -6,6 +6,7 @@ const TITLE_WEIGHT = 2;
 /** A first line that is longer is a paragraph. */
 const LONGEST_TITLE = 240;
 const PHRASE_WORDS = 4;
+const FEW_PHRASES = 40;
 /** Its folders and extension would match imports and comments anywhere, so only the file's own name is kept. */
 const FILE_PATH = /(?<![\w./\\-])[\w./\\-]{0,400}[/\\]([\w-]{1,80})\.[a-z]{1,4}(?![\w/(])/g;
 const DOTTED_NAME = /(?<![\p{L}\p{N}_])[\p{L}\p{N}_]+(?:\.[\p{L}_][\p{L}\p{N}_]*)+/gu;
@@ -19,6 +20,8 @@ export interface Query {
   /** Each two neighbours in a dotted name, such as `Store.load`. */
   pairs: ReadonlySet<string>;
   phrases: ReadonlySet<string>;
+  /** The words of each phrase, where to look for them is quicker than to split a text. */
+  fewPhrases: string[][] | null;
 }
 
 export function readQuery(task: string): Query {
@@ -31,18 +34,21 @@ export function readQuery(task: string): Query {
     term,
     1 + Math.log(times) + (titleTerms.has(term) ? TITLE_WEIGHT : 0),
   ];
+  const phrases = new Set(runsOf(wordsIn(text), PHRASE_WORDS, " "));
   return {
     terms: new Map([...counts].map(weigh)),
     titleTerms,
     words: new Set(wordsIn(text)),
     titleWords: new Set(wordsIn(title)),
     pairs: new Set((text.match(DOTTED_NAME) ?? []).flatMap((name) => runsOf(name.split("."), 2, "."))),
-    phrases: new Set(runsOf(wordsIn(text), PHRASE_WORDS, " ")),
+    phrases,
+    fewPhrases: phrases.size <= FEW_PHRASES ? Array.from(phrases, (phrase) => phrase.split(" ")) : null,
   };
 }
 
 /** The runs of words that a text shares with the task, long enough to suggest a quotation. */
 export function quotedIn(text: string, query: Query): string[] {
+  if (query.fewPhrases?.every((words) => words.some((word) => !text.includes(word)))) return [];
   const words = wordsIn(text);
   const quoted: string[] = [];
   let run = 0;

@@ -3,7 +3,7 @@
 import type { Catalogue, Passage } from "../../contract/catalogue.js";
 import { getOrCreate } from "../../contract/collections.js";
 import { nameOf, pathOf } from "../../contract/ids.js";
-import { indexOf, type TextIndex } from "./text-index.js";
+import { type Grouping, groupingOf, indexOf, type TextIndex } from "./text-index.js";
 
 export interface Entry extends Passage {
   path: string;
@@ -15,27 +15,33 @@ export interface Entry extends Passage {
 }
 
 export interface SearchIndex {
+  /** Those of one file stand together. */
   entries: Entry[];
   bodies: TextIndex;
   names: TextIndex;
   outers: TextIndex;
   paths: TextIndex;
-  /** For each entry, the number of its file, and of the top-level class or function that holds it. */
-  files: Int32Array;
-  families: Int32Array;
+  /** The bodies by file, and by the top-level class or function that holds them. */
+  files: Grouping;
+  families: Grouping;
+  pathsByFile: Grouping;
 }
 
 export function indexFiles(paths: readonly string[], catalogue: Catalogue): SearchIndex {
   const entries = paths.flatMap((path) => catalogue.passages(path)).map(entryOf);
   const index = (text: (entry: Entry) => string): TextIndex => indexOf(entries.map(text));
+  const bodies = index((entry) => catalogue.textOf(entry));
+  const pathWords = index(({ kind, path }) => (kind === "module" ? withoutExtension(path) : ""));
+  const files = numbered(entries.map(({ path }) => path));
   return {
     entries,
-    bodies: index((entry) => catalogue.textOf(entry)),
+    bodies,
     names: index(({ name }) => name),
     outers: index(({ outer }) => outer),
-    paths: index(({ kind, path }) => (kind === "module" ? withoutExtension(path) : "")),
-    files: numbered(entries.map(({ path }) => path)),
-    families: numbered(entries.map(({ unit, path }) => `${path} ${nameOf(unit).split(".")[0]}`)),
+    paths: pathWords,
+    files: groupingOf(bodies, files),
+    families: groupingOf(bodies, numbered(entries.map(({ unit, path }) => `${path} ${nameOf(unit).split(".")[0]}`))),
+    pathsByFile: groupingOf(pathWords, files),
   };
 }
 

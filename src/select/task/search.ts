@@ -7,7 +7,7 @@ import { bestFirst } from "../../contract/order.js";
 import { type Query, quotedIn } from "./query.js";
 import type { Entry, SearchIndex } from "./search-index.js";
 import { type Columns, type Signals, scoreOf, scoresOf, signalsAt } from "./signals.js";
-import { indexOf, rarityIn, scoresIn, type TextIndex } from "./text-index.js";
+import { groupScoresIn, localScoresIn, rarityIn, scoresIn } from "./text-index.js";
 
 /** Only this many are read again for quotations. */
 const SHORTLIST = 300;
@@ -41,7 +41,7 @@ export class Search {
   private readonly byPath: Places;
   /** The signals that no task changes. */
   private readonly constant: Pick<Columns, "size" | "declaration">;
-  private readonly fileIndexes = new Map<string, TextIndex>();
+
   private readonly rarities = new Map<string, number>();
 
   constructor(
@@ -72,10 +72,11 @@ export class Search {
     const columns = this.columnsFor(query, mentions);
     const scores = scoresOf(columns);
     const related = RELATING.map((name) => columns[name]);
-    const found = [...entries.keys()].filter(
+    const best = highest(
+      scores,
+      SHORTLIST,
       (at) => entries[at]?.statements !== 0 && related.some((column) => column[at] !== 0),
     );
-    const best = found.sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0)).slice(0, SHORTLIST);
     return this.reranked(
       best.map((at) => ({ entry: entries[at] as Entry, signals: signalsAt(columns, at) })),
       query,
@@ -83,7 +84,7 @@ export class Search {
   }
 
   private columnsFor(query: Query, mentions: readonly Mention[]): Columns {
-    const { entries, bodies, names, outers, paths, files, families } = this.index;
+    const { entries, bodies, names, outers, paths, files, families, pathsByFile } = this.index;
     const none = new Float64Array(entries.length);
     /** The measure is taken only of the entries under these keys, and is 0 for the rest. */
     const column = (
@@ -99,7 +100,7 @@ export class Search {
     const isNamed = ([first = 0]: number[]): boolean => query.pairs.has((entries[first] as Entry).module.join("."));
     const namedFiles = [
       ...mentions.map(({ path }) => path),
-      ...[...this.byPath].flatMap(([path, own]) => (isNamed(own) ? [path] : [])),
+      ...(query.pairs.size > 0 ? [...this.byPath].flatMap(([path, own]) => (isNamed(own) ? [path] : [])) : []),
     ];
     // A stack trace ends where it failed.
     const frames = mentions.flatMap(({ unit }) => unit ?? []);
@@ -109,11 +110,11 @@ export class Search {
     return {
       body: scaled(scoresIn(bodies, query.terms)),
       title: scaled(scoresIn(bodies, query.titleTerms)),
-      family: scaled(scoresIn(bodies, query.terms, families)),
-      file: scaled(scoresIn(bodies, query.terms, files)),
+      family: scaled(groupScoresIn(bodies, query.terms, families)),
+      file: scaled(groupScoresIn(bodies, query.terms, files)),
       name: scaled(scoresIn(names, query.terms)),
       outer: scaled(scoresIn(outers, query.terms)),
-      path: scaled(scoresIn(paths, query.terms, files)),
+      path: scaled(groupScoresIn(paths, query.terms, pathsByFile)),
       named: column(this.byName, query.words, ({ name }) => share(name)),
       namedInTitle: column(this.byName, query.titleWords, ({ name }) => share(name)),
       outerNamed: column(this.byOuter, query.words, ({ outer }) => share(outer)),
@@ -152,11 +153,9 @@ export class Search {
 
   /** Against the file's best function. */
   private scoresWithin(path: string, { terms }: Query): [Entry, number][] {
-    const entries = (this.byPath.get(path) ?? []).map((at) => this.index.entries[at] as Entry);
-    const index = getOrCreate(this.fileIndexes, path, () =>
-      indexOf(entries.map((entry) => this.catalogue.textOf(entry))),
-    );
-    const scores = scoresIn(index, terms);
+    const places = this.byPath.get(path) ?? [];
+    const entries = places.map((at) => this.index.entries[at] as Entry);
+    const scores = localScoresIn(this.index.bodies, terms, places[0] ?? 0, places.length);
     const best = entries.reduce(
       (most, entry, at) => (isDeclaration(entry) ? most : Math.max(most, scores[at] ?? 0)),
       1,
@@ -176,8 +175,23 @@ function quotations(texts: readonly string[], query: Query): Float64Array {
   return Float64Array.from(shared, (own) => Math.log1p(sum(own, (phrase) => 1 / (holders.get(phrase)?.length ?? 1))));
 }
 
-/** Against the best score, so that the length of a task does not shift the balance between signals. */
+/** In place, against the best score, so that the length of a task does not shift the balance between signals. */
 function scaled(scores: Float64Array): Float64Array {
-  const best = scores.reduce((most, score) => Math.max(most, score), 1);
-  return scores.map((score) => score / best);
+  let best = 1;
+  for (let at = 0; at < scores.length; at++) if ((scores[at] as number) > best) best = scores[at] as number;
+  for (let at = 0; at < scores.length; at++) scores[at] = (scores[at] as number) / best;
+  return scores;
+}
+
+/** The places of the highest scores among those that pass, best first. Ties keep their order. */
+function highest(scores: Float64Array, most: number, passes: (at: number) => boolean): number[] {
+  const ascending = scores.toSorted();
+  // Sorting plain numbers is quick, and tells above which score to look. Usually the first try finds enough.
+  for (let tried = 2 * most; ; tried *= 4) {
+    const least = ascending[ascending.length - tried] ?? -Infinity;
+    const found: number[] = [];
+    for (let at = 0; at < scores.length; at++) if ((scores[at] as number) >= least && passes(at)) found.push(at);
+    if (found.length >= most || least === -Infinity)
+      return found.sort((a, b) => (scores[b] as number) - (scores[a] as number)).slice(0, most);
+  }
 }

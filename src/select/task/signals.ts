@@ -65,10 +65,13 @@ export type Columns = Record<keyof Signals, Float64Array>;
 export function scoresOf(columns: Columns): Float64Array {
   const scores = new Float64Array(columns.body.length);
   for (const name of NAMES) {
-    const [weight, column] = [WEIGHTS[name], columns[name]];
-    for (let at = 0; at < scores.length; at++) scores[at] = (scores[at] ?? 0) + weight * (column[at] ?? 0);
+    addScaled(scores, columns[name], WEIGHTS[name]);
   }
   return scores;
+}
+
+function addScaled(sums: Float64Array, column: Float64Array, weight: number): void {
+  for (let at = 0; at < sums.length; at++) sums[at] = (sums[at] as number) + weight * (column[at] as number);
 }
 
 export function signalsAt(columns: Columns, at: number): Signals {

@@ -51,41 +51,80 @@ export function rarityIn(index: TextIndex, term: string): number {
   return holders === 0 ? 0 : rarityAmong(holders, index.lengths.length);
 }
 
-/** A score for each text. With `groups`, numbered from 0, the texts of a group are read as one, and share its score. */
-export function scoresIn(index: TextIndex, terms: Terms, groups?: Int32Array): Float64Array {
-  const lengths = groups ? totalsBy(groups, index.lengths) : index.lengths;
-  const average = lengths.reduce((total, length) => total + length, 0) / lengths.length;
+/** The texts of a group are read as one, and share its score. */
+export interface Grouping {
+  /** The group of each text, numbered from 0. */
+  groups: Int32Array;
+  /** Of each group, in words. */
+  lengths: Int32Array;
+}
+
+export function groupingOf({ lengths: own }: TextIndex, groups: Int32Array): Grouping {
+  const lengths = new Int32Array(groups.reduce((most, group) => Math.max(most, group + 1), 0));
+  groups.forEach((group, at) => {
+    lengths[group] = (lengths[group] ?? 0) + (own[at] ?? 0);
+  });
+  return { groups, lengths };
+}
+
+/** A score for each text. */
+export function scoresIn(index: TextIndex, terms: Terms): Float64Array {
+  return scoresBy(index, terms, index.lengths, null, 0);
+}
+
+export function groupScoresIn(index: TextIndex, terms: Terms, { groups, lengths }: Grouping): Float64Array {
+  const shared = scoresBy(index, terms, lengths, groups, 0);
+  const scores = new Float64Array(groups.length);
+  for (let at = 0; at < groups.length; at++) scores[at] = shared[groups[at] as number] as number;
+  return scores;
+}
+
+/** For `count` texts from `first` on, as if there were no others. */
+export function localScoresIn(index: TextIndex, terms: Terms, first: number, count: number): Float64Array {
+  return scoresBy(index, terms, index.lengths.subarray(first, first + count), null, first);
+}
+
+function scoresBy(
+  index: TextIndex,
+  terms: Terms,
+  lengths: Int32Array,
+  groups: Int32Array | null,
+  first: number,
+): Float64Array {
+  let total = 0;
+  for (let at = 0; at < lengths.length; at++) total += lengths[at] as number;
+  const average = total / lengths.length;
   const scores = new Float64Array(lengths.length);
   const counts = new Int32Array(lengths.length);
   for (const [term, weight] of terms) {
-    const holders: number[] = [];
-    for (const text of occurrencesOf(term, index)) {
-      const group = groups?.[text] ?? text;
-      if (counts[group] === 0) holders.push(group);
-      counts[group] = (counts[group] ?? 0) + 1;
-    }
+    const holders = tally(occurrencesOf(term, index), groups, first, counts);
     const worth = weight * rarityAmong(holders.length, lengths.length);
-    for (const group of holders) {
-      const times = counts[group] ?? 0;
-      const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * (lengths[group] ?? 0)) / average);
-      scores[group] = (scores[group] ?? 0) + (worth * times) / (times + damping);
-      counts[group] = 0;
+    for (const holder of holders) {
+      const times = counts[holder] as number;
+      const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * (lengths[holder] as number)) / average);
+      scores[holder] = (scores[holder] as number) + (worth * times) / (times + damping);
+      counts[holder] = 0;
     }
   }
-  return groups ? new Float64Array(groups).map((group) => scores[group] ?? 0) : scores;
+  return scores;
+}
+
+/** Adds to `counts`, and gives the places in it that were raised. */
+function tally(occurrences: Int32Array, groups: Int32Array | null, first: number, counts: Int32Array): number[] {
+  const holders: number[] = [];
+  for (let at = 0; at < occurrences.length; at++) {
+    const text = occurrences[at] as number;
+    const holder = groups ? (groups[text] as number) : text - first;
+    if (holder < 0 || holder >= counts.length) continue;
+    if (counts[holder] === 0) holders.push(holder);
+    counts[holder] = (counts[holder] as number) + 1;
+  }
+  return holders;
 }
 
 function occurrencesOf(term: string, { places, starts, occurrences }: TextIndex): Int32Array {
   const place = places.get(term);
   return place === undefined ? new Int32Array() : occurrences.subarray(starts[place], starts[place + 1]);
-}
-
-function totalsBy(groups: Int32Array, amounts: Int32Array): Int32Array {
-  const totals = new Int32Array(groups.reduce((most, group) => Math.max(most, group + 1), 0));
-  groups.forEach((group, at) => {
-    totals[group] = (totals[group] ?? 0) + (amounts[at] ?? 0);
-  });
-  return totals;
 }
 
 function rarityAmong(holders: number, all: number): number {

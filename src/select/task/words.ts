@@ -46,7 +46,9 @@ function split(word: string): string[] {
 }
 
 export function termsIn(text: string): string[] {
-  return wordsIn(text).flatMap((word) => termsOf(word));
+  const terms: string[] = [];
+  for (const word of wordsIn(text)) terms.push(...termsOf(word));
+  return terms;
 }
 
 function stem(word: string): string {
