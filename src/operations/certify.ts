@@ -6,11 +6,11 @@ import { PACK_PATH } from "../contract/paths.js";
 import type { SettingsLayer } from "../contract/settings.js";
 import { blocked, compile, delivered, failed, type Outcome } from "../pack/compile/compile.js";
 import { withReviews } from "../pack/facts.js";
-import type { Opened } from "../pack/open.js";
+import { type Opened, openPack } from "../pack/open.js";
 import { recertify as recertifyCore } from "../pack/recertify/recertify.js";
-import { serialise } from "../pack/seal.js";
+import { type Sealed, serialise } from "../pack/seal.js";
 import { sourceFaults } from "../pack/verify/verify.js";
-import { readPackFiles } from "../workspace/pack-files.js";
+import { type PackTexts, readPackFiles } from "../workspace/pack-files.js";
 import { type Gathered, gather, refuseMistakes } from "./inputs.js";
 import type { Workspace } from "./open.js";
 import { type Report, reportOf } from "./report.js";
@@ -22,10 +22,15 @@ export interface BuildOptions {
   timeoutSeconds?: number | undefined;
 }
 
+export interface Certifying extends Workspace {
+  /** Takes what `verify` would report for all that has been read, with `files` in place of the pack if they are given. */
+  remember?(verdict: Report, files?: PackTexts): void;
+}
+
 class OutOfTime extends Error {}
 
-export async function build(
-  workspace: Workspace,
+export async function buildAnew(
+  workspace: Certifying,
   { flags = {}, fresh, timeoutSeconds = Infinity }: BuildOptions = {},
 ): Promise<Report> {
   const deadline = performance.now() + timeoutSeconds * 1000;
@@ -39,8 +44,8 @@ export async function build(
     const inputs = await gather({ ...workspace, progress }, flags, timedOut);
     refuseMistakes(inputs.knowledge.mistakes);
     const hasSameFlags = isSame(sealedFlags(opened), flags);
-    const reused = !fresh && hasSameFlags ? stillSound(opened, inputs) : null;
-    if (reused) return reportOf(reused, inputs.knowledge, { warnings: inputs.staleFacts });
+    if (!fresh && hasSameFlags && opened.is === "sound" && isStillTrue(opened.sealed, inputs))
+      return confirmed(workspace, opened.sealed, inputs);
     const report = store(workspace, inputs, () => compile(inputs));
     const droppedFlags = report.written && !hasSameFlags && Object.keys(flags).length === 0;
     return droppedFlags ? { ...report, warnings: [flagsWarning(sealedFlags(opened)), ...report.warnings] } : report;
@@ -54,7 +59,7 @@ export async function build(
   }
 }
 
-export async function verifyAnew(workspace: Workspace): Promise<Report> {
+export async function verifyAnew(workspace: Certifying): Promise<Report> {
   const opened = existingPack(workspace);
   if (opened.is === "broken") return reportOf(failed(opened.faults), null);
   const inputs = await gather(workspace, sealedFlags(opened));
@@ -62,15 +67,14 @@ export async function verifyAnew(workspace: Workspace): Promise<Report> {
     ...inputs.badFacts,
     ...withReviews(sourceFaults(opened.sealed.pack.core, inputs, historyOf(workspace)), inputs.staleFacts),
   ];
-  return reportOf(faults.length > 0 ? failed(faults) : delivered(opened.sealed), inputs.knowledge);
+  return faults.length > 0 ? reportOf(failed(faults), inputs.knowledge) : confirmed(workspace, opened.sealed, inputs);
 }
 
-export async function recertifyAnew(workspace: Workspace): Promise<Report> {
+export async function recertifyAnew(workspace: Certifying): Promise<Report> {
   const opened = existingPack(workspace);
   const inputs = await gather(workspace, sealedFlags(opened));
   refuseMistakes(inputs.knowledge.mistakes, inputs.flags);
-  const unchanged = stillSound(opened, inputs);
-  if (unchanged) return reportOf(unchanged, inputs.knowledge, { warnings: inputs.staleFacts });
+  if (opened.is === "sound" && isStillTrue(opened.sealed, inputs)) return confirmed(workspace, opened.sealed, inputs);
   const core = opened.is === "sound" ? opened.sealed.pack.core : opened.remains?.core;
   const mended =
     opened.is === "broken"
@@ -92,19 +96,29 @@ export function existingPack(workspace: Workspace): Exclude<Opened, { is: "absen
   });
 }
 
-function stillSound(opened: Opened, inputs: Gathered): Outcome | null {
-  const holds =
-    opened.is === "sound" && inputs.badFacts.length === 0 && sourceFaults(opened.sealed.pack.core, inputs).length === 0;
-  return holds ? delivered(opened.sealed) : null;
+function isStillTrue({ pack }: Sealed, inputs: Gathered): boolean {
+  return inputs.badFacts.length === 0 && sourceFaults(pack.core, inputs).length === 0;
+}
+
+/** For a pack that was derived again, and held. `files` are its texts, if they are not those that were read. */
+function confirmed(workspace: Certifying, sealed: Sealed, inputs: Gathered, files?: PackTexts): Report {
+  const report = reportOf(delivered(sealed), inputs.knowledge, { warnings: inputs.staleFacts });
+  // A stale fact is a warning to recertify and a failure to verify, so such a report cannot serve both.
+  if (inputs.staleFacts.length === 0) workspace.remember?.(report, files);
+  return report;
 }
 
 /** A blocked or failed outcome leaves the sealed pack as it was. */
-function store(workspace: Workspace, inputs: Gathered, produce: () => Outcome & { changes?: string[] }): Report {
+function store(workspace: Certifying, inputs: Gathered, produce: () => Outcome & { changes?: string[] }): Report {
   if (inputs.badFacts.length > 0) return reportOf(failed(inputs.badFacts), inputs.knowledge);
   const { changes = [], ...outcome } = produce();
   const files = outcome.sealed && { pack: serialise(outcome.sealed.pack), prefix: outcome.sealed.prefix };
   const written = files !== null && !isSame(files, readPackFiles(workspace.tree));
   if (files) workspace.store(files);
+  // To verify the new pack costs little now, and spares the next command a whole analysis.
+  const reopened = files && workspace.remember ? openPack(files, inputs.knowledge.rulesVersion) : null;
+  if (files && reopened?.is === "sound" && isStillTrue(reopened.sealed, inputs))
+    confirmed(workspace, reopened.sealed, inputs, files);
   return reportOf(outcome, inputs.knowledge, { written, changes, warnings: inputs.staleFacts });
 }
 

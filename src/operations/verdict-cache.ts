@@ -1,10 +1,13 @@
 /** Remembers that a pack was derived again and held, for as long as all that went into that is the same. */
 
 import { isSame } from "../contract/digest.js";
+import { PACK_PATH, PREFIX_PATH } from "../contract/paths.js";
 import { isProjectFile } from "../python/files.js";
 import { Cache } from "../workspace/cache.js";
 import { codeDigest } from "../workspace/own-files.js";
-import { editsSince, type Trace, traced } from "../workspace/trace.js";
+import type { PackTexts } from "../workspace/pack-files.js";
+import { editsSince, type Trace, traced, withTexts } from "../workspace/trace.js";
+import type { BuildOptions, Certifying } from "./certify.js";
 import type { Workspace } from "./open.js";
 import type { Report } from "./report.js";
 
@@ -12,37 +15,33 @@ type Verdicts = Cache<{ trace: Trace; report: Report }>;
 
 const KEY = "verdict";
 
-export function verify(workspace: Workspace): Promise<Report> {
-  return remembered(workspace, async (traced) => (await import("./certify.js")).verifyAnew(traced));
+export async function build(workspace: Workspace, options?: BuildOptions): Promise<Report> {
+  return (await import("./certify.js")).buildAnew(remembering(workspace), options);
 }
 
-export function recertify(workspace: Workspace): Promise<Report> {
-  return remembered(workspace, async (traced) => (await import("./certify.js")).recertifyAnew(traced));
+export async function verify(workspace: Workspace): Promise<Report> {
+  return (await rememberedReport(workspace)) ?? (await import("./certify.js")).verifyAnew(remembering(workspace));
 }
 
-/**
- * `check` must write nothing when the pack holds. A pack that was just sealed is not remembered, so that the first
- * verify after a build is a real one.
- */
-async function remembered(workspace: Workspace, check: (workspace: Workspace) => Promise<Report>): Promise<Report> {
-  if (!workspace.useCache) return check(workspace);
-  const cache = openVerdicts(workspace);
-  const known = await recalled(cache, workspace);
-  if (known) return known;
+export async function recertify(workspace: Workspace): Promise<Report> {
+  return (await rememberedReport(workspace)) ?? (await import("./certify.js")).recertifyAnew(remembering(workspace));
+}
 
+function remembering(workspace: Workspace): Certifying {
+  if (!workspace.useCache) return workspace;
   const { tree, trace } = traced(workspace.tree);
-  const report = await check({ ...workspace, tree });
-  // A stale fact is a warning to recertify and a failure to verify, so such a report cannot serve both.
-  const holds =
-    report.sealed &&
-    !report.written &&
-    report.changes.length === 0 &&
-    report.warnings.every(({ code }) => code !== "stale-fact");
-  if (holds) {
-    cache.set(KEY, { trace, report });
+  const remember = (report: Report, files?: PackTexts): void => {
+    const texts = new Map(
+      files && [
+        [PACK_PATH, files.pack],
+        [PREFIX_PATH, files.prefix],
+      ],
+    );
+    const cache = openVerdicts(workspace);
+    cache.set(KEY, { trace: withTexts(trace, texts), report });
     cache.save();
-  }
-  return report;
+  };
+  return { ...workspace, tree, remember };
 }
 
 export async function rememberedReport(workspace: Workspace): Promise<Report | null> {

@@ -29,6 +29,14 @@ export function traced(tree: Tree): { tree: Tree; trace: Trace } {
   };
 }
 
+/** As it would be if these files had been read with these texts. */
+export function withTexts(trace: Trace, texts: ReadonlyMap<string, string>): Trace {
+  return trace.map(([question, answer]) => {
+    const text = question[0] === "text" ? texts.get(question[1]) : undefined;
+    return [question, text === undefined ? answer : digestOfAnswer(text)];
+  });
+}
+
 /** `wanted` must be the test with which the traced run listed files. */
 export function stillHolds(trace: Trace, tree: Tree, wanted: ListOptions["wanted"]): boolean {
   return editsSince(trace, tree, wanted, new Set())?.length === 0;

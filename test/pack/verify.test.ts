@@ -5,7 +5,7 @@ import type { Core } from "../../src/contract/pack.js";
 import { addFact } from "../../src/operations/facts.js";
 import { openWorkspace } from "../../src/operations/open.js";
 import { documentOf } from "../../src/operations/report.js";
-import { verify } from "../../src/operations/verdict-cache.js";
+import { build, recertify, verify } from "../../src/operations/verdict-cache.js";
 import { git } from "../workspace/tree.js";
 import { built, example, find, project } from "./project.js";
 
@@ -341,6 +341,27 @@ test("a remembered verdict is the same report, and lasts only while every byte t
   const folder = join(p.root, ".git/kpack");
   for (const name of readdirSync(folder)) writeFileSync(join(folder, name), "junk");
   await expectRemembered();
+});
+
+test("a pack that was just sealed is verified at once, and only that pack is remembered", async () => {
+  const p = project(example("shop"));
+  git(p.root, "init", "-q");
+  const stages: string[] = [];
+  const workspace = openWorkspace(p.root, { progress: (stage) => stages.push(stage) });
+  const expectRemembered = async () => {
+    stages.length = 0;
+    expect(await verify(workspace)).toEqual(await p.verify());
+    expect(stages).toEqual([]);
+  };
+  await build(workspace, { flags: { exclude: ["old"] } });
+  await expectRemembered();
+
+  const [pack = "", prefix = ""] = p.stored();
+  p.edit("shop/app.py", "SIGTERM", "SIGQUIT");
+  expect((await recertify(workspace)).written).toBe(true);
+  await expectRemembered();
+  p.write({ ".kpack/pack.json": pack, ".kpack/core.md": prefix });
+  expect((await verify(workspace)).status.value).toBe("failed");
 });
 
 test("an edit to a test keeps the remembered verdict, unless the test matters to it", async () => {

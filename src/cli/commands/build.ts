@@ -63,7 +63,7 @@ export function addBuild(program: Command): void {
     .action(async (options: Options, command: Command) => {
       const workspace = await workspaceFor(command);
       const [{ build }, { conclude }] = await Promise.all([
-        import("../../operations/certify.js"),
+        import("../../operations/verdict-cache.js"),
         import("../gate.js"),
       ]);
       const report = await build(workspace, {

@@ -86,10 +86,8 @@ export class Attributes {
   }
 
   mayBeProperty(name: string): boolean {
-    const definers = this.flow.hierarchy.defining(name);
-    if (definers.length === 0) return false;
     const all = this.namesakes(name);
-    all.mayBeProperty ??= this.hasProperty(definers, name);
+    all.mayBeProperty ??= this.hasProperty(this.flow.hierarchy.defining(name), name);
     return all.mayBeProperty;
   }
 

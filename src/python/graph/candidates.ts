@@ -11,6 +11,7 @@ import { isTelling, matcherFor, patternsOf } from "./patterns.js";
 export class Candidates {
   private readonly byOrigin = new Map<CallAt, Named[]>();
   private readonly byValue = new Map<UnknownValue, Definition[]>();
+  private readonly stepped = new Map<Named[], Map<string, Named[]>>();
   private readonly spelled = new Map<CallAt, boolean>();
   private readonly byName = new Map<string, Definition[]>();
 
@@ -55,7 +56,21 @@ export class Candidates {
       found = found.filter(({ is }) => is === "definition" || is === "module");
       this.byOrigin.set(origin, found);
     }
-    return steps.reduce((owners, step) => [...new Set(owners.flatMap((owner) => this.after(owner, step)))], found);
+    return steps.reduce((owners, step) => this.afterAny(owners, step), found);
+  }
+
+  /** Values that were stepped from one share their first steps, and so the list that each of those gave. */
+  private afterAny(owners: Named[], step: string): Named[] {
+    if (owners.length === 0) return owners;
+    return getOrCreate(
+      getOrCreate(this.stepped, owners, () => new Map<string, Named[]>()),
+      step,
+      () => {
+        const found = new Set<Named>();
+        for (const owner of owners) for (const each of this.after(owner, step)) found.add(each);
+        return [...found];
+      },
+    );
   }
 
   /** What an attribute of a module or class is; a call ("()") of a class stays with that class. */
@@ -125,9 +140,10 @@ export class Candidates {
         .filter(matches)
         .flatMap((name) => names.member(owner.module, name));
     }
-    const info = this.classOf(owner);
-    const wanted = new Set(info?.ancestors.flatMap((ancestor) => [...ancestor.members.keys()].filter(matches)));
-    return [...wanted].flatMap((name) => this.after(owner, name));
+    const found: Named[] = [];
+    for (const name of this.classOf(owner)?.memberNames ?? [])
+      if (matches(name)) found.push(...this.after(owner, name));
+    return found;
   }
 
   private ownMember(owner: ClassInfo, name: string): Named[] {
