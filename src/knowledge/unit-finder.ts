@@ -32,7 +32,7 @@ export class UnitFinder {
 
   /** By its id, by a name that only one unit has, or by `path:line`. */
   lookUp(written: string): Definition | Diagnostic {
-    const [, path, line] = /^(.+\.pyw?):(\d+)$/.exec(written) ?? [];
+    const [, path, line] = /^(.*[^:]):(\d+)$/.exec(written) ?? [];
 
     const module = this.program.definition(unitId(path ?? written, MODULE_NAME));
     const lines = module?.file.lineAt(Math.max(0, module.file.text.length - 1)) ?? 0;

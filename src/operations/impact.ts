@@ -2,7 +2,7 @@ import type { Diagnostic } from "../contract/diagnostic.js";
 import type { FactRow } from "../contract/pack.js";
 import { type ChangedUnit, type Impact, impactOf, type Way } from "../knowledge/impact.js";
 import { syntaxWarnings } from "../knowledge/warnings.js";
-import { isSourcePath } from "../python/files.js";
+import { isSourcePath, mayBeScript } from "../python/files.js";
 import { loadSources } from "../python/load.js";
 import { requireRepository } from "../workspace/git.js";
 import { matcher } from "../workspace/ignore-rules.js";
@@ -27,7 +27,7 @@ export async function impactSince(workspace: Workspace, revision: string | undef
   // A file that is left out today has not lost its units.
   const leftOut = (path: string): boolean =>
     excluded.ignores(path) || sources.skipped.some((file) => file.path === path);
-  const wanted = (path: string): boolean => isSourcePath(path) && !leftOut(path);
+  const wanted = (path: string): boolean => (isSourcePath(path) || mayBeScript(path)) && !leftOut(path);
   const earlier = await loadSources({ ...tree, list: (options) => tree.list({ ...options, wanted }) });
   const { changed, entries, tests, wayFrom } = impactOf(sources, earlier.files, paths, settings);
 

@@ -112,6 +112,7 @@ function withPackOf(holder: Tree, rest: Tree): Tree {
     list: (options) => rest.list(options),
     inside: (folder) => rest.inside(folder),
     bytes: (path) => treeFor(path).bytes(path),
+    firstLine: (path) => rest.firstLine(path),
     text: (path) => treeFor(path).text(path),
   };
 }

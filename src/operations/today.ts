@@ -9,7 +9,7 @@ import { compile, delivered, failed, type Outcome } from "../pack/compile/compil
 import type { Opened } from "../pack/open.js";
 import { recertify } from "../pack/recertify/recertify.js";
 import { sourceFaults } from "../pack/verify/verify.js";
-import { isProjectFile } from "../python/files.js";
+import { interestIn } from "../python/files.js";
 import { Watch } from "../workspace/watch.js";
 import { type Analysed, analyse } from "./analysis-cache.js";
 import { type Gathered, gatherAround, refuseMistakes } from "./inputs.js";
@@ -99,7 +99,7 @@ export class WarmProject {
   }
 
   private watch(): Watch {
-    return new Watch(this.workspace.root, this.workspace.tree, isProjectFile);
+    return new Watch(this.workspace.root, this.workspace.tree, interestIn);
   }
 }
 

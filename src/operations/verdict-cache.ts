@@ -2,7 +2,7 @@
 
 import { isSame } from "../contract/digest.js";
 import { PACK_PATH, PREFIX_PATH } from "../contract/paths.js";
-import { isProjectFile } from "../python/files.js";
+import { interestIn } from "../python/files.js";
 import { Cache } from "../workspace/cache.js";
 import { codeDigest } from "../workspace/own-files.js";
 import type { PackTexts } from "../workspace/pack-files.js";
@@ -51,7 +51,7 @@ export async function rememberedReport(workspace: Workspace): Promise<Report | n
 async function recalled(cache: Verdicts, workspace: Workspace): Promise<Report | null> {
   const { trace, report } = cache.get(KEY) ?? {};
   if (!trace || !report?.sealed || !report.certificate) return null;
-  const edited = editsSince(trace, workspace.tree, isProjectFile, new Set(report.unconsulted));
+  const edited = editsSince(trace, workspace.tree, interestIn, new Set(report.unconsulted));
   if (!edited || edited.length === 0) return edited && report;
 
   // Only files such as tests were edited. They must still be read, since one may now be skipped.

@@ -1,6 +1,21 @@
+import type { Interest } from "../workspace/listing.js";
+
+/** With no suffix, where commands are kept. To look into every such file would mean reading whole folders of data. */
+const SCRIPT_PLACE = /(^|(^|\/)(s?bin|scripts?|tools|libexec)\/)[^./]+$/;
+const PYTHON_SHEBANG = /^#!.*[/\s](python|pypy)[\d.]*(\s|$)|^#!.*\buv run\b/;
+
 /** The files that the front end lists: sources, Cython modules, and the manifests that are not Python. */
-export function isProjectFile(path: string): boolean {
-  return isSourcePath(path) || isCythonPath(path) || /(^|\/)(pyproject\.toml|setup\.cfg)$/.test(path);
+export function interestIn(path: string): Interest {
+  if (isSourcePath(path) || isCythonPath(path) || /(^|\/)(pyproject\.toml|setup\.cfg)$/.test(path)) return true;
+  return mayBeScript(path) && "if-plain";
+}
+
+export function mayBeScript(path: string): boolean {
+  return SCRIPT_PLACE.test(path);
+}
+
+export function isPythonShebang(firstLine: string): boolean {
+  return PYTHON_SHEBANG.test(firstLine);
 }
 
 export function isSourcePath(path: string): boolean {

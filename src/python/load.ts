@@ -7,7 +7,7 @@ import { compareText, sortedBy } from "../contract/order.js";
 import { ByteCache } from "../workspace/cache.js";
 import { codeDigest } from "../workspace/own-files.js";
 import type { Tree } from "../workspace/tree.js";
-import { isCythonPath, isProjectFile, isSourcePath } from "./files.js";
+import { interestIn, isCythonPath, isPythonShebang, isSourcePath, mayBeScript } from "./files.js";
 import type { SourceFile } from "./link/source-file.js";
 import { type Focus, ReadingOrder } from "./loading/reading-order.js";
 import { type Limits, PROJECT_LIMITS, SourceReader } from "./loading/source-reader.js";
@@ -45,9 +45,11 @@ export function openCache(root: string): ByteCache {
 
 export async function loadSources(tree: Tree, options: LoadOptions = {}): Promise<Sources> {
   const { exclude = [], cache, focus, limits = PROJECT_LIMITS, onFile } = options;
-  const listing = tree.list({ wanted: isProjectFile, exclude });
+  const listing = tree.list({ wanted: interestIn, exclude });
   const all = [...listing.paths].sort(compareText);
-  const paths = all.filter(isSourcePath);
+  const paths = all.filter(
+    (path) => isSourcePath(path) || (mayBeScript(path) && isPythonShebang(tree.firstLine(path))),
+  );
   const cython = all.filter(isCythonPath);
   const { manifests, digests, unreadable } = readManifests(tree, all);
   const reader = new SourceReader(tree, cache, limits, (done) => onFile?.(done, paths.length));

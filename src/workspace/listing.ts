@@ -7,8 +7,11 @@ import { sortedBy, sortedDistinct } from "../contract/order.js";
 import { matcher } from "./ignore-rules.js";
 import { NOT_A_FILE } from "./read.js";
 
+/** `if-plain`: it may be of no use, so nothing is said if it cannot be listed. */
+export type Interest = boolean | "if-plain";
+
 export interface ListOptions {
-  wanted(path: string): boolean;
+  wanted(path: string): Interest;
   /** In gitignore syntax, relative to the root. */
   exclude: string[];
 }
@@ -57,9 +60,10 @@ export class Listing {
 
   addFile(path: string, kind: FileKind): void {
     const isFolderLink = kind === "link" && this.layout.exists(`${path}/`);
-    if (isFolderLink ? this.isExcluded(`${path}/`) : !this.isWanted(path)) return;
-    if (kind === "file") this.paths.push(path);
-    else this.skip(path, kind === "link" ? "it is a symbolic link" : NOT_A_FILE);
+    if (kind === "file") {
+      if (this.options.wanted(path) && !this.isExcluded(path)) this.paths.push(path);
+    } else if (isFolderLink ? !this.isExcluded(`${path}/`) : this.isWanted(path))
+      this.skip(path, kind === "link" ? "it is a symbolic link" : NOT_A_FILE);
   }
 
   /** Decided once for each folder, outermost first, so that a folder left out is reported once. */
@@ -90,7 +94,7 @@ export class Listing {
   }
 
   private isWanted(path: string): boolean {
-    return this.options.wanted(path) && !this.isExcluded(path);
+    return this.options.wanted(path) === true && !this.isExcluded(path);
   }
 
   private isExcluded(path: string): boolean {

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { CannotRun } from "../contract/diagnostic.js";
 import { iconv } from "./iconv.js";
@@ -6,6 +6,8 @@ import { ABSENT, causeOf } from "./io-error.js";
 
 const MAX_FILE_MB = 16;
 export const MAX_FILE_BYTES = MAX_FILE_MB * 2 ** 20;
+/** As many as a kernel reads to find a script's interpreter. */
+export const FIRST_LINE_BYTES = 256;
 
 export const TOO_LARGE = `it is larger than ${MAX_FILE_MB} MB`;
 export const OUTSIDE = "it leads outside the project";
@@ -14,7 +16,7 @@ export const NOT_A_FILE = "it is not a regular file";
 export type Content = { bytes: Buffer } | { reason: string };
 
 /** Reads a regular file inside the root. `path` may come from a pack, so it is not trusted to stay there. */
-export function readBytes(root: string, path: string): Content {
+export function readBytes(root: string, path: string, most?: number): Content {
   try {
     const file = realpathSync.native(join(root, path));
     if (!isInside(root, file)) return { reason: OUTSIDE };
@@ -22,10 +24,24 @@ export function readBytes(root: string, path: string): Content {
     const stats = statSync(file);
     if (!stats.isFile()) return { reason: NOT_A_FILE };
     if (stats.size > MAX_FILE_BYTES) return { reason: TOO_LARGE };
-    return { bytes: readFileSync(file) };
+    return { bytes: most === undefined ? readFileSync(file) : readStart(file, most) };
   } catch (error) {
     return { reason: causeOf(error) };
   }
+}
+
+function readStart(file: string, most: number): Buffer {
+  const descriptor = openSync(file, "r");
+  try {
+    const bytes = Buffer.alloc(most);
+    return bytes.subarray(0, readSync(descriptor, bytes));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function firstLineOf(file: Content): string {
+  return "bytes" in file ? (file.bytes.toString("latin1", 0, FIRST_LINE_BYTES).split(/[\r\n]/, 1)[0] ?? "") : "";
 }
 
 /** `file` is a real path, so if it begins with the root, that is one too. */

@@ -1,7 +1,8 @@
 /** Files as they stood at a commit. */
+
 import { CannotRun } from "../contract/diagnostic.js";
 import { gitOutput, type Repository } from "./git.js";
-import { textOf } from "./read.js";
+import { firstLineOf, textOf } from "./read.js";
 import type { Tree } from "./tree.js";
 
 export interface Revision {
@@ -44,6 +45,7 @@ export function readRevision({ top, prefix }: Repository, name: string | undefin
       list: ({ wanted }) => ({ paths: earlier.filter(wanted), skipped: [] }),
       inside: () => [],
       bytes,
+      firstLine: (path) => firstLineOf(bytes(path)),
       text: (path) => textOf(bytes(path), path),
     },
   };

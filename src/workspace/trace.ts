@@ -3,7 +3,7 @@ import { digestOf } from "../contract/digest.js";
 import type { ListOptions } from "./listing.js";
 import type { Tree } from "./tree.js";
 
-type Question = ["list", exclude: string[]] | ["inside" | "bytes" | "text", path: string];
+type Question = ["list", exclude: string[]] | ["inside" | "bytes" | "firstLine" | "text", path: string];
 
 /** Each question, with the digest of its answer. Contents decide, never sizes or times. */
 export type Trace = [question: Question, answer: string][];
@@ -24,6 +24,7 @@ export function traced(tree: Tree): { tree: Tree; trace: Trace } {
       list: (options) => note(["list", options.exclude], () => tree.list(options)),
       inside: (folder) => note(["inside", folder], () => tree.inside(folder)),
       bytes: (path) => note(["bytes", path], () => tree.bytes(path)),
+      firstLine: (path) => note(["firstLine", path], () => tree.firstLine(path)),
       text: (path) => note(["text", path], () => tree.text(path)),
     },
   };

@@ -5,7 +5,7 @@ import { sortedDistinct } from "../contract/order.js";
 import { listFiles } from "./files.js";
 import { ABSENT, causeOf } from "./io-error.js";
 import type { Listed, ListOptions } from "./listing.js";
-import { type Content, readBytes, readText } from "./read.js";
+import { type Content, FIRST_LINE_BYTES, firstLineOf, readBytes, readText } from "./read.js";
 
 /** One state of a project's files. Paths are relative to the root, with forward slashes. */
 export interface Tree {
@@ -13,6 +13,8 @@ export interface Tree {
   /** The paths directly inside a folder, sorted, whether or not they are ignored. */
   inside(folder: string): string[];
   bytes(path: string): Content;
+  /** Its start, if it is long; empty if the file cannot be read. */
+  firstLine(path: string): string;
   /** With LF line ends and no byte order mark; null if the file is absent. */
   text(path: string): string | null;
 }
@@ -22,6 +24,7 @@ export function workTree(root: string): Tree {
     list: (options) => listFiles(root, options),
     inside: (folder) => sortedDistinct(namesIn(root, folder).map((name) => `${folder}/${name}`)),
     bytes: (path) => readBytes(root, path),
+    firstLine: (path) => firstLineOf(readBytes(root, path, FIRST_LINE_BYTES)),
     text: (path) => readText(root, path),
   };
 }

@@ -1,12 +1,17 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { openWorkspace } from "../../src/operations/open.js";
+import { build, verify } from "../../src/operations/verdict-cache.js";
 import { git } from "../workspace/tree.js";
 import { built, project } from "./project.js";
 
 const WRITES = 'def work():\n    with open("out.txt", "w") as file:\n        file.write("x")\n';
 const IDLE = "def work():\n    return 1\n";
 const main = (imports: string) => `${imports}\n\nif __name__ == "__main__":\n    work()\n`;
+
+const inserts = (database: string) =>
+  `def work():\n    sqlite3.connect("${database}").execute("INSERT INTO sales VALUES (1)")\n${main("import sqlite3")}`;
 
 function statesOf(p: ReturnType<typeof project>, kind = "persistence") {
   return p.pack().core.obligations.flatMap((row) => (row.kind === kind ? [row.state] : []));
@@ -96,6 +101,32 @@ test.each<[string, Record<string, string>, string]>([
     { "app.py": main("from web.lib import work\nfrom web.db import other"), "__init__.py": "", "lib.py": WRITES },
     "not-applicable",
   ],
+  [
+    "a script has no suffix",
+    { "bin/lib": `#!/usr/bin/env python3\n${main("from lib import work")}`, "lib.py": WRITES },
+    "met",
+  ],
+  [
+    "a script has no suffix and no guard",
+    { run: "#!/usr/bin/python -u\r\nimport lib\r\nlib.work()\r\n", "lib.py": WRITES },
+    "met",
+  ],
+  [
+    "a coroutine is awaited",
+    {
+      "app.py": `async ${WRITES.replace("work", "save")}async def work():\n    await save()\n${main("import asyncio").replace("work()", "asyncio.run(work())")}`,
+    },
+    "met",
+  ],
+  ["a coroutine is never started", { "app.py": `async ${WRITES}${main("")}` }, "not-applicable"],
+  [
+    "a generator is advanced",
+    { "app.py": `${WRITES}    yield\n${main("").replace("work()", "work().send(None)")}` },
+    "met",
+  ],
+  ["a generator is never started", { "app.py": `${WRITES}    yield\n${main("")}` }, "not-applicable"],
+  ["the database is a file", { "app.py": inserts("shop.db") }, "met"],
+  ["the database is in memory", { "app.py": inserts(":memory:") }, "unknown"],
 ])("persistence where %s", async (_, files, state) => {
   expect(statesOf(await built(files, { entries: Object.keys(files).slice(0, 1) }))).toEqual([state]);
 });
@@ -183,4 +214,19 @@ test("an `else` after hundreds of tests is shown with the first few, and an elli
   });
   expect(statesOf(p)).toEqual(["met"]);
   expect(p.read(".kpack/core.md")).toMatch(/number 14": …\n +… else:\n/);
+});
+
+test("other files with no suffix are passed over in silence, until one becomes a Python script", async () => {
+  const p = project({ "app.py": IDLE + main(""), "bin/go": "#!/bin/sh\nexec python3 app.py\n", Makefile: "all:\n" });
+  symlinkSync("Makefile", join(p.root, "GNUmakefile"));
+  git(p.root, "init", "-q");
+  const stages: string[] = [];
+  const workspace = openWorkspace(p.root, { progress: (stage) => stages.push(stage) });
+  expect((await build(workspace)).warnings).toEqual([]);
+
+  p.write({ Makefile: "all:\n\ttrue\n" });
+  stages.length = 0;
+  expect([(await verify(workspace)).status.value, stages]).toEqual(["complete", []]);
+  p.write({ "bin/go": `#!/usr/bin/env python\n${WRITES}def more():\n    work()\n    work()\nmore()\n` });
+  expect((await verify(workspace)).status.value).toBe("failed");
 });

@@ -1,7 +1,7 @@
 /** Entries that a module makes of itself: `__main__.py`, a main guard, a server's object, a table of URLs. */
 
 import { type Binding, type ExprId, row } from "../../python/facts/model.js";
-import { folderOf } from "../../python/files.js";
+import { folderOf, isSourcePath } from "../../python/files.js";
 import type { Value } from "../../python/flow/values.js";
 import type { SourceFile } from "../../python/link/source-file.js";
 import type { Program } from "../../python/program.js";
@@ -43,6 +43,10 @@ export function moduleEntries(file: SourceFile, program: Program): Entry[] {
       unit: file.module,
       starts: startingAt(file.module, ...guards),
     });
+  }
+  if (!isSourcePath(file.path) && guards.length === 0 && file.facts.statements.length > 0) {
+    const unit = file.module;
+    entries.push({ form: "main-guard", name: file.path, level: "resolved", unit, starts: startingAt(unit) });
   }
   const urls = file.members(0).get("urlpatterns")?.[0];
   if (urls !== undefined && program.sitesOfFile(file).some((site) => foreignName(site, URL_PATTERN))) {

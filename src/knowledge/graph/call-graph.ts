@@ -1,5 +1,5 @@
 import { append } from "../../contract/collections.js";
-import { argumentsIn, NONE } from "../../python/facts/model.js";
+import { argumentsIn, NONE, row } from "../../python/facts/model.js";
 import type { Link } from "../../python/graph/links.js";
 import type { Site } from "../../python/graph/sites.js";
 import { BUILTIN_METHODS, isBuiltin } from "../../python/link/known-names.js";
@@ -7,7 +7,7 @@ import { type Definition, isFunction } from "../../python/link/source-file.js";
 import { UnitTable } from "../../python/link/unit-table.js";
 import type { Program } from "../../python/program.js";
 import { onlyReports } from "../rules/rule.js";
-import type { CodeIndex } from "../unit-code.js";
+import type { CodeIndex, UnitCode } from "../unit-code.js";
 import type { Declared } from "./declarations.js";
 import type { Registrations } from "./registrations.js";
 
@@ -105,7 +105,7 @@ export class CallGraph {
     const reports = new Set(code.sites.filter(onlyReports).map(({ call }) => call.at));
     for (const link of links.toSorted((a, b) => a.at - b.at)) {
       const isOwn = link.home === from;
-      if (link.kind === "inherit" || (isOwn && code.isDead(link.statement))) continue;
+      if (link.kind === "inherit" || (isOwn && (code.isDead(link.statement) || isNeverStarted(link, code)))) continue;
       const isReport = isOwn && reports.has(link.at);
       const strength = STRENGTH[link.kind] * this.onOrdinaryPath(link.home, link.statement) * (isReport ? GUESSED : 1);
       edges.push({ is: "proven", from, to: link.to, strength, link });
@@ -164,6 +164,16 @@ export class CallGraph {
       ? IN_HANDLER
       : 1;
   }
+}
+
+/** The call of a coroutine function or generator runs none of it, when it is a whole statement. */
+function isNeverStarted({ kind, to, overrides, statement, at }: Link, code: UnitCode): boolean {
+  if (kind !== "call" || overrides.length > 0 || to.scope.decorators.length > 0 || !isFunction(to)) return false;
+  const header = row(to.file.facts.statements, to.scope.header);
+  if (to.scope.yields.length === 0 && !to.file.text.startsWith("async", header.start)) return false;
+  const { start, kind: statementKind } = code.statement(statement);
+  const leading = code.sites.filter(({ call }) => call.start === start);
+  return statementKind === "simple" && leading.length === 1 && leading[0]?.call.at === at;
 }
 
 /** Each of several alternatives runs less surely than a lone callee. */

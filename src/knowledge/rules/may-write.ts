@@ -8,7 +8,7 @@ import { argumentOf } from "./arguments.js";
 import { methodName } from "./registrar.js";
 import { foreignName } from "./rule.js";
 import { OPEN, PATH_OPEN } from "./stdlib/file-write.js";
-import { DATABASE } from "./stdlib/sql-write.js";
+import { DATABASE, writtenTable } from "./stdlib/sql-write.js";
 
 const RUNS_SQL = new RegExp(`${DATABASE}.*\\.execute(many|script)?$`);
 const WRITING_NAME =
@@ -20,7 +20,8 @@ const WRITING_OPTIONS =
   /\bbasicConfig\([^)]*\bfilename\s*=|\bNamedTemporaryFile\([^)]*\bdelete\s*=\s*False|\b(FileType|click\.File)\(\s*(mode\s*=\s*)?["'][wax]/;
 const OPTIONS_LENGTH = 300;
 
-export function mayWrite(site: Site, { flow }: Program): boolean {
+export function mayWrite(site: Site, program: Program): boolean {
+  const { flow } = program;
   const { file, call } = site;
   const mode = foreignName(site, OPEN)
     ? argumentOf(site, 1, "mode")
@@ -30,7 +31,10 @@ export function mayWrite(site: Site, { flow }: Program): boolean {
   if (mode !== undefined && mode >= 0)
     return file.literal(mode) === null && patternsOf(flow, file, mode).some((text) => !/^[rbtU]*$/.test(text));
   if (foreignName(site, RUNS_SQL))
-    return patternsOf(flow, file, call.args[0]).some((text) => text.trimStart().startsWith(HOLE));
+    return (
+      writtenTable(site, { program }) !== null ||
+      patternsOf(flow, file, call.args[0]).some((text) => text.trimStart().startsWith(HOLE))
+    );
   if (WRITING_NAME.test(methodName(site))) return !foreignName(site, NOT_A_STORE);
   return (
     /^(basicConfig|NamedTemporaryFile|File(Type)?)$/.test(methodName(site)) &&

@@ -46,7 +46,8 @@ export class Modules {
     for (const path of skipped.filter((each) => !isSourcePath(each)))
       this.unread.set(posix.basename(path), { stem: path, file: null, skipped: path, isPackage: true });
     const all = [
-      ...files.map((file) => ({ path: file.path, file })),
+      // A script with no suffix cannot be imported.
+      ...files.filter(({ path }) => isSourcePath(path)).map((file) => ({ path: file.path, file })),
       ...skipped.filter(isSourcePath).map((path) => ({ path, file: null })),
     ];
     for (const { path, file } of all) {
@@ -72,7 +73,14 @@ export class Modules {
   }
 
   of(file: SourceFile): Module {
-    return this.byStem.get(stemOf(file.path)) ?? { stem: stemOf(file.path), file, skipped: null, isPackage: false };
+    return (
+      (isSourcePath(file.path) && this.byStem.get(stemOf(file.path))) || {
+        stem: stemOf(file.path),
+        file,
+        skipped: null,
+        isPackage: false,
+      }
+    );
   }
 
   child(parent: Module, name: string): Module | undefined {

@@ -15,7 +15,7 @@ import {
   NOT_CHECKED_OUT,
   NOT_UTF8,
 } from "../listing.js";
-import { type Content, MAX_FILE_BYTES, NOT_A_FILE, OUTSIDE, TOO_LARGE, textOf } from "../read.js";
+import { type Content, firstLineOf, MAX_FILE_BYTES, NOT_A_FILE, OUTSIDE, TOO_LARGE, textOf } from "../read.js";
 import type { Tree } from "../tree.js";
 import { Blobs } from "./blobs.js";
 import { type Entry, LINK_MODE, SUBMODULE_MODE, submoduleEntries } from "./index-file.js";
@@ -66,6 +66,10 @@ export class StagedTree implements Tree, Layout {
     if (!sides?.[0] || sides[0].mode === SUBMODULE_MODE) return { reason: NOT_A_FILE };
     const bytes = sides[0].stage === 0 ? this.blobs.get(sides[0]) : this.conflictOf(path, sides);
     return bytes.length > MAX_FILE_BYTES ? { reason: TOO_LARGE } : { bytes };
+  }
+
+  firstLine(path: string): string {
+    return firstLineOf(this.bytes(path));
   }
 
   text(path: string): string | null {

@@ -1,7 +1,10 @@
+import { put } from "../../../contract/collections.js";
 import { patternsOf } from "../../../python/graph/patterns.js";
 import type { Site } from "../../../python/graph/sites.js";
+import type { Program } from "../../../python/program.js";
 import type { UnitCode } from "../../unit-code.js";
-import { callRule, MAJOR, NOTABLE } from "../rule.js";
+import { argumentOf } from "../arguments.js";
+import { callRule, foreignName, MAJOR, NOTABLE } from "../rule.js";
 
 export const DATABASE = String.raw`^(sqlite3(\.dbapi2)?|aiosqlite|psycopg2?|pymysql|MySQLdb|mysql\.connector|asyncpg|django\.db)\.`;
 
@@ -10,7 +13,7 @@ const WRITE =
   /(?:^|[;)]) ?(INSERT(?: OR \w+| IGNORE)? INTO|REPLACE INTO|UPDATE(?: OR \w+)?|DELETE FROM|(?:CREATE(?: VIRTUAL)?|ALTER|DROP) TABLE(?: IF(?: NOT)? EXISTS)?) ["`[]?([\w.]*)(\0?)/i;
 const VERBS: Record<string, string> = { CREATE: "creates", ALTER: "alters", DROP: "drops", DELETE: "deletes from" };
 
-export function writtenTable(site: Site, unit: UnitCode): string | null {
+export function writtenTable(site: Site, unit: Pick<UnitCode, "program">): string | null {
   const texts = patternsOf(unit.program.flow, site.file, site.call.args[0]).map((text) =>
     text
       .replaceAll("\\n", "\n")
@@ -23,8 +26,30 @@ export function writtenTable(site: Site, unit: UnitCode): string | null {
   return `${does} ${table && !computed ? `the table \`${table}\`` : "a table"}`;
 }
 
+const SQLITE = /^(sqlite3(\.dbapi2)?|aiosqlite)\./;
+const CONNECTS = new RegExp(`${SQLITE.source}(connect|Connection)$`);
+const inMemoryOnly = new WeakMap<Program, boolean>();
+
+/** Connections are not told apart, so this holds only if each one that the project makes is to memory. */
+function isInMemory(site: Site, program: Program): boolean {
+  if (site.verdict.is !== "foreign" || !site.verdict.names.every((name) => SQLITE.test(name))) return false;
+  const targets = (): string[] =>
+    program.linked
+      .flatMap((file) => program.sitesOfFile(file).filter((each) => foreignName(each, CONNECTS)))
+      .flatMap((each) => patternsOf(program.flow, each.file, argumentOf(each, 0, "database")));
+  return inMemoryOnly.get(program) ?? put(inMemoryOnly, program, String([...new Set(targets())]) === ":memory:");
+}
+
 /** Runs SQL that changes a database through a DB-API driver, or commits. */
 export const sqlWrite = callRule("sql-write", "persistence", [
-  { names: new RegExp(`${DATABASE}.*\\.(execute(many|script)?|fetch(row|val)?)$`), weight: MAJOR, says: writtenTable },
-  { names: new RegExp(`${DATABASE}.*\\.commit$`), weight: NOTABLE, says: "commits to the database" },
+  {
+    names: new RegExp(`${DATABASE}.*\\.(execute(many|script)?|fetch(row|val)?)$`),
+    weight: MAJOR,
+    says: (site, unit) => (isInMemory(site, unit.program) ? null : writtenTable(site, unit)),
+  },
+  {
+    names: new RegExp(`${DATABASE}.*\\.commit$`),
+    weight: NOTABLE,
+    says: (site, unit) => (isInMemory(site, unit.program) ? null : "commits to the database"),
+  },
 ]);
