@@ -40,3 +40,14 @@ export function put<K, V>(map: { set(key: K, value: V): unknown }, key: K, value
   map.set(key, value);
   return value;
 }
+
+/** `Math.max(...list)` and `push(...list)` overflow the stack for a long list, as generated code can make one. */
+export function greatest<T>(items: Iterable<T>, amount: (item: T) => number, least = -Infinity): number {
+  let most = least;
+  for (const item of items) most = Math.max(most, amount(item));
+  return most;
+}
+
+export function pushAll<T>(list: T[], items: Iterable<T>): void {
+  for (const item of items) list.push(item);
+}

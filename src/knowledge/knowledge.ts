@@ -1,5 +1,5 @@
 import type { Catalogue } from "../contract/catalogue.js";
-import { groupBy, put } from "../contract/collections.js";
+import { greatest, groupBy, put } from "../contract/collections.js";
 import type { Diagnostic, Location, SkippedFile } from "../contract/diagnostic.js";
 import { ownName } from "../contract/ids.js";
 import type { Duty, Knowledge, Step, Suggestion, Unit, UnitBody } from "../contract/knowledge.js";
@@ -172,7 +172,7 @@ export class PythonKnowledge implements Knowledge {
     if (!this.survey.mayEnterCore(unit)) return [];
     const proofs = this.analysis.proofs.of(unit);
     const strongest = (failure: boolean): number =>
-      Math.max(0, ...proofs.filter(({ role }) => (role === "failure") === failure).map(({ weight }) => weight));
+      greatest(proofs, ({ role, weight }) => ((role === "failure") === failure ? weight : 0), 0);
     const [handles, plays] = [strongest(true), strongest(false)];
     const purposes: Purpose[] = plays > 0 ? ["role", "detail"] : ["detail"];
     return handles <= MINOR ? purposes : handles >= plays ? ["handler", ...purposes] : [...purposes, "handler"];

@@ -7,6 +7,7 @@ import type { Site } from "../python/graph/sites.js";
 import type { Definition, SourceFile } from "../python/link/source-file.js";
 import { UnitTable } from "../python/link/unit-table.js";
 import type { Program } from "../python/program.js";
+import { countUpTo } from "../python/text/lines.js";
 import { argumentsAt, oneLine } from "../python/text/quote.js";
 
 const MAX_PHRASE = 40;
@@ -23,7 +24,8 @@ export class UnitCode {
   /** Those that are written in this unit. */
   readonly links: Link[] = [];
   private foreign: Site[] | undefined;
-  private exits: number[] | undefined;
+  /** Each exit, with the offset up to which it and those before it make code dead. */
+  private exits: { statement: number; reach: number }[] | undefined;
   private work: number[] | undefined;
 
   constructor(
@@ -75,11 +77,20 @@ export class UnitCode {
 
   /** It stands after a `return`, `raise`, `break` or `continue` that is under no further condition. */
   isDead(statement: number): boolean {
-    this.exits ??= this.statements.filter((index) => EXIT_KINDS.has(this.statement(index).kind));
-    return this.exits.some((exit) => {
-      const { clause } = this.statement(exit);
-      return exit < statement && (clause === NONE || this.isInside(statement, this.clause(clause)));
-    });
+    this.exits ??= this.findExits();
+    const before = countUpTo(this.exits, (exit) => exit.statement < statement);
+    return before > 0 && this.statement(statement).start < row(this.exits, before - 1).reach;
+  }
+
+  private findExits(): { statement: number; reach: number }[] {
+    let reach = 0;
+    return this.statements
+      .filter((index) => EXIT_KINDS.has(this.statement(index).kind))
+      .map((statement) => {
+        const { clause } = this.statement(statement);
+        reach = Math.max(reach, clause === NONE ? Infinity : this.clause(clause).end);
+        return { statement, reach };
+      });
   }
 
   isInside(statement: number, clause: Clause): boolean {
@@ -87,11 +98,19 @@ export class UnitCode {
   }
 
   statementsIn(clause: Clause): number[] {
-    return this.statements.filter((statement) => this.isInside(statement, clause));
+    return this.partIn(clause, this.statements, (statement) => statement);
   }
 
   sitesIn(clause: Clause): Site[] {
-    return this.sites.filter((site) => this.isInside(site.call.statement, clause));
+    return this.partIn(clause, this.sites, ({ call }) => call.statement);
+  }
+
+  /** `items` are in the order of their statements. */
+  private partIn<T>(clause: Clause, items: readonly T[], statementOf: (item: T) => number): T[] {
+    return items.slice(
+      countUpTo(items, (item) => statementOf(item) <= clause.header),
+      countUpTo(items, (item) => this.statement(statementOf(item)).start < clause.end),
+    );
   }
 
   text(statement: number): string {

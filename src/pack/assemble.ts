@@ -1,6 +1,6 @@
 /** Derives every row of a core from a selection. Build and verify both come through here. */
 
-import { getOrCreate, present } from "../contract/collections.js";
+import { getOrCreate, present, pushAll } from "../contract/collections.js";
 import type { Guard, Knowledge, Line } from "../contract/knowledge.js";
 import { compareText } from "../contract/order.js";
 import type { ConditionRow, Core, Policy, Tables, UnitRow } from "../contract/pack.js";
@@ -47,7 +47,10 @@ function shownTables(knowledge: Knowledge, selection: Selection, entries: Tables
     const shown = shownLines(body, selection.quoted);
     const ids = new Set(shown.map(({ id }) => id));
     for (const line of shown) addLine(tables, unit, line, present(owners.get(unit), `owner of ${unit}`));
-    tables.roles.push(...body.roles.filter(({ sources }) => sources.every((id) => ids.has(id))));
+    pushAll(
+      tables.roles,
+      body.roles.filter(({ sources }) => sources.every((id) => ids.has(id))),
+    );
   }
   return sortedTables(tables);
 }

@@ -7,6 +7,8 @@ import type { OwnerRow, Span } from "../contract/pack.js";
 import type { Body } from "../select/model.js";
 import { withConditions } from "./selection.js";
 
+const MOST_CHARGED = 32_768;
+
 export interface Owner {
   row: OwnerRow;
   body: UnitBody;
@@ -48,6 +50,11 @@ export function ancestorsOf(unit: string, knowledge: Knowledge): string[] {
   return parent ? [parent, ...ancestorsOf(parent, knowledge)] : [];
 }
 
+/** One generated table or function must not use up the body budget, and so block a build. */
+export function charged(bytes: number): number {
+  return Math.min(bytes, MOST_CHARGED);
+}
+
 /** What the body budget is charged for showing these lines of a unit. */
 export function chargesFor(unit: string, lines: readonly Line[], knowledge: Knowledge): Body[] {
   const body = knowledge.body(unit);
@@ -55,13 +62,13 @@ export function chargesFor(unit: string, lines: readonly Line[], knowledge: Know
   const within = [unit, ...ancestorsOf(unit, knowledge)];
   return withConditions(body, lines).map((line) => ({
     id: line.id,
-    bytes: bytesOf(body, wholeLines(body, line)),
+    bytes: charged(bytesOf(body, wholeLines(body, line))),
     within,
   }));
 }
 
 export function wholeCharge(unit: string, knowledge: Knowledge): Body {
-  return { id: unit, bytes: wholeOwner(knowledge.body(unit)).row.bytes, within: ancestorsOf(unit, knowledge) };
+  return { id: unit, bytes: charged(wholeOwner(knowledge.body(unit)).row.bytes), within: ancestorsOf(unit, knowledge) };
 }
 
 function ownerOf(body: UnitBody, parts: readonly Range[], whole: boolean): Owner {

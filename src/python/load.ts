@@ -1,6 +1,7 @@
 /** The front end's only I/O: reads a project's sources and manifests into facts. */
 
 import { posix } from "node:path";
+import { pushAll } from "../contract/collections.js";
 import { CannotRun, PAST_PROJECT_LIMIT, type SkippedFile } from "../contract/diagnostic.js";
 import { digestOf } from "../contract/digest.js";
 import { compareText, sortedBy } from "../contract/order.js";
@@ -57,7 +58,10 @@ export async function loadSources(tree: Tree, options: LoadOptions = {}): Promis
     // A setup.py may name the scripts, so it is read before the order is settled.
     const setups = paths.filter(isSetupPy);
     for (const rest = setups.values(); !reader.isFull && reader.done < setups.length; ) await reader.readBatch(rest);
-    manifests.push(...reader.files.map((file) => readSetupPy(file)));
+    pushAll(
+      manifests,
+      reader.files.map((file) => readSetupPy(file)),
+    );
     const unread = new Set(paths.filter((path) => !isSetupPy(path)));
     const order = new ReadingOrder(paths, unread, manifests, focus);
     while (unread.size > 0 && !reader.isFull)

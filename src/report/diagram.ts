@@ -1,5 +1,5 @@
 /** Units and the ways between them, as something to draw. */
-import { present } from "../contract/collections.js";
+import { present, pushAll } from "../contract/collections.js";
 import type { Knowledge, Step } from "../contract/knowledge.js";
 import type { Core, EntryRow } from "../contract/pack.js";
 import type { Role } from "../contract/vocabulary.js";
@@ -54,7 +54,7 @@ export function coreDiagram(core: Core, knowledge: Knowledge): Diagram {
   ];
   const reached = new Set(entries.map(({ id }) => id));
   for (const follows of [(step: Step) => step.trust !== "unknown", () => true]) {
-    for (let round = edges; round.length > 0; edges.push(...round)) {
+    for (let round = edges; round.length > 0; pushAll(edges, round)) {
       // A set's iterator also visits what is added on the way.
       for (const from of reached)
         for (const edge of edges) if (edge.from === from && follows(edge)) reached.add(edge.to);

@@ -93,12 +93,55 @@ test.each<[string, Record<string, string>, string]>([
   ],
   [
     "the root is itself the package",
-    { "app.py": main("from shop.lib import work"), "__init__.py": "", "lib.py": WRITES },
+    {
+      "app.py": main("from shop.lib import work"),
+      "__init__.py": "",
+      "lib.py": WRITES,
+      "pyproject.toml": '[project]\nname = "shop"\n',
+    },
     "met",
   ],
   [
+    "only the imports name the root package, and one of them is generated",
+    { "app.py": main("from shop.lib import work\nfrom shop._version import v"), "__init__.py": "", "lib.py": WRITES },
+    "unknown",
+  ],
+  ["a namespace package holds Cython", { "app.py": main("from p.fast import work"), "p/fast.pyx": WRITES }, "unknown"],
+  [
+    "a module of a namespace package is compiled",
+    {
+      "app.py": main("from p import fast\nwork = fast.work"),
+      "p/other.py": "",
+      "setup.py": 'Extension("p.fast", ["f.c"])\n',
+    },
+    "unknown",
+  ],
+  [
+    "a changed path may shadow a nearer module",
+    {
+      "app.py": main('import sys\nsys.path.insert(0, "more")\nfrom lib import work'),
+      "lib.py": IDLE,
+      "more/lib.py": WRITES,
+    },
+    "unknown",
+  ],
+  [
+    "only a comment speaks of the path",
+    { "app.py": main('import sys  # no sys.path.append("more")\nfrom lib import work'), "more/lib.py": WRITES },
+    "not-applicable",
+  ],
+  [
+    "the path is changed, but not towards a test's double",
+    { "app.py": main('import sys\nsys.path.insert(0, ".")\nfrom lib import work'), "tests/stubs/lib.py": WRITES },
+    "not-applicable",
+  ],
+  [
     "a dependency's module has the name of one in the root package",
-    { "app.py": main("from web.lib import work\nfrom web.db import other"), "__init__.py": "", "lib.py": WRITES },
+    {
+      "app.py": main("from web.lib import work\nfrom web.db import other\nimport web.http"),
+      "__init__.py": "",
+      "lib.py": WRITES,
+    },
     "not-applicable",
   ],
   [
@@ -229,4 +272,20 @@ test("other files with no suffix are passed over in silence, until one becomes a
   expect([(await verify(workspace)).status.value, stages]).toEqual(["complete", []]);
   p.write({ "bin/go": `#!/usr/bin/env python\n${WRITES}def more():\n    work()\n    work()\nmore()\n` });
   expect((await verify(workspace)).status.value).toBe("failed");
+});
+
+test.each([
+  'import sys\nsys.path[:0]=["more"]',
+  'import sys as s\ns.path+=["more"]',
+  'from sys import path\npath.append ("more")',
+  'import os\nos.sys.path.append("more")',
+  "import sys, settings\nsys.path = [settings.FOLDER] + sys.path",
+])("%j may put a namespace package on the path", async (change) => {
+  const files = { "app.py": main(`${change}\nfrom lib.db import work`), "more/lib/db.py": WRITES };
+  expect(statesOf(await built(files))).toEqual(["unknown"]);
+});
+
+test("a generated table of 130,000 objects is no harm", async () => {
+  const table = `class Row:\n    def save(self): ...\nTABLE = [${"Row(),".repeat(130_000)}]\n`;
+  expect(statesOf(await built({ "app.py": WRITES + main("import table"), "table.py": table }))).toEqual(["met"]);
 });

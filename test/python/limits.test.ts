@@ -80,7 +80,16 @@ test.each([
   ],
   ["a recursion that grows its arguments", "def g(*a): g(1, *a)\ng(f)\nf()"],
   ["a partial of itself", "from functools import partial\np = f\nwhile x: p = partial(p, 1)\np()"],
-  ["1,000 generations of classes", `class C0: ...\n${lines(1000, (n) => `class C${n + 1}(C${n}): ...`)}f()`],
+  ["10,000 generations of classes", `class C0: ...\n${lines(10_000, (n) => `class C${n + 1}(C${n}): ...`)}f()`],
+  [
+    "4,000 dicts that each copy the last",
+    `a0 = {}\n${lines(4000, (n) => `a${n + 1} = {**a${n}, "k${n}": f}`)}a4000["k9"]\nf()`,
+  ],
+  [
+    "2,000 decorators that decorate each other",
+    `def d0(g): return g\n${lines(2000, (n) => `@d${n}\ndef d${n + 1}(g): return g`)}d2000(1)\nf()`,
+  ],
+  ["200,000 unfinished names of characters", `y = "${"\\N{".repeat(200_000)}"\nprint ""\nf()`],
   ["an annotation of 5,000 brackets", `def g(a: "${"[".repeat(5000)}"): a()\nf()`],
   ["an alias that holds itself", `while x: U = ${"U | ".repeat(30)}U\ndef g(a: U): a()\nf()`],
   ["a version flag that tests itself", `while x: P = ${"P and ".repeat(40)}P\nif P: g = 1\nelse: g = 2\ng()\nf()`],

@@ -20,6 +20,7 @@ const SOUND = [
   "x = f'{a!r:>{b}} {{c}} {d[\"e\"]=} {g():.2f} \\N{DASH}' F\"\"\"{\nh}\"\"\" + rf'\\d{i}' + f'{f'{j}'}' + f''",
   "@a.b(c)\n# why\n@d\nasync def f(e, /, g: G = h(), *i: I, j, **k) -> R:\n  async with l as m, n: await o()\n  async for p in q: yield p",
   "def f():\n\tglobal a, b\n\tdef g():\n\t\tnonlocal c\n\t\tx = yield\n\t\tyield from (yield d, e)\n\treturn",
+  "class A:\n    \tdef f(self):\n            g()\n        \t  \n  \tdef h(self):\n\t   \ti()",
   "class A(B, metaclass=M):\n  'text'\n  ...\n\n     # deeper\nclass C: pass\nclass D(): x = 1; y = 2",
   "if (a := b()):\n  pass\nelif c:\n  if d: e()\nelse:\n  del f, g[0]\nwhile h: break\nelse: assert i, j",
   "for a, b in c, d:\n  continue\nelse:\n  raise E from f",
@@ -85,4 +86,19 @@ test("operators bind as in Python, where the tolerant parser's grammar differs",
         with A() if ready else A() as x:  # resolved: A(); resolved: A(); inferred: A.__enter__
             pass
   `);
+});
+
+test("a tab goes to the next multiple of eight", () => {
+  check("class A:\n    \tdef f(self): pass\n        def g(self):\n            self.f()  # resolved: A.f\n");
+});
+
+test.each([
+  ["def f():\n    a()\n  b()\n", 3],
+  ["def f():\nb()\n", 1],
+  ["a()\n  b()\n", 2],
+  ["if a:\n    b()\n  else:\n    c()\n", 3],
+  ["class A:\n    def f():\n        # nothing\n    def g(): pass\n", 2],
+])("bad indentation is an error: %j", (text, line) => {
+  expect(text.slice(0, parseTolerantly(text).errors[0] ?? 0).split("\n").length).toBe(line);
+  expect(parseTolerantly(text).errors).not.toEqual([]);
 });

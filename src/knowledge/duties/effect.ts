@@ -1,5 +1,6 @@
 /** The duties to show what the program assembles and what it stores: one proof each, and a path to it. */
 
+import { greatest } from "../../contract/collections.js";
 import { accepts } from "../../contract/evidence.js";
 import { shortName } from "../../contract/ids.js";
 import type { Duty, Evidence } from "../../contract/knowledge.js";
@@ -41,7 +42,7 @@ function presences(
 
   const merit = (unit: Definition): number => {
     const proofs = proofsOf(unit);
-    const strength = Math.max(...proofs.map(({ weight }) => weight)) ** 2 + Math.min(proofs.length, 4);
+    const strength = greatest(proofs, ({ weight }) => weight) ** 2 + Math.min(proofs.length, 4);
     // What is proven is preferred, but not a stray `mkdir` to the storage that lies behind a plug-in.
     const sureness = proven.has(unit) ? 1 : citable.has(unit) ? 0.5 : 0.2;
     return (strength * any.closeness(unit) * sureness * Math.log(2 + any.weight(unit))) / (3 + pathTo(unit).length);

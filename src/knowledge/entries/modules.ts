@@ -1,5 +1,6 @@
 /** Entries that a module makes of itself: `__main__.py`, a main guard, a server's object, a table of URLs. */
 
+import { pushAll } from "../../contract/collections.js";
 import { type Binding, type ExprId, row } from "../../python/facts/model.js";
 import { folderOf, isSourcePath } from "../../python/files.js";
 import type { Value } from "../../python/flow/values.js";
@@ -100,7 +101,7 @@ function wrappedValues(file: SourceFile, id: ExprId, program: Program): Value[] 
   const values: Value[] = [];
   let wrapper = makerOf(file, id, program);
   for (let depth = 0; wrapper?.call.args[0] !== undefined && depth < MOST_WRAPPERS; depth++) {
-    values.push(...program.flow.valuesOf(wrapper.file, wrapper.call.args[0]));
+    pushAll(values, program.flow.valuesOf(wrapper.file, wrapper.call.args[0]));
     wrapper = makerOf(wrapper.file, wrapper.call.args[0], program);
   }
   return values;

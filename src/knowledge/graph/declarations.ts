@@ -1,4 +1,5 @@
 /** The user's word on unknown calls, turned into declared relations. */
+import { pushAll } from "../../contract/collections.js";
 import type { Declaration } from "../../contract/settings.js";
 import { closestMatches } from "../../contract/suggest.js";
 import type { Link } from "../../python/graph/links.js";
@@ -38,7 +39,10 @@ export function declare(declarations: readonly Declaration[], program: Program, 
     }
     for (const site of sites) {
       declared.sites.add(site);
-      declared.links.push(...targets.flatMap((target) => linksTo(target, site, program)));
+      pushAll(
+        declared.links,
+        targets.flatMap((target) => linksTo(target, site, program)),
+      );
     }
   }
   return declared;

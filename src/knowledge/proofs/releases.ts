@@ -1,6 +1,6 @@
 /** Follows an acquired resource through variables, attributes and returns, to the call that releases it. */
 
-import { getOrCreate } from "../../contract/collections.js";
+import { getOrCreate, pushAll } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
 import { type ExprId, row, type Store } from "../../python/facts/model.js";
 import type { Site } from "../../python/graph/sites.js";
@@ -94,7 +94,7 @@ export class Releases {
             if (!caller || link.kind !== "call" || returns >= MOST_RETURNS) continue;
             // Each caller gets a resource of its own, unless it was also kept somewhere.
             const fate = this.fateOf(caller, closers, returns + 1);
-            releases.push(...fate.all);
+            pushAll(releases, fate.all);
             leaks ||= !fate.release;
           }
         } else if (use.as === "argument") {

@@ -1,6 +1,6 @@
 /** Which units are worth a slot. It only ranks: nothing here is evidence. */
 
-import { sum } from "../../contract/collections.js";
+import { greatest, sum } from "../../contract/collections.js";
 import type { Suggestion } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import { type Definition, isFunction } from "../../python/link/source-file.js";
@@ -46,7 +46,7 @@ export class Ranking {
   suggest(chosen: readonly Definition[], accept: (unit: Definition) => "taken" | "refused" | "full"): Suggestion[] {
     const merits = new Map([...chosen, ...this.shortlist.keys()].map((unit) => [unit, this.meritOf(unit)]));
     this.addDeclarations(merits);
-    const best = Math.max(...merits.values());
+    const best = greatest(merits.values(), (merit) => merit);
     const waiting = [...merits].flatMap(([unit, merit]) => (chosen.includes(unit) ? [] : [{ unit, merit }]));
     const taken: Definition[] = [];
     const take = (like: Definition): void => {

@@ -1,6 +1,6 @@
 /** The measures of a unit from which its merit is reckoned. Counts are taken as logarithms. */
 
-import { getOrCreate, put, sum } from "../../contract/collections.js";
+import { getOrCreate, greatest, put, sum } from "../../contract/collections.js";
 import type { Role } from "../../contract/vocabulary.js";
 import { type Definition, isFunction, type SourceFile } from "../../python/link/source-file.js";
 import { UnitTable } from "../../python/link/unit-table.js";
@@ -92,8 +92,7 @@ export class Traits {
   substance(unit: Definition): Measures {
     const direct = this.proofs.direct(unit);
     const all = this.proofs.unpaired(unit);
-    const strongest = (role: Role): number =>
-      Math.max(0, ...all.filter((proof) => proof.role === role).map(({ weight }) => weight));
+    const strongest = (role: Role): number => greatest(all, (proof) => (proof.role === role ? proof.weight : 0), 0);
     return {
       entry: strongest("entry"),
       assembly: strongest("assembly"),

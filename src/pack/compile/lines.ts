@@ -1,6 +1,8 @@
 /** Spends the bytes that are left on the lines that tell most for their length. */
+
 import { sum } from "../../contract/collections.js";
 import type { Line, UnitBody } from "../../contract/knowledge.js";
+import { bestFirst } from "../../contract/order.js";
 import { guardsOver, quoting, type Selection, shownLines, withConditions } from "../selection.js";
 import type { Trial } from "./trial.js";
 
@@ -11,6 +13,8 @@ const SATIATION = 0.94;
 /** A reader starts with the required blocks, whatever their rank. */
 const LEAST_REQUIRED_IMPORTANCE = 0.4;
 const LEAST_IMPORTANCE = 0.1;
+/** Far more than a core can show. Each is weighed again for every line that is taken. */
+const MOST_WAITING = 1000;
 
 export interface Appetite {
   importance: ReadonlyMap<string, number>;
@@ -66,7 +70,9 @@ class Queue {
     private readonly weight: number,
   ) {
     this.shown = new Set(shownLines(body, quoted));
-    this.waiting = body.lines.filter(({ id }) => (worth.get(id) ?? 0) >= LEAST_WORTH);
+    const worthOf = ({ id }: Line): number => worth.get(id) ?? 0;
+    const best = new Set(bestFirst(body.lines, worthOf).slice(0, MOST_WAITING));
+    this.waiting = body.lines.filter((line) => best.has(line) && worthOf(line) >= LEAST_WORTH);
     this.findNext();
   }
 

@@ -3,6 +3,7 @@ import type { Knowledge } from "../../contract/knowledge.js";
 import { encodedBytes } from "../../contract/message.js";
 import type { Core, Policy } from "../../contract/pack.js";
 import { assemble, assembleShown } from "../assemble.js";
+import { charged } from "../owners.js";
 import { render } from "../render/render.js";
 import type { Selection } from "../selection.js";
 import { coreLimit } from "./core-limit.js";
@@ -29,7 +30,7 @@ export class Trial {
   fits(selection: Selection, limit: number = this.limit): boolean {
     const core = assembleShown(this.knowledge, this.policy, selection);
     return (
-      sum(core.owners, ({ bytes }) => bytes) <= this.policy.settings.budget.bodyBytes &&
+      sum(core.owners, ({ bytes }) => charged(bytes)) <= this.policy.settings.budget.bodyBytes &&
       encodedBytes(render(core)) <= limit
     );
   }

@@ -1,5 +1,5 @@
 /** A delta as a pure function of source, facts, what a task found, and the room in its message. */
-import { present, put, sum } from "../../contract/collections.js";
+import { present, pushAll, put, sum } from "../../contract/collections.js";
 import { type Delta, deltaFaults } from "../../contract/delta.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import type { Knowledge } from "../../contract/knowledge.js";
@@ -112,7 +112,7 @@ class DeltaTrial {
 
   private bodiesFit(draft: Draft): boolean {
     const bodies = this.held(draft);
-    for (const need of this.needs(draft)) bodies.push(...need.bodies);
+    for (const need of this.needs(draft)) pushAll(bodies, need.bodies);
     const { bodyBytes } = this.inputs;
     return sum(bodies, ({ bytes }) => bytes) <= bodyBytes || bodyCost(bodies) <= bodyBytes;
   }

@@ -1,5 +1,5 @@
 /** One block: a heading that says what it proves, over the lines that prove it. */
-import { groupBy } from "../../contract/collections.js";
+import { greatest, groupBy } from "../../contract/collections.js";
 import { visible } from "../../contract/masking.js";
 import { bestFirst } from "../../contract/order.js";
 import type { BlockRow, RoleRow, SourceRow } from "../../contract/pack.js";
@@ -33,9 +33,7 @@ const PRECEDENCE: readonly Role[] = [
 
 export function mainRole({ block, roles }: Excerpt): Role | null {
   const [strongest] = bestFirst(roles, ({ role, weight }) => weight - PRECEDENCE.indexOf(role) / 6);
-  const rival = Math.max(
-    ...roles.map(({ role, weight }) => (role === "failure" ? 0 : weight > TELLING ? Infinity : weight)),
-  );
+  const rival = greatest(roles, ({ role, weight }) => (role === "failure" ? 0 : weight > TELLING ? Infinity : weight));
   const isHandler =
     block.purpose === "handler" && roles.some(({ role, weight }) => role === "failure" && weight >= rival);
   return isHandler ? "failure" : strongest && strongest.weight > 0 ? strongest.role : null;
@@ -59,7 +57,10 @@ function quote({ sources, idle }: Excerpt): string[] {
 /** The strongest phrases that fit, the main role's first. Those that differ only in what they end with are joined. */
 function summaryOf(excerpt: Excerpt): string {
   const main = mainRole(excerpt);
-  const least = Math.min(TELLING, Math.max(...excerpt.roles.map(({ weight }) => weight)));
+  const least = Math.min(
+    TELLING,
+    greatest(excerpt.roles, ({ weight }) => weight),
+  );
   const telling = bestFirst(
     excerpt.roles.filter(({ weight }) => weight >= least),
     ({ role, weight }) => weight + (role === main ? 1.5 : 0),

@@ -1,4 +1,5 @@
 /** Small pieces of Markdown, in which text from the repository stays text. */
+import { greatest } from "../../contract/collections.js";
 import { nameOf, pathOf } from "../../contract/ids.js";
 import { visible } from "../../contract/masking.js";
 
@@ -7,7 +8,7 @@ export const CODE_INDENT = "    ";
 
 export function code(text: string): string {
   if (!text.includes("`")) return `\`${visible(text)}\``;
-  const longest = Math.max(0, ...Array.from(text.matchAll(/`+/g), ([run]) => run.length));
+  const longest = greatest(text.matchAll(/`+/g), ([run]) => run.length);
   const [fence, space] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
   return `${fence}${space}${visible(text)}${space}${fence}`;
 }

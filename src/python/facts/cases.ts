@@ -1,5 +1,6 @@
 /** Lowers the head of a `case`: the names that it captures, and the class that it shows the subject to have. */
 
+import { pushAll } from "../../contract/collections.js";
 import { fields, type Node } from "../syntax/node.js";
 import type { Builder } from "./builder.js";
 import { identifier, lower } from "./expressions.js";
@@ -51,7 +52,7 @@ function bindCaptures(b: Builder, patterns: Node[], at: number): void {
       open.push(first);
     }
     // The first part of these names a class or a keyword; a dotted name is a value to compare with.
-    else if (node.type === "class_pattern" || node.type === "keyword_pattern") open.push(...node.children.slice(1));
-    else if (node.type !== "dotted_name" || node.children.length === 1) open.push(...node.children);
+    else if (node.type === "class_pattern" || node.type === "keyword_pattern") pushAll(open, node.children.slice(1));
+    else if (node.type !== "dotted_name" || node.children.length === 1) pushAll(open, node.children);
   }
 }

@@ -108,12 +108,12 @@ function promisedByGeneric(flow: Evaluator, file: SourceFile, of: ExprId, args: 
   if (MAPPED_COLUMN.test(type)) return promisedBy(flow, file, args[0] ?? NONE);
   if (isHolder(type)) {
     const held = promisedBy(flow, file, args[0] ?? NONE);
-    return held && [holder(flow, `${type}()`, fixedCell(...held))];
+    return held && [holder(flow, `${type}()`, fixedCell(held))];
   }
   if (word === undefined) return promisedBy(flow, file, of);
   const parts = args.map((arg) => promisedBy(flow, file, arg));
   const [first = null, second = null] = parts;
-  const cell = (values: Value[] | null): Cell => fixedCell(...(values ?? [flow.values.unknown("untraced-value")]));
+  const cell = (values: Value[] | null): Cell => fixedCell(values ?? [flow.values.unknown("untraced-value")]);
   if (word === "Optional" || word === "Union") return allOf(parts);
   if (TRANSPARENT.has(word)) return first;
   if (word === "Literal") return [flow.values.foreign(TEXT)];

@@ -29,18 +29,18 @@ export class Cell {
   constructor(readonly fixed = false) {}
 }
 
-export function fixedCell(...values: Value[]): Cell {
+export function fixedCell(values: Value[]): Cell {
   const cell = new Cell(true);
   cell.values = values;
   cell.delivered = values.length;
   return cell;
 }
 
-export const NOTHING = fixedCell();
+export const NOTHING = fixedCell([]);
 
 export function asCell(outcome: Outcome): Cell {
   if (outcome instanceof Cell) return outcome;
-  outcome.alone ??= fixedCell(outcome);
+  outcome.alone ??= fixedCell([outcome]);
   return outcome.alone;
 }
 

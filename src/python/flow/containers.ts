@@ -4,6 +4,9 @@ import type { Value } from "./values.js";
 
 export type ContainerType = "list" | "tuple" | "set" | "dict";
 
+/** Further ones lose their keys, or a chain of copies that each add one would take quadratic room. */
+const MAX_COPIED_KEYS = 64;
+
 /** A built-in collection, one for each place that makes it. Items under a literal key or position stay apart. */
 export class Container {
   readonly is = "container";
@@ -49,7 +52,9 @@ export class Container {
   copyInto(target: Container, place: (key: string) => string | null | undefined): void {
     const copy = (key: string, entry: Cell): void => {
       const placed = place(key);
-      if (placed !== undefined) this.solver.flow(entry, target.slot(placed));
+      if (placed === undefined) return;
+      const hasRoom = (target.entries?.size ?? 0) < MAX_COPIED_KEYS || (placed !== null && target.entries?.has(placed));
+      this.solver.flow(entry, target.slot(hasRoom ? placed : null));
     };
     this.solver.flow(this.unkeyed, target.unkeyed);
     this.watchers ??= [];

@@ -25,7 +25,7 @@ import { TEXT, type Value, Values } from "./values.js";
 
 const MAX_ALIAS_DEPTH = 8;
 /** Stands in a table for a cell that is being worked out. */
-const UNDER_WAY = fixedCell();
+const UNDER_WAY = fixedCell([]);
 
 export class Flow implements Evaluator {
   readonly values = new Values();
@@ -132,7 +132,7 @@ export class Flow implements Evaluator {
     this.aliasDepth++;
     const promised = promisedBy(this, file, annotation);
     this.aliasDepth--;
-    const cell = promised && fixedCell(...promised);
+    const cell = promised && fixedCell(promised);
     annotations[annotation] = cell;
     return cell;
   }
@@ -186,7 +186,7 @@ export class Flow implements Evaluator {
     // Later, so that the generator is made once, whatever its own body asks.
     const yielded = (): Cell =>
       this.solver.lazy(() => (annotated ? elementsOf(this, annotated) : gather(scope.yields)));
-    if (this.styleOf(definition).isContextManager) return fixedCell({ is: "context", result: yielded() });
+    if (this.styleOf(definition).isContextManager) return fixedCell([{ is: "context", result: yielded() }]);
     return annotated ?? (scope.yields.length > 0 ? asCell(this.container("list", yielded())) : gather(scope.returns));
   }
 
@@ -238,9 +238,9 @@ export class Flow implements Evaluator {
     const annotated = this.annotated(file, binding.annotation);
     if (parameter.kind === "rest" || parameter.kind === "keywords") {
       const type = parameter.kind === "rest" ? "tuple" : "dict";
-      return fixedCell(
+      return fixedCell([
         annotated ? this.container(type, annotated) : this.parameters.collector(binding, parameter.kind),
-      );
+      ]);
     }
     const style = name === "__new__" ? "class" : this.styleOf(definition).binding;
     if (position === 0 && kind === "method" && definition.parent && style !== "static") {
@@ -314,7 +314,7 @@ export class Flow implements Evaluator {
       case "lambda": {
         const bindings = expr.parameters.map((index) => row(file.facts.bindings, index));
         const parameters = bindings.map((binding) => ({ name: binding.name, cell: this.ofBinding(file, binding) }));
-        return fixedCell({ is: "lambda", result: cell(expr.body), parameters });
+        return fixedCell([{ is: "lambda", result: cell(expr.body), parameters }]);
       }
       case "opaque":
         return this.untraced;

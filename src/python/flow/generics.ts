@@ -41,7 +41,7 @@ export class Generics {
       if (type.is === "class") return values.ofClass("instance", type.of, false);
       return type.is === "foreign" ? values.foreign(`${type.name}()`) : values.unknown("untraced-value");
     });
-    return parameter.isMany ? fixedCell(this.flow.container("list", instances)) : instances;
+    return parameter.isMany ? fixedCell([this.flow.container("list", instances)]) : instances;
   }
 
   private classParameterOf(definition: Definition): ClassParameter | null {

@@ -35,7 +35,7 @@ function shownTo({ flow }: Invocation, callee: Cell, items: Cell): Cell {
 }
 
 function tuples({ flow }: Invocation, parts: Cell[]): Value {
-  return flow.container("list", fixedCell(tupleOf(flow, parts)));
+  return flow.container("list", fixedCell([tupleOf(flow, parts)]));
 }
 
 function callBare({ call, callWith }: Invocation, callee: Cell): Cell {
@@ -103,7 +103,10 @@ const RULES: [names: string, Intrinsic][] = [
   [
     "builtins.globals builtins.locals",
     ({ flow, file, call }) =>
-      flow.container("dict", fixedCell({ is: "unknown", reason: "computed-name", origin: { file, call }, steps: [] })),
+      flow.container(
+        "dict",
+        fixedCell([{ is: "unknown", reason: "computed-name", origin: { file, call }, steps: [] }]),
+      ),
   ],
   ["builtins.eval", ({ flow }) => flow.values.unknown("computed-name")],
   ["builtins.super", superOf],
@@ -240,7 +243,7 @@ function callUnbound(it: Invocation, method: string): Cell {
 
 function partialMethod(it: Invocation): Value {
   const { call } = it;
-  const method = fixedCell({ is: "partial", callee: arg(it, 0), filled: 1 });
+  const method = fixedCell([{ is: "partial", callee: arg(it, 0), filled: 1 }]);
   it.callWith(method, argumentsAfter(call, 0));
   return { is: "partial", callee: arg(it, 0), filled: call.args.length };
 }
@@ -277,7 +280,7 @@ function getAttribute(it: Invocation): Cell {
   const literal = file.literal(call.args[1]);
   const found =
     literal === null
-      ? fixedCell({ is: "unknown", reason: "computed-name", origin: { file, call }, steps: [] })
+      ? fixedCell([{ is: "unknown", reason: "computed-name", origin: { file, call }, steps: [] }])
       : flow.attributes.ofAny(arg(it, 0), literal);
   return flow.solver.either(arg(it, 2), found);
 }
@@ -336,7 +339,7 @@ function grouped(it: Invocation): Value {
   const key = flow.solver.union([arg(it, 1), named(it, "key")]);
   return tuples(it, [
     key === NOTHING ? items : flow.calls.apply(key, [items]),
-    fixedCell(flow.container("list", items)),
+    fixedCell([flow.container("list", items)]),
   ]);
 }
 
@@ -354,5 +357,5 @@ function zipped(it: Invocation): Value {
       it,
       allArgs(it).map((each) => elementsOf(flow, each)),
     );
-  return flow.container("list", fixedCell(listOf(it, spreadOut(it))));
+  return flow.container("list", fixedCell([listOf(it, spreadOut(it))]));
 }

@@ -4,7 +4,7 @@ import { type Cell, fixedCell, NOTHING } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
 
 export function classesMadeBy(flow: Evaluator, metaclass: ClassInfo): Cell {
-  return fixedCell(...metaclass.made.map((info) => flow.values.ofClass("class", info, false)));
+  return fixedCell(metaclass.made.map((info) => flow.values.ofClass("class", info, false)));
 }
 
 export function metaclassMember(flow: Evaluator, { metaclass }: ClassInfo, name: string): Cell {

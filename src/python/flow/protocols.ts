@@ -73,7 +73,7 @@ export function readFromTable(flow: Evaluator, table: Container, key: string | n
   if (key !== null) return table.read(key);
   return flow.attributes.derived(table, "any key", () =>
     flow.solver.map(table.items, (value) =>
-      isCode(value) ? fixedCell(value, flow.values.unknown("table-lookup")) : value,
+      isCode(value) ? fixedCell([value, flow.values.unknown("table-lookup")]) : value,
     ),
   );
 }

@@ -1,5 +1,5 @@
 /** Assignments to attributes and items, including those that patch another module. */
-import { append } from "../../contract/collections.js";
+import { append, pushAll } from "../../contract/collections.js";
 import { type Expr, NONE, row, type Store } from "../facts/model.js";
 import { definitionsIn, type Named } from "../link/names.js";
 import { memberName, type SourceFile } from "../link/source-file.js";
@@ -119,7 +119,7 @@ export class Stores {
         continue;
       const source = names.modules.find(file.path, expr.module, expr.level);
       if (typeof source === "string" || !source.file) continue;
-      cells.push(...this.patchesOf(source.file, expr.name, source.file.members(0).get(expr.name) ?? [], depth + 1));
+      pushAll(cells, this.patchesOf(source.file, expr.name, source.file.members(0).get(expr.name) ?? [], depth + 1));
     }
     return cells;
   }

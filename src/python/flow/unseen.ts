@@ -21,10 +21,10 @@ function hintedBy(flow: Evaluator, file: SourceFile, id: ExprId): Cell | null {
   const expr = file.expr(id);
   const head = expr.is === "item" ? expr.of : id;
   const type = flow.names.foreignName(file, head) ?? "";
-  if (isHolder(type)) return fixedCell(flow.values.foreign(`${type}()`));
+  if (isHolder(type)) return fixedCell([flow.values.foreign(`${type}()`)]);
   if (expr.is === "item" && typingWord(flow, file, head) === "Callable") {
     const result = flow.annotated(file, argumentsOf(file, expr.index)[1] ?? NONE);
-    return result && fixedCell({ is: "unknown", reason: "parameter", origin: null, steps: [], result });
+    return result && fixedCell([{ is: "unknown", reason: "parameter", origin: null, steps: [], result }]);
   }
   const variable = typeVariableOf(flow, file, id);
   if (variable) return boundOf(flow, variable.file, keywordIn(variable.call, "bound") ?? NONE);
@@ -40,12 +40,12 @@ function boundOf(flow: Evaluator, file: SourceFile, bound: ExprId): Cell | null 
   const [named, ...others] = flow.names.member(flow.names.modules.of(file), name);
   if (named?.is !== "definition" || named.definition.scope.kind !== "class" || others.length > 0) return null;
   const info = flow.hierarchy.of(named.definition);
-  return info.isProtocol ? null : fixedCell(flow.values.ofClass("instance", info, false));
+  return info.isProtocol ? null : fixedCell([flow.values.ofClass("instance", info, false)]);
 }
 
 function typedDict(flow: Evaluator, info: ClassInfo): Cell {
   const dict = flow.container("dict");
-  const untraced = fixedCell(flow.values.unknown("parameter"));
+  const untraced = fixedCell([flow.values.unknown("parameter")]);
   for (const {
     members,
     definition: { file },
@@ -53,5 +53,5 @@ function typedDict(flow: Evaluator, info: ClassInfo): Cell {
     for (const [key, [binding = NONE]] of members)
       flow.solver.flow(flow.annotated(file, row(file.facts.bindings, binding).annotation) ?? untraced, dict.slot(key));
   }
-  return fixedCell(dict);
+  return fixedCell([dict]);
 }

@@ -1,5 +1,5 @@
 /** What a call made through `getattr` or an import by name may reach. None of it is proof. */
-import { getOrCreate } from "../../contract/collections.js";
+import { getOrCreate, pushAll } from "../../contract/collections.js";
 import { NONE } from "../facts/model.js";
 import type { Flow } from "../flow/flow.js";
 import { type CallAt, TOO_MANY, type UnknownValue } from "../flow/values.js";
@@ -142,7 +142,7 @@ export class Candidates {
     }
     const found: Named[] = [];
     for (const name of this.classOf(owner)?.memberNames ?? [])
-      if (matches(name)) found.push(...this.after(owner, name));
+      if (matches(name)) pushAll(found, this.after(owner, name));
     return found;
   }
 

@@ -225,7 +225,7 @@ export class Hierarchy {
     }
     if (named?.is !== "definition" || named.definition.scope.kind !== "class") return [COMPUTED_BASE];
     const base = this.of(named.definition);
-    return [this.open.has(base) ? COMPUTED_BASE : base];
+    return [this.open.has(base) || base.order.length > MAX_INHERITANCE_DEPTH ? COMPUTED_BASE : base];
   }
 }
 

@@ -2,21 +2,20 @@
 
 import { posix } from "node:path";
 import { groupBy } from "../../contract/collections.js";
-import { folderOf, stemOf } from "../files.js";
+import { stemOf } from "../files.js";
 import { type ImportRoot, importRootsOf, type Manifest } from "../manifests/manifest.js";
 import { STANDARD_MODULES } from "./known-names.js";
+import { PathChanges } from "./path-changes.js";
 import type { SourceFile } from "./source-file.js";
 
 export interface Layout {
   roots: readonly ImportRoot[];
-  /** Top-level names that are the project's own, whether or not Python source stands behind them. */
-  ownNames: ReadonlySet<string>;
-  /** The product's files that change the path, and so change it for every file that is imported later. */
-  pathChangers(): readonly SourceFile[];
+  /** Dotted names that are, or may be, the project's own, and behind which no source is to be found. */
+  ownNames: readonly string[];
+  /** Paths. */
+  cython: readonly string[];
+  pathChanges: PathChanges;
 }
-
-const CHANGES_PATH = /\bsys\.path(\.(insert|append|extend)\(|(\[[^\]\n]*\])? *\+?= )|\baddsitedir\(/;
-const PACKAGE_FILE = "__init__.py";
 
 /** Only the product counts, so that no edit to a test can move a module. */
 export function layoutOf(
@@ -24,54 +23,40 @@ export function layoutOf(
   product: readonly SourceFile[] = [],
   cython: readonly string[] = [],
 ): Layout {
-  const packages = new Set(product.filter(isPackage).map(({ path }) => folderOf(path)));
-  const names = [
-    ...manifests.flatMap(({ compiled }) => compiled),
-    ...cython.filter((path) => !packages.has(folderOf(path))).map((path) => posix.basename(path)),
-  ];
-  let changers: SourceFile[] | undefined;
+  const isRootAPackage = product.some(({ path }) => path === "__init__.py");
+  const declared = manifests.find(({ path, name }) => !path.includes("/") && name)?.name?.replaceAll("-", "_");
+  const guessed = isRootAPackage ? likelyNamesOfRoot(product) : [];
+  const certain = guessed.filter((name) => name === declared);
   return {
-    roots: [...importRootsOf(manifests), ...namesOfRoot(product).map((name) => ({ name, folder: "" }))],
-    ownNames: new Set(names.map(topOf)),
-    pathChangers: () => {
-      changers ??= product.filter(changesPath);
-      return changers;
-    },
+    roots: [...importRootsOf(manifests), ...certain.map((name) => ({ name, folder: "" }))],
+    ownNames: [...manifests.flatMap(({ compiled }) => compiled), ...guessed],
+    cython,
+    pathChanges: new PathChanges(product),
   };
-}
-
-export function changesPath({ text }: SourceFile): boolean {
-  return CHANGES_PATH.test(text);
 }
 
 /**
- * A root that is itself a package has its name from the folder, which differs between clones. So the name is taken
- * from the imports: one through which every import finds what it asks for, in another of the project's files.
+ * A root that is itself a package has its name from the folder, which differs between clones. So only the imports
+ * can suggest it: a name through which at least half of them find something in another of the project's files.
  */
-function namesOfRoot(product: readonly SourceFile[]): string[] {
-  if (!product.some(({ path }) => path === PACKAGE_FILE)) return [];
-  const byStem = new Map(product.map((file) => [stemOf(file.path), file]));
-  const absolute = product.flatMap((from) =>
-    from.imports.filter(({ level }) => level === 0).map(({ module, name }) => ({ from, module, name })),
+function likelyNamesOfRoot(product: readonly SourceFile[]): string[] {
+  const stems = new Set(product.map(({ path }) => stemOf(path)));
+  const root = product.find(({ path }) => path === "__init__.py");
+  // A bare `import x` would find the root under any name.
+  const imports = product.flatMap((from) =>
+    from.imports
+      .filter(({ level, module, name }) => level === 0 && (name !== null || module.includes(".")))
+      .map(({ module, name }) => ({ from, parts: module.split("."), name: name ?? "" })),
   );
-  const isFound = ({ from, module, name }: (typeof absolute)[number]): boolean => {
-    const stem = module.split(".").slice(1).join("/");
-    const child = name === null ? undefined : byStem.get(posix.join(stem, name));
-    const file = child ?? byStem.get(stem);
-    return file !== undefined && file !== from && (child !== undefined || name === null || file.members(0).has(name));
+  const isFound = ({ from, parts, name }: (typeof imports)[number]): boolean => {
+    const stem = parts.slice(1).join("/");
+    const targets = [posix.join(stem, name), ...(stem === "" ? [] : [stem])].filter((each) => stems.has(each));
+    if (targets.length > 0) return targets[0] !== stemOf(from.path);
+    return stem === "" && from !== root && root?.members(0).has(name) === true;
   };
-  // A bare `import x` finds the root under any name.
-  const isTelling = ({ module, name }: (typeof absolute)[number]): boolean => module.includes(".") || name !== null;
-  return [...groupBy(absolute, ({ module }) => topOf(module))]
-    .filter(([top]) => !STANDARD_MODULES.has(top) && !byStem.has(top))
-    .filter(([, imports]) => imports.some(isTelling) && imports.filter(isTelling).every(isFound))
+  return [...groupBy(imports, ({ parts }) => parts[0] ?? "")]
+    .filter(
+      ([top, own]) => !STANDARD_MODULES.has(top) && !stems.has(top) && 2 * own.filter(isFound).length >= own.length,
+    )
     .map(([top]) => top);
-}
-
-function isPackage({ path }: SourceFile): boolean {
-  return posix.basename(path) === PACKAGE_FILE;
-}
-
-function topOf(dotted: string): string {
-  return dotted.split(".")[0] ?? "";
 }

@@ -5,7 +5,7 @@ import { append, getOrCreate, put } from "../../contract/collections.js";
 import { folderOf, isSourcePath, stemOf } from "../files.js";
 import type { ImportRoot } from "../manifests/manifest.js";
 import { STANDARD_MODULES } from "./known-names.js";
-import { changesPath, type Layout } from "./layout.js";
+import type { Layout } from "./layout.js";
 import type { SourceFile } from "./source-file.js";
 
 export interface Module {
@@ -15,10 +15,17 @@ export interface Module {
   readonly file: SourceFile | null;
   readonly skipped: string | null;
   readonly isPackage: boolean;
+  /** It is written in Cython. */
+  readonly isCompiled?: boolean;
 }
 
 function within(folder: string, name: string): string {
   return folder === "" ? name : `${folder}/${name}`;
+}
+
+/** Unlike a namespace package, it has code, whether or not that was read. */
+function isWritten({ file, skipped, isCompiled }: Module): boolean {
+  return file !== null || skipped !== null || isCompiled === true;
 }
 
 export class Modules {
@@ -56,7 +63,13 @@ export class Modules {
       if (isPackage || !this.byStem.has(stem))
         this.byStem.set(stem, { stem, file, skipped: file ? null : path, isPackage });
     }
-    for (const { path } of all) {
+    for (const path of layout.cython) {
+      const stem = stemOf(path.slice(0, -"x".length));
+      const isPackage = posix.basename(path) === "__init__.pyx";
+      if (!this.byStem.has(stem))
+        this.byStem.set(stem, { stem, file: null, skipped: null, isPackage, isCompiled: true });
+    }
+    for (const path of [...all.map((each) => each.path), ...layout.cython]) {
       for (let stem = folderOf(path); stem !== ""; stem = folderOf(stem)) {
         if (!this.byStem.has(stem)) this.byStem.set(stem, { stem, file: null, skipped: null, isPackage: true });
       }
@@ -64,7 +77,8 @@ export class Modules {
     for (const module of this.byStem.values()) {
       if (this.isRegularPackage(folderOf(module.stem))) continue;
       if (this.isRegularPackage(module.stem)) append(this.packagesByName, posix.basename(module.stem), module);
-      if (module.file && module.stem.includes("/")) append(this.straysByName, posix.basename(module.stem), module);
+      if (module.stem.includes("/") && !this.isInsidePackage(folderOf(module.stem)))
+        append(this.straysByName, posix.basename(module.stem), module);
     }
   }
 
@@ -118,14 +132,21 @@ export class Modules {
     const asker = fromPath.includes(`${top}.py`) ? fromPath : folderOf(fromPath);
     const known = this.topLevels.get(asker) ?? put(this.topLevels, asker, new Map<string, Module[]>());
     const tops = known.get(top) ?? put(known, top, this.topLevel(fromPath, top));
+    if (this.mayBeRedirected(fromPath, top, tops)) return "missing";
     for (const module of tops) {
       const found = this.descend(module, rest, module);
       if (found) return found;
       // Only a namespace package can go on in another folder, or in a dependency.
-      if (module.file || module.skipped) return "missing";
+      if (isWritten(module)) return "missing";
     }
     if (STANDARD_MODULES.has(top)) return "outside";
-    return this.unread.get(top) ?? (tops.length === 0 && this.mayBeOwn(fromPath, top) ? "missing" : "outside");
+    const isAmbiguous = tops.length === 0 && (this.packagesByName.get(top)?.length ?? 0) > 1;
+    return this.unread.get(top) ?? (isAmbiguous || this.isOwnName(dotted) ? "missing" : "outside");
+  }
+
+  /** It is no dependency, although the project has no source for it. */
+  isOwnName(dotted: string): boolean {
+    return this.layout.ownNames.some((own) => `${dotted}.`.startsWith(`${own}.`) || own.startsWith(`${dotted}.`));
   }
 
   /** The packages whose `__init__` runs before this module does, innermost first. */
@@ -144,19 +165,16 @@ export class Modules {
     return [...modules];
   }
 
-  /** The project has such a module, but it is compiled, or only the path at run time can tell whether it is meant. */
-  private mayBeOwn(fromPath: string, name: string): boolean {
-    if (this.layout.ownNames.has(name) || (this.packagesByName.get(name)?.length ?? 0) > 1) return true;
-    const from = this.byStem.get(stemOf(fromPath));
-    const strays = (this.straysByName.get(name) ?? []).filter((module) => module !== from);
-    if (strays.length === 0) return false;
-    if (from?.file && changesPath(from.file)) return true;
-    // Another file's change counts only if it can mean that folder: by its name, or as its own.
-    return strays.some(({ stem }) => {
-      const folder = folderOf(stem);
-      return this.layout
-        .pathChangers()
-        .some(({ path, text }) => folderOf(path) === folder || text.includes(posix.basename(folder)));
+  /** The project has another module of this name, and only the path at run time can tell whether that is meant. */
+  private mayBeRedirected(fromPath: string, name: string, found: readonly Module[]): boolean {
+    const strays = this.straysByName.get(name);
+    if (!strays || STANDARD_MODULES.has(name)) return false;
+    const { pathChanges } = this.layout;
+    return strays.some((module) => {
+      if (found.includes(module) || module.stem === stemOf(fromPath)) return false;
+      // What was found is given up only for a folder that is named, and never for a namespace package.
+      if (found.length > 0) return isWritten(module) && pathChanges.names(folderOf(module.stem));
+      return pathChanges.mayAdd(folderOf(module.stem));
     });
   }
 
@@ -173,8 +191,7 @@ export class Modules {
     const found = roots.flatMap((root) => this.byStem.get(within(root, name)) ?? []);
     // A file does not import itself: `celery.py` with `from celery import Celery` means the dependency.
     const real = found.filter(
-      (module) =>
-        (module.file || module.skipped) && (module.isPackage || (module.file?.path ?? module.skipped) !== fromPath),
+      (module) => isWritten(module) && (module.isPackage || (module.file?.path ?? module.skipped) !== fromPath),
     );
     if (real.length > 0 || isStandard) return real;
     const elsewhere = this.packagesByName.get(name) ?? [];
@@ -214,6 +231,6 @@ export class Modules {
 
   private isRegularPackage(stem: string): boolean {
     const module = this.byStem.get(stem);
-    return module?.isPackage === true && (module.file !== null || module.skipped !== null);
+    return module?.isPackage === true && isWritten(module);
   }
 }

@@ -1,5 +1,5 @@
 /** What a name stands for by scopes and imports alone. It follows no call and no argument. */
-import { getOrCreate } from "../../contract/collections.js";
+import { getOrCreate, pushAll } from "../../contract/collections.js";
 import { type Binding, type Expr, type ExprId, NONE, row } from "../facts/model.js";
 import { FileTable } from "./file-table.js";
 import { BUILTINS } from "./known-names.js";
@@ -82,7 +82,8 @@ export class Names {
     if (child) return [{ is: "module", module: child }];
     if (module.skipped) return SKIPPED;
     if (module.file) return this.fromForeignStar(module.file, name) ?? UNRESOLVED;
-    return [{ is: "foreign", name: `${this.modules.dottedName(module)}.${name}` }];
+    const dotted = `${this.modules.dottedName(module)}.${name}`;
+    return module.isCompiled || this.modules.isOwnName(dotted) ? UNRESOLVED : [{ is: "foreign", name: dotted }];
   }
 
   /** The names in a literal `__all__`, or null when there is none or it is computed. */
@@ -177,7 +178,7 @@ export class Names {
       )
         continue;
       const found = this.global(source, name, seen);
-      all.push(...found);
+      pushAll(all, found);
       if (found.length > 0 && row(statements, statement).clause === NONE) break;
     }
     return distinct(all);
@@ -235,7 +236,11 @@ export class Names {
     }
     // Set first: a decorator can lead back to the name that it decorates.
     rows[binding.index] = found;
-    if (value?.is !== "definition" || !this.isOverload(file.definition(value.scope))) return found;
+    if (value?.is !== "definition" || this.open.length > MAX_ALIAS_CHAIN) return found;
+    this.open.push(binding);
+    const isOverload = this.isOverload(file.definition(value.scope));
+    this.open.pop();
+    if (!isOverload) return found;
     rows[binding.index] = [];
     return [];
   }

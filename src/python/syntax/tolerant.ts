@@ -1,7 +1,9 @@
 /** The only file that touches tree-sitter, which reads all of Python and recovers from errors. */
+
 import { createRequire } from "node:module";
 import type Parser from "tree-sitter";
 import { indentationWidths, prepareForParser, RETRIES } from "../text/repair.js";
+import { indentationFaults } from "./indentation.js";
 import { NO_CHILDREN, type Node, PastLimit, type Syntax } from "./node.js";
 
 /** The native parser aborts the process at 511 levels, or at 383 inside nested f-strings. CPython allows 100. */
@@ -51,7 +53,8 @@ export function parseTolerantly(source: string): Syntax {
   }
   if (!tree) throw new PastLimit(TOO_BROKEN);
   const errors = errorOffsets(tree.rootNode);
-  return { root: copyNamedNodes(tree.walk(), source), errors };
+  const root = copyNamedNodes(tree.walk(), source);
+  return { root, errors: errors.length > 0 ? errors : indentationFaults(root, source) };
 }
 
 function isClean(tree: Parser.Tree | null): boolean {

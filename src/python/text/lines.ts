@@ -22,3 +22,16 @@ export function countUpTo<T>(items: readonly T[], passes: (item: T) => boolean):
   }
   return low;
 }
+
+export const TAB_WIDTH = 8;
+
+export function nextTabStop(column: number): number {
+  return column + TAB_WIDTH - (column % TAB_WIDTH);
+}
+
+/** Of spaces, tabs and form feeds, as Python measures it. */
+export function widthOf(indentation: string): number {
+  let width = 0;
+  for (const char of indentation) width = char === "\t" ? nextTabStop(width) : char === "\f" ? 0 : width + 1;
+  return width;
+}

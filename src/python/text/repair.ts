@@ -1,4 +1,5 @@
 /** Rewrites what the grammar misreads. Every repair keeps each character's offset. */
+import { TAB_WIDTH, widthOf } from "./lines.js";
 import { endOfLine, segmentsOf } from "./segments.js";
 
 const BACKSLASH_ONLY_LINE = /^([ \t\f]*)\\$/gm;
@@ -6,8 +7,18 @@ const LONG_COMMENT_RUN = 100;
 
 export function prepareForParser(source: string): string {
   // `type(x).a = 1` would parse as a type alias. Names are always sliced from the real source.
-  const text = source.replace(/\btype(?=[ \t]*[([])/g, "typ_");
+  const renamed = source.replace(/\btype(?=[ \t]*[([])/g, "typ_");
+  // From each `\N{` the scanner looks for a closing brace, to the end of the file if need be.
+  const text = withPlainTabs(renamed.replace(/\\N\{(?![\w -]+\})/g, "\\n{"));
   return hasLongCommentRun(text) || text.search(BACKSLASH_ONLY_LINE) >= 0 ? withoutLayout(text, false) : text;
+}
+
+/** The grammar counts each tab in full, also after spaces. It counts nothing for a form feed, which keeps the length. */
+function withPlainTabs(text: string): string {
+  if (!text.includes(" \t")) return text;
+  return text.replace(/^[ \t]*\t/gm, (tabbed) =>
+    "\t".repeat(widthOf(tabbed) / TAB_WIDTH).padStart(tabbed.length, "\f"),
+  );
 }
 
 /** What to try after an error, in order. */

@@ -1,6 +1,6 @@
 /** Which lines of a unit bear on a task, and why the unit was chosen. */
 
-import { sum } from "../../contract/collections.js";
+import { greatest, sum } from "../../contract/collections.js";
 import type { Line, UnitBody } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Found } from "./finder.js";
@@ -36,7 +36,7 @@ export function reasonsFor({ unit, signals }: Match, masked: string, { worth }: 
     wordsIn(`${masked} ${unit.replace(/\.\w+::/, " ")}`).filter(({ length }) => length <= LONGEST_REASON),
   );
   const shortestFirst = bestFirst(distinct, ({ length }) => -length);
-  for (const word of bestFirst(shortestFirst, (each) => Math.max(0, ...termsOf(each).map(worth)))) {
+  for (const word of bestFirst(shortestFirst, (each) => greatest(termsOf(each), worth, 0))) {
     const fresh = termsOf(word).filter((term) => worth(term) > 0 && !said.has(term));
     if (fresh.length === 0) continue;
     for (const term of fresh) said.add(term);

@@ -11,7 +11,7 @@ export function namedTupleClass(maker: string, made: Invocation): Foreign | unde
   const fields = fieldsListedIn(made.file, made.call);
   if (!fields) return undefined;
   const contents = flow.container("tuple", elementsOf(flow, named(made, "defaults")));
-  const untraced = fixedCell(flow.values.unknown("untraced-value"));
+  const untraced = fixedCell([flow.values.unknown("untraced-value")]);
   const fill = (it: Invocation): Foreign => {
     const isSpread = it.call.spreadAt !== NONE || it.call.keywords.some(([name]) => name === "");
     fields.forEach((field, position) => {

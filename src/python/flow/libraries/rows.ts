@@ -52,7 +52,7 @@ function instanceOf(flow: Evaluator, model: ClassInfo): Value {
 
 /** Every narrowed query is one value under one name, so that narrowing in a loop ends. */
 function rowsOf(flow: Evaluator, name: string, model: ClassInfo): Foreign {
-  const one = fixedCell(instanceOf(flow, model));
+  const one = fixedCell([instanceOf(flow, model)]);
   const contents = flow.container("list", one);
   const query = (own: string): Foreign => ({
     is: "foreign",
@@ -79,7 +79,7 @@ function related(name: string, isMany: boolean, it: Invocation): Foreign | undef
   const model = relatedModel(it);
   if (!model) return undefined;
   const value = isMany ? rowsOf(it.flow, `${name}()`, model) : instanceOf(it.flow, model);
-  return { is: "foreign", name: `${name}()`, behaviour: { described: fixedCell(value) } };
+  return { is: "foreign", name: `${name}()`, behaviour: { described: fixedCell([value]) } };
 }
 
 /** A relation names its model, or gives "self", "Model" of its own app, or "app.Model". */

@@ -5,6 +5,7 @@ import { assignedValue } from "./expressions.js";
 import { Declined, type Tokens } from "./tokens.js";
 
 const CONVERSION = /(?:![rsa])?/y;
+const CHARACTER_NAME = /\\N\{[\w -]+\}/y;
 
 export function strings(tokens: Tokens): Node {
   const first = string(tokens);
@@ -40,7 +41,8 @@ function endOfContent(text: string, from: number, quote: string, isRaw: boolean)
   for (let at = from; at < text.length; at++) {
     const char = text[at];
     if (char === "\\") {
-      if (!isRaw && text.startsWith("N{", at + 1)) at = Math.max(at, text.indexOf("}", at));
+      CHARACTER_NAME.lastIndex = at;
+      if (!isRaw && CHARACTER_NAME.test(text)) at = CHARACTER_NAME.lastIndex - 1;
       else if (text[at + 1] !== "{" && text[at + 1] !== "}") at++;
     } else if (char === "{" || char === "}") {
       if (text[at + 1] !== char) return at;

@@ -1,4 +1,5 @@
 /** Python's tokens, one at a time. */
+import { nextTabStop } from "../../text/lines.js";
 import { closeOfString, endOfLine } from "../../text/segments.js";
 import { type Node, nodeOf } from "../node.js";
 
@@ -7,7 +8,6 @@ export class Declined extends Error {}
 
 /** Of blocks and expressions together. The parser calls itself for each level. */
 const MAX_DEPTH = 100;
-const TAB_WIDTH = 8;
 
 const KEYWORDS = `False None True and as assert async await break class continue def del elif else except finally for
   from global if import in is lambda nonlocal not or pass raise return try while with yield`;
@@ -22,7 +22,7 @@ const NO_SPELLINGS: string[] = [];
 const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
 const DIGITS = String.raw`\d(?:_?\d)*`;
 const NUMBER = new RegExp(
-  String.raw`0[xob](?:_?[\da-f])+|(?:${DIGITS}(?:\.(?:${DIGITS})?)?|\.${DIGITS})(?:e[+-]?${DIGITS})?j?`,
+  String.raw`0x(?:_?[\da-f])+|0o(?:_?[0-7])+|0b(?:_?[01])+|(?:${DIGITS}(?:\.(?:${DIGITS})?)?|\.${DIGITS})(?:e[+-]?${DIGITS})?j?`,
   "iy",
 );
 const STRING_PREFIX = /^(?:u|r?b?|br|(r?[ft]|[ft]r))$/i;
@@ -114,7 +114,7 @@ export class Tokens {
     for (; at < text.length; at++) {
       const code = text.charCodeAt(at);
       if (code === SPACE) width++;
-      else if (code === TAB) width += TAB_WIDTH;
+      else if (code === TAB) width = nextTabStop(width);
       else if (code === LINE_FEED) width = 0;
       else if (code === HASH) at = endOfLine(text, at) - 1;
       else if (code === BACKSLASH) throw new Declined();
