@@ -17,7 +17,15 @@ export function dedent(text: string) {
 export function parse(text: string, path = "main.py") {
   const extracted = extractFacts(text);
   if ("reason" in extracted) throw new Error(`${path} was skipped: ${extracted.reason}`);
-  return new SourceFile(path, text, { ...summaryOf(extracted.facts), decode: () => extracted.facts }, numbering);
+  return new SourceFile(
+    path,
+    text,
+    {
+      ...summaryOf(extracted.facts),
+      decode: () => ({ scopes: extracted.facts.scopes, finish: () => extracted.facts }),
+    },
+    numbering,
+  );
 }
 
 /** Each `#- path` line starts a file. Text before the first is main.py. */

@@ -99,7 +99,7 @@ test("facts come back from their bytes as they were", () => {
     fc.property(sources, (text) => {
       const extracted = extractFacts(text);
       const read = readEncoded(encode(extracted));
-      expect("reason" in read ? read : { facts: read.decode() }).toEqual(extracted);
+      expect("reason" in read ? read : { facts: read.decode().finish() }).toEqual(extracted);
     }),
     { ...SEEDED, examples: [[everyRow], ["(".repeat(900) + ")".repeat(900)]] },
   );

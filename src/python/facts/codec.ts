@@ -7,7 +7,14 @@ import { type Summary, summaryOf } from "./summary.js";
 
 const PARAMETER: Expr = { is: "parameter" };
 
-export type Encoded = { reason: string } | (Summary & { decode(): FileFacts });
+/** The scopes stand first, and are often all that is asked of a file. */
+export interface Decoding {
+  scopes: Scope[];
+  /** To be called once. */
+  finish(): FileFacts;
+}
+
+export type Encoded = { reason: string } | (Summary & { decode(): Decoding });
 
 export function encode(extracted: Extracted): Uint8Array {
   if ("reason" in extracted) return Buffer.from(`${JSON.stringify(extracted)}\n`);
@@ -18,7 +25,7 @@ export function readEncoded({ buffer, byteOffset, length }: Uint8Array): Encoded
   const bytes = Buffer.from(buffer, byteOffset, length);
   const end = bytes.indexOf("\n");
   const head: Summary | { reason: string } = JSON.parse(bytes.toString("utf8", 0, end));
-  return "reason" in head ? head : { ...head, decode: () => decodeFacts(bytes.subarray(end + 1)) };
+  return "reason" in head ? head : { ...head, decode: () => decodeScopes(bytes.subarray(end + 1)) };
 }
 
 function encodeFacts(facts: FileFacts): Uint8Array {
@@ -36,10 +43,15 @@ function encodeFacts(facts: FileFacts): Uint8Array {
     .finish();
 }
 
-function decodeFacts(bytes: Uint8Array): FileFacts {
+function decodeScopes(bytes: Uint8Array): Decoding {
   const from = new Reader(bytes);
+  const scopes = from.list(readScope);
+  return { scopes, finish: () => decodeFacts(from, scopes) };
+}
+
+function decodeFacts(from: Reader, scopes: Scope[]): FileFacts {
   return {
-    scopes: from.list(readScope),
+    scopes,
     statements: from.list(readStatement),
     clauses: from.list(readClause),
     expressions: from.list(readExpr),

@@ -1,5 +1,6 @@
 import { unitId } from "../../contract/ids.js";
 import { compareText } from "../../contract/order.js";
+import type { Decoding } from "../facts/codec.js";
 import { type Expr, type ExprId, type FileFacts, NONE, row, type Scope } from "../facts/model.js";
 import { mangled } from "../facts/private-names.js";
 import type { Import } from "../facts/summary.js";
@@ -25,12 +26,13 @@ export interface Numbering {
 
 export interface Contents {
   imports: readonly Import[];
-  decode(): FileFacts;
+  decode(): Decoding;
 }
 
 /** Its facts are decoded on first use: most commands never look into the tests, and some look at few files. */
 export class SourceFile {
   readonly imports: readonly Import[];
+  private decoding: Decoding | undefined;
   private lineIndex: LineIndex | undefined;
   private readonly memberTables = new Map<number, Map<string, number[]>>();
 
@@ -43,17 +45,22 @@ export class SourceFile {
     this.imports = contents.imports;
   }
 
+  /** A plain field then hides this getter and the next, which are read millions of times. */
   get facts(): FileFacts {
-    return this.open().facts;
+    const value = this.open().finish();
+    this.decoding = undefined;
+    Object.defineProperty(this, "facts", { value });
+    return value;
   }
 
   get definitions(): readonly Definition[] {
-    return this.open().definitions;
+    this.open();
+    return this.definitions;
   }
 
   /** Whether anything has looked at its facts. */
   get isOpen(): boolean {
-    return Object.hasOwn(this, "facts");
+    return Object.hasOwn(this, "definitions");
   }
 
   get module(): Definition {
@@ -93,18 +100,19 @@ export class SourceFile {
     return this.lineIndex.lineAt(offset);
   }
 
-  /** Plain fields then hide the two getters, which are read millions of times. */
-  private open(): this {
-    const facts = this.contents.decode();
+  private open(): Decoding {
+    if (this.decoding) return this.decoding;
+    this.decoding = this.contents.decode();
     const definitions: Definition[] = [];
-    facts.scopes.forEach((scope, index) => {
+    this.decoding.scopes.forEach((scope, index) => {
       const parent = scope.parent === NONE ? null : row(definitions, scope.parent);
       const id = unitId(this.path, scope.qualifiedName);
       const definition = { id, file: this, index, serial: this.numbering.next++, scope, parent, inner: [] };
       definitions.push(definition);
       parent?.inner.push(definition);
     });
-    return Object.defineProperties(this, { facts: { value: facts }, definitions: { value: definitions } });
+    Object.defineProperty(this, "definitions", { value: definitions });
+    return this.decoding;
   }
 }
 
