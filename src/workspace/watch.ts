@@ -1,7 +1,6 @@
 import { lstatSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import type { ListOptions } from "./listing.js";
-import type { Content } from "./read.js";
 import { stillHolds, type Trace, traced } from "./trace.js";
 import type { Tree } from "./tree.js";
 
@@ -21,18 +20,26 @@ export class Watch {
     private readonly source: Tree,
     private readonly wanted: ListOptions["wanted"],
   ) {
-    const bytes = (path: string): Content => {
-      // Taken before the contents are read, so that an edit in between shows next time.
-      if (!this.stamps.has(path)) this.stamps.set(path, this.stampOf(path));
-      return source.bytes(path);
-    };
-    ({ tree: this.tree, trace: this.trace } = traced({ ...source, bytes }));
+    const stamping =
+      <T>(read: (path: string) => T) =>
+      (path: string): T => {
+        // Taken before the contents are read, so that an edit in between shows next time.
+        if (!this.stamps.has(path)) this.stamps.set(path, this.stampOf(path));
+        return read(path);
+      };
+    ({ tree: this.tree, trace: this.trace } = traced({
+      list: (options) => source.list(options),
+      inside: (folder) => source.inside(folder),
+      bytes: stamping((path) => source.bytes(path)),
+      firstLine: stamping((path) => source.firstLine(path)),
+      text: stamping((path) => source.text(path)),
+    }));
   }
 
   hasChanged(): boolean {
     const fresh = new Map<string, Stats | null>();
     const touched = this.trace.filter(([[what, path]]) => {
-      if (what !== "bytes") return true;
+      if (what === "list" || what === "inside") return true;
       const stamp = this.stampOf(path);
       return !isUntouched(this.stamps.get(path), stamp) && fresh.set(path, stamp);
     });

@@ -35,7 +35,8 @@ export function reasonsFor({ unit, signals }: Match, masked: string, { worth }: 
   const distinct = new Set(
     wordsIn(`${masked} ${unit.replace(/\.\w+::/, " ")}`).filter(({ length }) => length <= LONGEST_REASON),
   );
-  const shortestFirst = bestFirst(distinct, ({ length }) => -length);
+  const telling = [...distinct].filter((word) => termsOf(word).some((term) => worth(term) > 0));
+  const shortestFirst = bestFirst(telling, ({ length }) => -length);
   for (const word of bestFirst(shortestFirst, (each) => greatest(termsOf(each), worth, 0))) {
     const fresh = termsOf(word).filter((term) => worth(term) > 0 && !said.has(term));
     if (fresh.length === 0) continue;
