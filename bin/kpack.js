@@ -2,11 +2,11 @@
 const { setFlagsFromString } = require("node:v8");
 const { loadBundle } = require("./bytecode.js");
 
-// Before the flags are set, since V8 then turns away all bytecode, also that of Node's own modules.
+// Both come before the flag is set, since V8 then turns away all bytecode, also that of Node's own modules.
 const { main } = loadBundle();
+require("node:crypto");
 
-// A run is too short to repay most of what the optimising compiler does. Only Node 20 and 21 have the second flag.
+// A run is too short to repay most of what the optimising compiler does.
 setFlagsFromString("--no-turbo-inlining");
-if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=400000");
 
 main(process.argv.slice(2));
