@@ -7,7 +7,7 @@ import { shorten } from "../../contract/text.js";
 import type { Site } from "../../python/graph/sites.js";
 import type { Definition } from "../../python/link/source-file.js";
 import { MAX_CALL } from "../bodies.js";
-import { isProven } from "../graph/call-graph.js";
+import { isProvenEdge } from "../graph/call-graph.js";
 import type { Reach } from "../graph/reach.js";
 import { mayWrite } from "../rules/may-write.js";
 import { calleeText, phrase } from "../unit-code.js";
@@ -70,7 +70,7 @@ function hidingCall(
   const isSound = (path: Definition[]): boolean =>
     path.length === 1
       ? proven.has(path[0] as Definition)
-      : starts.has(path[0] as Definition) && edgesAlong(path, context)?.every(isProven) === true;
+      : starts.has(path[0] as Definition) && edgesAlong(path, context)?.every(isProvenEdge) === true;
   // A doubt is no less a doubt for lack of room to show the way to it.
   const wayTo = (unit: Definition): Definition[] =>
     proven.pathTo(unit).length <= MOST_DOUBT_UNITS ? proven.pathTo(unit) : [unit];
@@ -105,7 +105,7 @@ function outOfSight({ reaches: { loaded, proven }, proves }: Search, { project }
     return { note: `${shortName(implicit.id)} ${proves(implicit)}, but no path from an entry to it is proved` };
   const outside = proven.units
     .flatMap((unit) => project.graph.from(unit))
-    .find((edge) => isProven(edge) && !project.mayEnterCore(edge.to));
+    .find((edge) => isProvenEdge(edge) && !project.mayEnterCore(edge.to));
   if (!outside) return undefined;
   const note = `${shortName(outside.from.id)} calls ${outside.to.id}, which stays out of the core unless it is pinned`;
   return { note, cause: { is: "outside-core", subject: outside.to.id } };

@@ -9,7 +9,7 @@ import type { Site } from "../../python/graph/sites.js";
 import type { Definition } from "../../python/link/source-file.js";
 import { type Entry, entryId } from "../entries/entry.js";
 import type { Edge } from "../graph/call-graph.js";
-import { isProven } from "../graph/call-graph.js";
+import { isProvenEdge } from "../graph/call-graph.js";
 import { openingStatement } from "../proofs/proofs.js";
 import { methodName } from "../rules/registrar.js";
 import { MINOR } from "../rules/rule.js";
@@ -92,7 +92,7 @@ function callIntoUnread(unit: Definition, { project }: Context): Site | undefine
 function doubtAt(goal: Definition, { project, proofs }: Context): Site | undefined {
   const unknown = project.graph.unknownSites(goal);
   const dispatch = dispatchProof(proofs.direct(goal));
-  if (dispatch || project.graph.from(goal).some(isProven)) return unknown.find((site) => site === dispatch?.site);
+  if (dispatch || project.graph.from(goal).some(isProvenEdge)) return unknown.find((site) => site === dispatch?.site);
   // The path would end here only because the calls that go on are not understood.
   return unknown.find(
     (site) =>
@@ -124,7 +124,7 @@ function argueFailure(
       .from(unit)
       .filter(
         (edge) =>
-          isProven(edge) && project.mayEnterCore(edge.to) && project.program.flow.styleOf(edge.to).isContextManager,
+          isProvenEdge(edge) && project.mayEnterCore(edge.to) && project.program.flow.styleOf(edge.to).isContextManager,
       ),
   );
   const places = [

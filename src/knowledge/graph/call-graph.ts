@@ -181,6 +181,6 @@ function oneOf(alternatives: number): number {
   return TRACED / Math.sqrt(Math.sqrt(alternatives));
 }
 
-export function isProven(edge: Edge): boolean {
+export function isProvenEdge(edge: Edge): boolean {
   return edge.is === "proven";
 }

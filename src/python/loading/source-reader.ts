@@ -101,7 +101,7 @@ export class SourceReader {
       else missing.set(digest, text);
     }
     if (missing.size === 0) return encoded;
-    // A run that finds every file in the cache never loads the native parser.
+    // A run that finds every file in the cache needs no parser and no thread.
     this.threads ??= new (await import("./threads.js")).Threads();
     const results = await this.threads.extract([...missing.values()], () => this.onProgress(this.done));
     for (const [index, digest] of [...missing.keys()].entries()) {
