@@ -70,7 +70,7 @@ export class Solver {
       if (Array.isArray(from.listeners)) from.listeners.push(listener);
       else from.listeners = from.listeners ? [from.listeners, listener] : listener;
     }
-    for (let index = firstWorthTelling(from, 0), count = from.delivered; index < count; index++)
+    for (let index = 0, count = from.delivered; index < count; index++)
       this.tell(listener, from.values[index] as Value);
   }
 
@@ -154,7 +154,6 @@ export class Solver {
 
   private deliver(cell: Cell): void {
     while (cell.delivered < cell.values.length) {
-      cell.delivered = firstWorthTelling(cell, cell.delivered);
       const value = cell.values[cell.delivered++] as Value;
       const { listeners } = cell;
       if (Array.isArray(listeners)) {
@@ -169,11 +168,6 @@ export class Solver {
     if (typeof listener === "function") listener(value);
     else this.add(listener, value);
   }
-}
-
-/** TOO_MANY is a full cell's last value. Nothing is proved past it, so the others are no longer worth following. */
-function firstWorthTelling({ full, values }: Cell, next: number): number {
-  return full ? values.length - 1 : next;
 }
 
 /** `push` makes room for sixteen more, which few cells will use. */

@@ -2,7 +2,7 @@
 import type { ClassInfo } from "../link/hierarchy.js";
 import { ANY_FOREIGN, type ClassValue, TEXT, TOO_MANY, type Value, type Values } from "./values.js";
 
-const MAX_VALUES = 20;
+const MAX_VALUES = 32;
 /** A registry may hold more, since each entry is a candidate and takes the call's arguments. */
 const MAX_CODE_VALUES = 128;
 
