@@ -16,6 +16,8 @@ import { type Effect, type Reaches, SUBJECT } from "./reaches.js";
 const MOST_BY_MERIT = 3;
 /** A longer path would take the context lane to itself. */
 const MOST_UNITS = 7;
+/** For a proven path to which there is no shorter alternative. Writes lie deeper, and the two must share the lane. */
+const MOST_UNITS_AT_NEED: Record<Effect, number> = { assembly: MOST_UNITS, persistence: 10 };
 
 export function effectDuty(kind: Effect, context: Context): Duty {
   const proofsOf = context.proofs.withRoles(kind === "assembly" ? [kind, "wiring"] : [kind]);
@@ -59,7 +61,7 @@ function presences(
   const near = alike.filter((unit) => pathTo(unit).length <= MOST_UNITS).slice(0, MOST_BY_MERIT);
   const option = (path: Definition[] | null): Evidence | null => path && presence(kind, path, reaches, context);
   const paths = [...new Set([...near, ...nearest])].map((unit) =>
-    pathTo(unit).length <= MOST_UNITS ? pathTo(unit) : [unit],
+    pathTo(unit).length <= (isProven ? MOST_UNITS_AT_NEED[kind] : MOST_UNITS) ? pathTo(unit) : [unit],
   );
   return sameStateAsBest(paths.map(option), option(sealed));
 }
@@ -81,7 +83,7 @@ function presence(kind: Effect, path: Definition[], reaches: Reaches, context: C
   const isRooted = reaches.starts.has(path[0] as Definition);
   const isFar = !isRooted && reaches.proven.has(unit);
   if (!proof || !edges || !reaches.any.has(unit) || (!isRooted && path.length > 1)) return null;
-  if (isFar && reaches.proven.pathTo(unit).length <= MOST_UNITS) return null;
+  if (isFar && reaches.proven.pathTo(unit).length <= MOST_UNITS_AT_NEED[kind]) return null;
   const argued = new Case(context);
   const { steps, doubt } = argued.citePath(edges, "call-site");
   const does = `${shortName(unit.id)} ${proof.says}`;
