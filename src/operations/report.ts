@@ -60,7 +60,7 @@ export function skipWarnings(skipped: readonly SkippedFile[]): Diagnostic[] {
   const tooLarge = {
     code: "project-limit",
     message: `${PAST_PROJECT_LIMIT}; files left unread: ${unread.length}, such as ${unread[0].path}`,
-    notes: ["--json names them all under `skipped`"],
+    notes: ["`build --json` names them all under `certificate.skipped`"],
     help: "name the entries that matter, which are read first, or leave folders out with `exclude`",
   };
   return [tooLarge, ...each];
