@@ -203,6 +203,21 @@ test("a rebase that stops on the pack goes on after recertify --staged", async (
   await expectSettled(root);
 });
 
+test.each([[[]], [["--strict"]]])("a rebase rewords a commit whose pack is stale, with %j", async (flags) => {
+  const root = hooked(flags);
+  editStore(root)();
+  commitAll(root, "--no-verify");
+  write(root, { "README.md": "" });
+  commitAll(root, "--no-verify");
+  const trees = () => git(root, "log", "--format=%T");
+  const before = trees();
+  const editor = join(tree({ "reword.sh": 'todo=$(sed 1s/pick/reword/ "$1"); echo "$todo" >"$1"\n' }), "reword.sh");
+  passes(run(root, ["git", "rebase", "-i", "HEAD~2"], { GIT_SEQUENCE_EDITOR: `sh ${editor}` }));
+  expect(trees()).toBe(before);
+  commitAll(root);
+  await expectSettled(root);
+});
+
 test("when the installation has gone, the hook tries node_modules, then PATH, then says so", async () => {
   const root = hooked();
   git(root, "config", "kpack.script", "gone");

@@ -67,6 +67,24 @@ describe("--hook", () => {
     expect(tryGit(root, "commit", "--allow-empty", "-m", "No")).toMatchObject({ status: 1, stderr: "mine\n" });
   });
 
+  test("a program that starts as a shell script gets no shell lines", async () => {
+    const root = project();
+    const script = `#!/bin/sh\n":" //; exec node "$0" "$@"\nconsole.log("mine");\n`;
+    executable(root, ".git/hooks/pre-commit", script);
+    init(root, { hook: true });
+    expect(read(root, ".git/hooks/pre-commit.before-kpack")).toBe(script);
+    expect(await commitEdit(root)).toMatch(/^mine\nkpack: recertified/);
+  });
+
+  test("a hook that is not executable works when another runs it through a shell", async () => {
+    const root = project();
+    executable(root, ".git/hooks/pre-commit", "#!/bin/sh\necho mine\n");
+    init(root, { hook: true });
+    write(root, { ".git/shared-hook": read(root, ".git/hooks/pre-commit") });
+    executable(root, ".git/hooks/pre-commit", "#!/bin/sh\nexec sh .git/shared-hook\n");
+    expect(await commitEdit(root)).toMatch(/^mine\nkpack: recertified/);
+  });
+
   test("a linked hook keeps its name, its arguments and its input", () => {
     const root = project();
     const script = `#!/bin/sh\necho "$(basename "$0") $1 $(wc -w | tr -d ' ')"\n`;

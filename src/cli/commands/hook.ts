@@ -31,7 +31,9 @@ export function addHook(program: Command): void {
       if ((name === "post-rewrite" && cause === "amend") || (name === "pre-merge-commit" && !strict)) return;
       const { directory } = command.optsWithGlobals<{ directory: string }>();
       const { isRebasing, recertifyAll } = await import("../../operations/hook.js");
-      if (name.includes("merge") && isRebasing(directory)) return;
+      // Git names its action for a commit that it makes itself, as for `reword`, but not for the user's own.
+      const isGitsStep = name.includes("merge") || (name === "pre-commit" && "GIT_REFLOG_ACTION" in process.env);
+      if (isGitsStep && isRebasing(directory)) return;
       const outcomes = await recertifyAll(directory, { useCache: true, progress: showProgress });
       const mayStop = strict && name.startsWith("pre-");
       for (const outcome of outcomes) describe(outcome, name, mayStop);

@@ -12,9 +12,12 @@ export interface HookStyle {
 
 const START = "# >>> kpack >>>";
 export const SHEBANG = "#!/bin/sh\n";
+const NAMES_A_SHELL = /^#!\s*(?:\S*\/env\s+(?:-S\s+)?|\S*\/)(?:ba|da|k|z)?sh\s/;
+/** A program in another language may start as a shell script, which hands the file to its interpreter. */
+const HANDS_ITSELF_ON = /[ \t]"?\$0"?(?:[ \t]+(?:"?\$[@*]|\$\{1\+)|[ \t]*$)/m;
 
 export function isShellScript(text: string): boolean {
-  return /^#!\s*(?:\S*\/env\s+(?:-S\s+)?|\S*\/)(?:ba|da|k|z)?sh\s/.test(text);
+  return NAMES_A_SHELL.test(text) && !HANDS_ITSELF_ON.test(text);
 }
 
 export function hasHookBlock(text: string): boolean {
@@ -37,9 +40,14 @@ export function forwardingScript(way: string): string {
 
 /** It calls its own file again to run the rest first, so that kpack sees what a formatter has staged. */
 function hookBlock(name: HookName, { strict, isHusky }: HookStyle): Block {
+  const again = (shell: string): string => `KPACK_HOOK="$0" ${shell}"$0" "$@"`;
+  // Another hook may run this one through a shell, and then it need not be executable.
+  const rest = isHusky
+    ? again("sh -e ")
+    : `if [ -x "$0" ] && [ "\${0#*/}" != "$0" ]; then ${again("")}\n  else ${again(`"\${BASH:-sh}" `)}\n  fi`;
   const body = `# Written by \`kpack init --hook\`. Runs the rest of this file, then recertifies every pack.
 if [ "\${KPACK_HOOK-}" != "$0" ]; then
-  KPACK_HOOK="$0" ${isHusky ? "sh -e " : ""}"$0" "$@" || exit
+  ${rest} || exit
   [ -d .kpack ] || git ls-files | grep '/[.]kpack/pack[.]json' >/dev/null || exit 0
   node=$(git config --default node kpack.node) script=$(git config --default "" kpack.script)
   [ -x "$node" ] || node=node
