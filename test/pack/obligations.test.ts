@@ -229,6 +229,42 @@ test.each([
   expect(await states(files)).toMatchObject({ persistence });
 });
 
+const LIBRARIES =
+  "import argparse, atexit, fileinput, functools, gzip, logging, os, sqlite3, sys, tempfile\nfrom pathlib import Path";
+
+test.each([
+  ['open("stdout.log", "w")', "met"],
+  ['open("data/dev/out.json", "w")', "met"],
+  ['open(os.devnull, "w")', "not-applicable"],
+  ['open("/dev/tty", "w")', "not-applicable"],
+  ['open(sys.stdout.fileno(), "w")', "not-applicable"],
+  ['open("a", **options())', "unknown"],
+  ['for path in Path("logs").glob("*"):\n    path.unlink()', "unknown"],
+  ['for path in Path("logs").iterdir():\n    path.open("w")', "unknown"],
+  ['for path in Path("logs").iterdir():\n    path.open("rb")', "not-applicable"],
+  ['for line in sys.stdin:\n    line.replace("a", "b")', "not-applicable"],
+  ["argparse.ArgumentParser().parse_args().out.touch()", "unknown"],
+  ['logging.basicConfig(format="%(message)s", filename="a.log")', "unknown"],
+  ['logging.basicConfig(format="%(message)s")', "not-applicable"],
+  ['tempfile.NamedTemporaryFile("w", dir=os.getcwd(), delete=False)', "unknown"],
+  ['tempfile.NamedTemporaryFile("w", delete=True)', "not-applicable"],
+  ['fileinput.input("a", inplace=True)', "unknown"],
+  ['argparse.FileType("w")', "unknown"],
+  ['argparse.FileType("r")', "not-applicable"],
+  ['atexit.register(os.remove, "a")', "unknown"],
+  ['functools.partial(open, mode="w")', "unknown"],
+  ['gzip.GzipFile("a", "wb")', "unknown"],
+  ['gzip.GzipFile("a")', "not-applicable"],
+  ['os.symlink("a", "b")', "unknown"],
+  ['os.open("a", os.O_RDWR)', "unknown"],
+  ['sqlite3.connect("a").execute("CREATE INDEX i ON t (a)")', "unknown"],
+  ['sqlite3.connect("a").executescript("SELECT 1; VACUUM")', "unknown"],
+  ['sqlite3.connect("a").execute("\\n  select a from t;")', "not-applicable"],
+])("after %j, persistence is %s", async (body, persistence) => {
+  const options = 'def options():\n    return {"mode": "w"}';
+  expect(await states(program(body, `${LIBRARIES}\n${options}`))).toMatchObject({ persistence });
+});
+
 test("a main path that calls into a skipped file is not complete, whatever else is proved", async () => {
   const files = { ...program(`work()\n${WRITE}`, "from store import work"), "store.py": Buffer.from([0xff, 0x22]) };
   expect(await states(files)).toMatchObject({ persistence: "met", orchestration: "unknown", status: "partial" });

@@ -1,43 +1,90 @@
 /** Calls out of the project that no rule proves to write, and that cannot be ruled out. They only ever raise a doubt. */
 
-import { HOLE } from "../../python/facts/model.js";
+import { argumentsIn, keywordIn, NONE } from "../../python/facts/model.js";
+import { ANY_FOREIGN } from "../../python/flow/values.js";
 import { patternsOf } from "../../python/graph/patterns.js";
 import type { Site } from "../../python/graph/sites.js";
 import type { Program } from "../../python/program.js";
-import { argumentOf } from "./arguments.js";
+import { argumentText } from "../unit-code.js";
+import { argumentOf, isConstant } from "./arguments.js";
 import { methodName } from "./registrar.js";
 import { foreignName } from "./rule.js";
-import { OPEN, PATH_OPEN } from "./stdlib/file-write.js";
-import { DATABASE, writtenTable } from "./stdlib/sql-write.js";
+import { fileWrite, OPEN, PATH_OPEN } from "./stdlib/file-write.js";
+import { DATABASE, sqlTexts, writtenTable } from "./stdlib/sql-write.js";
 
-const RUNS_SQL = new RegExp(`${DATABASE}.*\\.execute(many|script)?$`);
+const RUNS_SQL = new RegExp(`${DATABASE}.*\\.(execute(many|script)?|fetch(row|val)?)$`);
+const READING_SQL =
+  /^ ?($|\(* ?(SELECT|WITH|VALUES|PRAGMA|EXPLAIN|SHOW|DESCRIBE|SET|USE|BEGIN|ROLLBACK)\b(?!.*\bINTO\b))/i;
 const WRITING_NAME =
-  /^(to_(csv|json|excel|parquet|pickle|sql|hdf|feather|netcdf|file)|save\w*|write|write_\w+|imwrite|dump|export\w*|upload\w*|put_(object|item)|(insert|update|delete|replace)_(one|many)|commit|urlretrieve|make_archive|unpack_archive|extractall|mkstemp|mkdtemp)$/;
+  /^(to_(csv|json|excel|parquet|pickle|sql|hdf|feather|netcdf|file)|save\w*|write|write_\w+|imwrite|dump|export\w*|upload\w*|put_(object|item)|(insert|update|delete|replace)_(one|many)|commit|backup|urlretrieve|make_archive|unpack_archive|extractall|mkstemp|mkdtemp)$/;
+/** Only as methods of something whose type was lost, as that of a path is in a loop. */
+const PATH_METHOD = /^(unlink|rename|rmdir|mkdir|touch|chmod|symlink_to|hardlink_to)$/;
+const WRITING_FUNCTION =
+  /^os\.((sym)?link|f?truncate|renames|removedirs|mkfifo|mknod|[fl]?ch(mod|own)|utime)$|^shutil\.(chown|copymode|copystat)$|^logging\.config\.(dict|file)Config$|^pathlib\..*\.(l?chmod|hardlink_to|link_to|(copy|move)(_into)?)$/;
 /** Streams that are no store, and files, whose opening is judged instead. */
 const NOT_A_STORE =
   /^(sys\.std|io\.|builtins\.|asyncio\.|socket\.|subprocess\.|tempfile\.\w+\(\)|tqdm\.|json\.dump|csv\.|http\.server\.)/;
-const WRITING_OPTIONS =
-  /\bbasicConfig\([^)]*\bfilename\s*=|\bNamedTemporaryFile\([^)]*\bdelete\s*=\s*False|\b(FileType|click\.File)\(\s*(mode\s*=\s*)?["'][wax]/;
-const OPTIONS_LENGTH = 300;
+/** These may also be given a buffer, so their mode proves nothing. */
+const FILE_CLASS = /^(gzip\.GzipFile|bz2\.BZ2File|lzma\.LZMAFile|tarfile\.TarFile(\.open)?|io\.FileIO)$/;
+const FILE_OPTION = /^(argparse\.FileType|click\.File)$/;
 
 export function mayWrite(site: Site, program: Program): boolean {
-  const { flow } = program;
+  if (foreignName(site, RUNS_SQL)) return mayChangeDatabase(site, program);
+  return mayOpenToWrite(site, program) || hasWritingName(site) || hasWritingOption(site) || passesWriter(site, program);
+}
+
+function mayChangeDatabase(site: Site, program: Program): boolean {
+  const statements = sqlTexts(site, program).flatMap((text) => text.split(";"));
+  return writtenTable(site, { program }) !== null || !statements.every((text) => READING_SQL.test(text));
+}
+
+function mayOpenToWrite(site: Site, { flow }: Program): boolean {
   const { file, call } = site;
-  const mode = foreignName(site, OPEN)
-    ? argumentOf(site, 1, "mode")
-    : foreignName(site, PATH_OPEN)
-      ? argumentOf(site, 0, "mode")
-      : undefined;
-  if (mode !== undefined && mode >= 0)
-    return file.literal(mode) === null && patternsOf(flow, file, mode).some((text) => !/^[rbtU]*$/.test(text));
-  if (foreignName(site, RUNS_SQL))
-    return (
-      writtenTable(site, { program }) !== null ||
-      patternsOf(flow, file, call.args[0]).some((text) => text.trimStart().startsWith(HOLE))
-    );
-  if (WRITING_NAME.test(methodName(site))) return !foreignName(site, NOT_A_STORE);
-  return (
-    /^(basicConfig|NamedTemporaryFile|File(Type)?)$/.test(methodName(site)) &&
-    WRITING_OPTIONS.test(file.text.slice(call.start, call.start + OPTIONS_LENGTH))
-  );
+  const isRuled = foreignName(site, OPEN) || foreignName(site, PATH_OPEN);
+  const isSecond = foreignName(site, OPEN) || foreignName(site, FILE_CLASS);
+  if (!isRuled && !isSecond && !foreignName(site, FILE_OPTION) && !(methodName(site) === "open" && isLost(site)))
+    return false;
+  const mode = argumentOf(site, isSecond ? 1 : 0, "mode");
+  if (mode === undefined) return isSpread(site);
+  // The rule has judged a literal.
+  if (isRuled && file.literal(mode) !== null) return false;
+  return call.spreadAt !== NONE || patternsOf(flow, file, mode).some((text) => !/^[rbtU]*([:|].*)?$/.test(text));
+}
+
+function hasWritingName(site: Site): boolean {
+  const name = methodName(site);
+  if (WRITING_NAME.test(name)) return !foreignName(site, NOT_A_STORE);
+  // The `replace` of a text takes two.
+  const movesPath = name === "replace" && site.call.args.length === 1;
+  return ((PATH_METHOD.test(name) || movesPath) && isLost(site)) || !!foreignName(site, WRITING_FUNCTION);
+}
+
+function hasWritingOption(site: Site): boolean {
+  const isGiven = (keyword: string, unless: "True" | "False"): boolean =>
+    isSpread(site) || (keywordIn(site.call, keyword) !== undefined && !isConstant(site, keyword, unless));
+  if (foreignName(site, /^logging\.basicConfig$/)) return isGiven("filename", "False");
+  if (foreignName(site, /^tempfile\.(NamedTemporaryFile|TemporaryDirectory)$/)) return isGiven("delete", "True");
+  if (foreignName(site, /^fileinput\.(input|FileInput)$/)) return isGiven("inplace", "False");
+  return !!foreignName(site, /^os\.open$/) && !argumentText(site, 1, "flags").includes("O_RDONLY");
+}
+
+/** As in `atexit.register(os.remove, path)`. */
+function passesWriter(site: Site, { flow }: Program): boolean {
+  const { file, call } = site;
+  if (foreignName(site, /^builtins\.is(instance|subclass)$/)) return false;
+  return argumentsIn(call)
+    .filter((id) => ["name", "attribute"].includes(file.expr(id).is))
+    .flatMap((id) => flow.valuesOf(file, id))
+    .some((value) => value.is === "foreign" && (fileWrite.concerns?.(value.name) || WRITING_FUNCTION.test(value.name)));
+}
+
+function isSpread({ call }: Site): boolean {
+  return call.spreadAt !== NONE || keywordIn(call, "") !== undefined;
+}
+
+/** Its receiver is an item or an attribute of something outside the project, and so may be anything. */
+function isLost({ verdict }: Site): boolean {
+  const isLostName = (name: string): boolean =>
+    name === ANY_FOREIGN || (/\(\)\.\w+\./.test(name) && !NOT_A_STORE.test(name));
+  return verdict.is === "foreign" && verdict.names.some(isLostName);
 }

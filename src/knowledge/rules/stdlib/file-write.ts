@@ -8,6 +8,8 @@ export const OPEN = /^(builtins|io|codecs|gzip|bz2|lzma|tarfile|aiofiles)\.open$
 const PATH = String.raw`^(pathlib|anyio)\.\w*Path\b.*\.`;
 
 export const PATH_OPEN = new RegExp(`${PATH}open$`);
+const KEEPS_NOTHING =
+  /\bdev_?null\b|["']\/dev\/(null|tty|console|std(out|err)|fd\/\d)["']|std(out|err)_*\.fileno\(\)|^`[12]`$/i;
 
 function opensToWrite(site: Site, modeAt: number): boolean {
   const { file } = site;
@@ -23,7 +25,7 @@ export const fileWrite = callRule("file-write", "persistence", [
     names: OPEN,
     weight: MAJOR,
     says: (site) =>
-      opensToWrite(site, 1) && !/devnull|\/dev\/|std(out|err)/.test(argumentText(site, 0))
+      opensToWrite(site, 1) && !KEEPS_NOTHING.test(argumentText(site, 0, "file"))
         ? `writes ${argumentText(site, 0, "file")}`
         : null,
   },

@@ -13,13 +13,18 @@ const WRITE =
   /(?:^|[;)]) ?(INSERT(?: OR \w+| IGNORE)? INTO|REPLACE INTO|UPDATE(?: OR \w+)?|DELETE FROM|(?:CREATE(?: VIRTUAL)?|ALTER|DROP) TABLE(?: IF(?: NOT)? EXISTS)?) ["`[]?([\w.]*)(\0?)/i;
 const VERBS: Record<string, string> = { CREATE: "creates", ALTER: "alters", DROP: "drops", DELETE: "deletes from" };
 
-export function writtenTable(site: Site, unit: Pick<UnitCode, "program">): string | null {
-  const texts = patternsOf(unit.program.flow, site.file, site.call.args[0]).map((text) =>
+/** What the first argument can be, on one line and without comments. */
+export function sqlTexts(site: Site, { flow }: Program): string[] {
+  return patternsOf(flow, site.file, site.call.args[0]).map((text) =>
     text
       .replaceAll("\\n", "\n")
       .replace(/--.*|\\/g, "")
       .replace(/\s+/g, " "),
   );
+}
+
+export function writtenTable(site: Site, { program }: Pick<UnitCode, "program">): string | null {
+  const texts = sqlTexts(site, program);
   const [, verb, table, computed] = texts.map((text) => WRITE.exec(text)).find((match) => match) ?? [];
   if (!verb) return null;
   const does = VERBS[verb.replace(/ .*/, "").toUpperCase()] ?? "writes";
