@@ -31,8 +31,8 @@ export class Survey {
     );
     this.finder = new UnitFinder(this.program);
     const paths = new Set(namedIn(settings).map((id) => (id.includes("::") ? pathOf(id) : id)));
-    const scripts = this.manifests.flatMap(({ path, scripts }) =>
-      scripts.map(({ target }) => this.program.modules.find(path, target.split(":")[0]?.trim() ?? "", 0)),
+    const scripts = this.manifests.flatMap((manifest) =>
+      manifest.scripts.map(({ target }) => this.program.modules.ofScript(manifest, target)),
     );
     this.core = new Set([
       ...this.product,

@@ -2,7 +2,8 @@ import type { Interest } from "../workspace/listing.js";
 
 /** With no suffix, where commands are kept. To look into every such file would mean reading whole folders of data. */
 const SCRIPT_PLACE = /(^|(^|\/)(s?bin|scripts?|tools|libexec)\/)[^./]+$/;
-const PYTHON_SHEBANG = /^#!.*[/\s](python|pypy)[\d.]*(\s|$)|^#!.*\buv run\b/;
+const PYTHON_SHEBANG =
+  /^(?:\xEF\xBB\xBF)?#!((.*[/\s-])?(python|pypy)[\d.]*[a-z]?(\s|$)|.*\buv run\b(?!.*[/\s](ba|da|k|z)?sh\b))/;
 
 /** The files that the front end lists: sources, Cython modules, and the manifests that are not Python. */
 export function interestIn(path: string): Interest {

@@ -32,6 +32,13 @@ describe("declared scripts", () => {
     setup('setup(entry_points="""\n  [console_scripts]\n  brew=tea.pot:pour\n  [other]\n  x=tea.pot:pour\n""")'),
     setup('OWN = ["brew = tea.pot:pour"]\nargs = dict(entry_points={"console_scripts": OWN + []})\nsetup(**args)'),
     setup('args = {}\nargs["entry_points"] = {"console_scripts": ["brew = tea.pot:pour"]}\nsetup(**args)'),
+    ...[
+      'f"{NAME} = tea.pot:pour"',
+      '"%s = tea.pot:pour" % NAME',
+      '"{} = tea.pot:pour".format(NAME)',
+      'NAME + "=tea.pot:pour"',
+    ].map((line) => setup(`NAME = "brew"\nsetup(entry_points={"console_scripts": [${line}]})`)),
+    setup('args = {}\nargs.update(entry_points={"console_scripts": ["brew = tea.pot:pour"]})\nsetup(**args)'),
   ])("%s", async (manifest) => {
     const fixture = `${code}${manifest}`;
     expect(await entriesOf(fixture)).toContain("*script brew lib/tea/pot.py::pour");

@@ -126,6 +126,98 @@ test.each<[string, Record<string, string>, string]>([
     "unknown",
   ],
   [
+    "a script in a package imports its neighbour",
+    { "app/main.py": main("from store import work"), "app/__init__.py": "", "app/store.py": WRITES, "store.py": IDLE },
+    "met",
+  ],
+  [
+    "a script's subpackage imports from beside the script",
+    {
+      "app/main.py": main("from models.user import work"),
+      "app/__init__.py": "",
+      "app/models/__init__.py": "",
+      "app/models/user.py": "from store import work\n",
+      "app/store.py": WRITES,
+    },
+    "met",
+  ],
+  [
+    "a package that is imported too holds a script and the neighbour",
+    {
+      "app/main.py": main("from store import work"),
+      "app/__init__.py": "",
+      "app/store.py": WRITES,
+      "other.py": "import app.main\n",
+    },
+    "unknown",
+  ],
+  [
+    "a script's neighbour wraps the dependency of its name",
+    { "app/main.py": main("from redis import work"), "app/__init__.py": "", "app/redis.py": `import redis\n${WRITES}` },
+    "not-applicable",
+  ],
+  [
+    "the importer can only run as part of its package",
+    {
+      "app/main.py": main("from . import other\nfrom store import work"),
+      "app/__init__.py": "",
+      "app/other.py": "",
+      "app/store.py": WRITES,
+    },
+    "not-applicable",
+  ],
+  [
+    "a script's neighbour shadows the standard library",
+    { "bot/main.py": main("from secrets import work"), "bot/secrets.py": WRITES },
+    "met",
+  ],
+  [
+    "a file has the name of a module that is always loaded",
+    { "app.py": main("from time import sleep as work"), "time.py": WRITES.replace("work", "sleep") },
+    "not-applicable",
+  ],
+  [
+    "only a test has a package of the dependency's name",
+    { "app.py": main("from redis import work"), "tests/stubs/redis/__init__.py": WRITES },
+    "not-applicable",
+  ],
+  [
+    "a package is put on the path",
+    {
+      "scripts/run.py": main('import sys\nsys.path.insert(0, "app")\nfrom store import work'),
+      "app/__init__.py": "",
+      "app/store.py": WRITES,
+    },
+    "unknown",
+  ],
+  ...[
+    "os.path.dirname(os.path.dirname(os.path.abspath(__file__)))",
+    "os.path.join(HERE, os.pardir)",
+    'HERE + "/../"',
+    "str(Path(__file__).resolve().parent.parent)",
+    "Path(__file__).parents[1].as_posix()",
+    '".."',
+  ].map((root): [string, Record<string, string>, string] => [
+    `${root} comes before the script's own folder`,
+    {
+      "scripts/run.py": main(
+        `import os, sys\nfrom pathlib import Path\nHERE = os.path.dirname(__file__)\nsys.path.insert(0, ${root})\nfrom util import work`,
+      ),
+      "scripts/util.py": IDLE,
+      "util.py": WRITES,
+    },
+    "unknown",
+  ]),
+  [
+    "a folder is a package inside a namespace",
+    {
+      "app.py": main("from acme.tea.pot import work"),
+      "code/pot.py": WRITES,
+      "pyproject.toml": '[tool.setuptools.package-dir]\n"acme.tea" = "code"\n',
+    },
+    "met",
+  ],
+  [
     "only a comment speaks of the path",
     { "app.py": main('import sys  # no sys.path.append("more")\nfrom lib import work'), "more/lib.py": WRITES },
     "not-applicable",
@@ -185,6 +277,34 @@ test.each([
   const { core } = (await built({ [path]: text, "source/__init__.py": "", "source/lib.py": WRITES })).pack();
   expect(core.name).toBe("pkg");
   expect(core.entries).toMatchObject([{ name: "go", unit: "source/lib.py::work" }]);
+});
+
+test.each([
+  ["a launcher of its name", { "src/tea/cli.py": WRITES, "tea.py": IDLE }, "", "src"],
+  [
+    "an old copy",
+    { "new/tea/cli.py": WRITES, "tea/cli.py": IDLE },
+    '[tool.setuptools.packages.find]\nwhere = ["new"]',
+    "new",
+  ],
+  ["nothing", { "code/tea/cli.py": WRITES }, '[tool.hatch.build.targets.wheel]\npackages = ["code/tea/"]', "code"],
+])("a script names the installed module, with %s in the root", async (_, files, layout, root) => {
+  const p = await built({ ...files, "pyproject.toml": `[project.scripts]\ngo = "tea.cli:work"\n${layout}\n` });
+  expect(p.pack().core.entries).toContainEqual(
+    expect.objectContaining({ name: "go", unit: `${root}/tea/cli.py::work` }),
+  );
+});
+
+test.each([
+  ["setup.py", 'setup(entry_points={"console_scripts": [f"{name()} = lib:work"]})\n', true],
+  ["setup.py", 'setup(entry_points={"console_scripts": [line for line in open("scripts")]})\n', true],
+  ["setup.py", 'setup(entry_points=open("points.cfg").read())\n', true],
+  ["setup.cfg", "[options]\nentry_points = file: points.cfg\n", true],
+  ["pyproject.toml", '[tool.setuptools.dynamic]\nentry-points = { file = "points.cfg" }\n', true],
+  ["setup.py", 'setup(entry_points={"console_scripts": [], "pytest11": plugins()})\n', false],
+])("%s with %j may hide an entry: %s", async (path, text, hides) => {
+  const p = await built({ "app.py": main("from lib import work"), "lib.py": WRITES, [path]: text });
+  expect(statesOf(p, "entry").includes("unknown")).toBe(hides);
 });
 
 test("an import from a folder that was skipped is no dependency", async () => {

@@ -389,3 +389,38 @@ test("a setter that is never used adds nothing, but a method that is never calle
             self._kept.m()  # inferred: A.m
             self._open.m()  # unknown: untyped-receiver [A.m]
   `));
+
+test("a method that a dataclass generates hides that of its base", () => {
+  check(`
+    from dataclasses import dataclass
+    class Base:
+        def __init__(self): ...
+    class Job:
+        def run(self): ...
+    @dataclass(frozen=True)
+    class Made(Base):
+        job: object
+    @dataclass(init=False)
+    class Kept(Base): ...
+    def main():
+        Kept()  # resolved: Kept(); resolved: Base.__init__
+        made = Made(Job())  # resolved: Made(); resolved: Job()
+        made.job.run()  # inferred: Job.run
+  `);
+});
+
+test("closing and nullcontext do not enter what they are given", () => {
+  check(`
+    from contextlib import closing, nullcontext
+    class Line:
+        def __enter__(self): ...
+        def __exit__(self, *error): ...
+        def close(self): ...
+        def send(self): ...
+    def main():
+        with closing(Line()) as line:  # resolved: Line(); release: Line.close
+            line.send()  # inferred: Line.send
+        with nullcontext(Line()) as other:  # resolved: Line()
+            other.send()  # inferred: Line.send
+  `);
+});

@@ -161,3 +161,14 @@ test.each([
   const file = parse(`import os\n\ndef f(a):\n    x = 1\n${broken}`);
   expect(file.lineAt(file.facts.errors[0] ?? 0)).toBe(5);
 });
+
+test.each([
+  ["class Box[T = int]: pass", 0],
+  ["async def f[T: (int, str) = bool, *Ts = *tuple[int, ...], **P = [int]](x=1): ...", 0],
+  ['class Box[\n    T = Literal["],"],  # the = default\n    U = dict[str, int],\n](Base, metaclass=Meta): pass', 0],
+  ["type Pair[T = int] = tuple[T, T]", 0],
+  ["x: A[1:2, ::3]", 0],
+  ["class Box[T =]: pass", 1],
+])("%j has %i syntax errors", (text, errors) => {
+  expect(parse(`${text}\n`).facts.errors).toHaveLength(errors);
+});

@@ -206,3 +206,25 @@ test("a monkeypatch is seen through an alias and a star import", () =>
     alias()  # unknown: several-targets [lib.py::send, fake]
     send()  # unknown: several-targets [lib.py::send, fake]
   `));
+
+test("a star import whose names are not known may replace what came before", () => {
+  check(`
+    from a import *
+    from b import *
+    def sqrt(x): ...
+    try:
+        from math import *
+    except ImportError:
+        pass
+    def floor(x): ...
+    sqrt(1)  # unknown: unresolved-name [sqrt]
+    floor(1)  # resolved: floor
+    g()  # unknown: several-targets [a.py::g, b.py::g]
+    #- a.py
+    def g(): ...
+    #- b.py
+    __all__ = ["g"]
+    __all__.remove("g")
+    def g(): ...
+  `);
+});

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { isPythonShebang } from "../../src/python/files.js";
 import { decodeSource } from "../../src/python/text/decode.js";
 import { parse } from "./fixture.js";
 
@@ -42,11 +43,23 @@ describe("decoding", () => {
 
   test.each([
     ['\nx = "\xff"', "line 2 is not valid UTF-8, and no other encoding is declared"],
-    ["# coding: klingon\n", "it declares the unknown encoding klingon"],
+    ["# coding: klingon\n", "it declares the encoding klingon, which kpack cannot read"],
     ["# coding: ascii\n'\xe9'", "it is not valid ascii"],
     ["\xff\xfex\0", "it is UTF-16, which Python cannot read; save it as UTF-8"],
     ["x\0", "it holds a NUL byte, so it is not Python source"],
   ])("names what is wrong with %j", (raw, reason) => {
     expect(decodeSource(bytes(raw))).toEqual({ reason });
   });
+});
+
+test.each([
+  ["#!python", true],
+  ["#!/usr/libexec/platform-python -s", true],
+  ["#!/usr/bin/python3.13t", true],
+  ["\xEF\xBB\xBF#!/usr/bin/env python3", true],
+  ["#!/usr/bin/env -S uv run --script", true],
+  ["#!/usr/bin/env -S uv run bash", false],
+  ["#!/opt/python/bin/bash", false],
+])("%j names Python: %s", (line, isPython) => {
+  expect(isPythonShebang(line)).toBe(isPython);
 });

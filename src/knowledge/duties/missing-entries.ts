@@ -15,9 +15,14 @@ export function unreadEntriesDuties(sources: Sources, context: Context): Duty[] 
     return [entryDuty({ state: "unknown", note }, context)];
   }
   const subject = unreadEntrySource(sources);
-  if (subject === undefined) return [];
-  const note = `${subject} was skipped, so entries may be missing`;
-  return [entryDuty({ state: "unknown", note, cause: { is: "unread-file", subject } }, context)];
+  if (subject !== undefined) {
+    const note = `${subject} was skipped, so entries may be missing`;
+    return [entryDuty({ state: "unknown", note, cause: { is: "unread-file", subject } }, context)];
+  }
+  const manifest = context.project.manifests.find(({ hasUnreadScripts }) => hasUnreadScripts);
+  if (!manifest) return [];
+  const note = `${manifest.path} does not spell out its scripts, so entries may be missing; name them in the configuration`;
+  return [entryDuty({ state: "unknown", note }, context)];
 }
 
 function entryDuty(claim: Pick<Claim, "state" | "note" | "cause">, context: Context): Duty {

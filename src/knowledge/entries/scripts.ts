@@ -17,15 +17,16 @@ export interface Scripts {
 export function findScripts(manifests: readonly Manifest[], program: Program): Scripts {
   const found: Scripts = { entries: [], unreadable: [], warnings: [] };
   const seen = new Set<string>();
-  for (const { path, scripts } of manifests) {
+  for (const manifest of manifests) {
+    const { path, scripts } = manifest;
     for (const script of scripts.filter(
       ({ name, target }) => !seen.has(`${name} ${target}`) && seen.add(`${name} ${target}`),
     )) {
-      const [dotted = "", attributes = ""] = script.target
+      const [, attributes = ""] = script.target
         .replace(/\[.*/, "")
         .split(":")
         .map((part) => part.trim());
-      const module = program.modules.find(path, dotted, 0);
+      const module = program.modules.ofScript(manifest, script.target);
       if (typeof module !== "string" && module.skipped) {
         found.unreadable.push({ name: script.name, path: module.skipped });
         continue;

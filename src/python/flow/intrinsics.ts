@@ -83,10 +83,12 @@ const RULES: [names: string, Intrinsic][] = [
   ["collections.defaultdict", makeDefaultDict],
   [
     `copy.copy copy.deepcopy weakref.proxy
-    functools.update_wrapper functools.wraps() functools.cache functools.lru_cache() contextlib.closing
-    contextlib.aclosing contextlib.nullcontext types.MappingProxyType asyncio.run`,
+    functools.update_wrapper functools.wraps() functools.cache functools.lru_cache() types.MappingProxyType asyncio.run`,
     (it) => arg(it, 0),
   ],
+  ["contextlib.closing", (it) => ({ is: "context", result: arg(it, 0), closer: "close" })],
+  ["contextlib.aclosing", (it) => ({ is: "context", result: arg(it, 0), closer: "aclose" })],
+  ["contextlib.nullcontext", (it) => (it.call.args.length > 0 ? { is: "context", result: arg(it, 0) } : NOTHING)],
   ["builtins.staticmethod", (it) => ({ is: "partial", callee: arg(it, 0), filled: 0 })],
   ["builtins.classmethod", (it) => ({ is: "partial", callee: arg(it, 0), filled: 1 })],
   ["weakref.ref", (it) => ({ is: "lambda", result: arg(it, 0), parameters: [] })],

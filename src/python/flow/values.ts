@@ -3,7 +3,7 @@ import { append, getOrCreate, put } from "../../contract/collections.js";
 import type { UnknownReason } from "../../contract/vocabulary.js";
 import type { Call } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
-import type { Module } from "../link/modules.js";
+import type { Module } from "../link/module-index.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
 import { UnitTable } from "../link/unit-table.js";
 import type { Cell } from "./cells.js";
@@ -76,7 +76,9 @@ export type Value = Held &
     | { is: "super"; of: ClassInfo }
     | Foreign
     | { is: "container-method"; of: Container; name: string }
-    | { is: "context" | "property"; result: Cell }
+    /** `closer` is the method of `result` that leaving the context calls. */
+    | { is: "context"; result: Cell; closer?: string }
+    | { is: "property"; result: Cell }
     | { is: "lambda"; result: Cell; parameters: readonly { name: string; cell: Cell }[] }
     | { is: "partial"; callee: Cell; filled: number }
   );

@@ -3,7 +3,7 @@
 import type { Level, RelationKind } from "../../contract/vocabulary.js";
 import { argumentsIn, type ExprId, NONE, row } from "../facts/model.js";
 import type { Flow } from "../flow/flow.js";
-import type { FunctionValue } from "../flow/values.js";
+import type { FunctionValue, Value } from "../flow/values.js";
 import { definitionsIn } from "../link/names.js";
 import { type Definition, isFunction, memberName, type SourceFile } from "../link/source-file.js";
 import { agreedFunction, type Target } from "./agreement.js";
@@ -44,8 +44,11 @@ export function linksOf(flow: Flow, file: SourceFile, sites: readonly Site[]): L
     if (expr.is === "attribute" && flow.attributes.mayBeProperty(expr.name))
       add("call", "inferred", getterBehind(flow, file, expr.of, expr.name), expr);
     else if (expr.is === "entered") {
-      add("call", "inferred", specialMethod(flow, file, expr.of, ["__enter__", "__aenter__"]), expr);
-      add("release", "inferred", specialMethod(flow, file, expr.of, ["__exit__", "__aexit__"]), expr);
+      const managers = flow.valuesOf(file, expr.of);
+      const entering = managers.map((manager) => methodOf(flow, manager, ["__enter__", "__aenter__"]));
+      const leaving = managers.flatMap((manager) => exitsOf(flow, manager));
+      add("call", "inferred", agreed(flow, entering), expr);
+      add("release", "inferred", agreed(flow, leaving), expr);
     }
   }
   for (const definition of file.definitions) {
@@ -92,12 +95,15 @@ function agreed(flow: Flow, functions: (FunctionValue | undefined)[]): Target | 
       );
 }
 
-function specialMethod(flow: Flow, file: SourceFile, manager: ExprId, names: string[]): Target | null {
-  const methods = flow.valuesOf(file, manager).map((owner) => {
-    const found = owner.is === "instance" ? names.flatMap((name) => flow.settled(flow.attribute(owner, name))) : [];
-    return found.find((value) => value.is === "function");
-  });
-  return agreed(flow, methods);
+function methodOf(flow: Flow, owner: Value, names: string[]): FunctionValue | undefined {
+  const found = owner.is === "instance" ? names.flatMap((name) => flow.settled(flow.attribute(owner, name))) : [];
+  return found.find((value) => value.is === "function");
+}
+
+function exitsOf(flow: Flow, manager: Value): (FunctionValue | undefined)[] {
+  if (manager.is !== "context" || !manager.closer) return [methodOf(flow, manager, ["__exit__", "__aexit__"])];
+  const { result, closer } = manager;
+  return flow.settled(result).map((closed) => methodOf(flow, closed, [closer]));
 }
 
 /** A function that is named as an argument. One that is only passed along, in a variable, is not. */

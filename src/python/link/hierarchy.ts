@@ -5,6 +5,7 @@ import { type ExprId, NONE, row } from "../facts/model.js";
 import { getterOf } from "./decorators.js";
 import { BUILTIN_METHODS, isBuiltin } from "./known-names.js";
 import { lastName, type Names } from "./names.js";
+import { generates } from "./records.js";
 import type { Definition, SourceFile } from "./source-file.js";
 import { isFunction } from "./source-file.js";
 import { UnitTable } from "./unit-table.js";
@@ -156,6 +157,7 @@ export class Hierarchy {
     for (const base of order) {
       if (typeof base !== "string") {
         if (base.members.has(name)) return { owner: base, before };
+        if (base.definition.scope.decorators.length > 0 && generates(this.names, base, name)) break;
       } else if (!isBuiltin(base) || BUILTIN_METHODS.has(name) || name.startsWith("__")) before.push(base);
     }
     return { owner: null, before };
@@ -170,7 +172,7 @@ export class Hierarchy {
 
   /** The same, or the one that it inherits. */
   method(info: ClassInfo, name: string): Definition | null {
-    const owner = info.ancestors.find(({ members }) => members.has(name));
+    const { owner } = this.find(info.ancestors, name);
     return owner ? this.ownMethod(owner, name) : null;
   }
 

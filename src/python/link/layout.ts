@@ -6,6 +6,7 @@ import { stemOf } from "../files.js";
 import { type ImportRoot, importRootsOf, type Manifest } from "../manifests/manifest.js";
 import { STANDARD_MODULES } from "./known-names.js";
 import { PathChanges } from "./path-changes.js";
+import { ScriptFolders } from "./script-folders.js";
 import type { SourceFile } from "./source-file.js";
 
 export interface Layout {
@@ -15,6 +16,9 @@ export interface Layout {
   /** Paths. */
   cython: readonly string[];
   pathChanges: PathChanges;
+  scriptFolders: ScriptFolders;
+  /** Paths. */
+  product: ReadonlySet<string>;
 }
 
 /** Only the product counts, so that no edit to a test can move a module. */
@@ -27,11 +31,16 @@ export function layoutOf(
   const declared = manifests.find(({ path, name }) => !path.includes("/") && name)?.name?.replaceAll("-", "_");
   const guessed = isRootAPackage ? likelyNamesOfRoot(product) : [];
   const certain = guessed.filter((name) => name === declared);
+  const roots = importRootsOf(manifests);
+  // The packages around such a folder have none of their own.
+  const nested = roots.map(({ name }) => name).filter((name) => name.includes("."));
   return {
-    roots: [...importRootsOf(manifests), ...certain.map((name) => ({ name, folder: "" }))],
-    ownNames: [...manifests.flatMap(({ compiled }) => compiled), ...guessed],
+    roots: [...roots, ...certain.map((name) => ({ name, folder: "" }))],
+    ownNames: [...manifests.flatMap(({ compiled }) => compiled), ...guessed, ...nested],
     cython,
     pathChanges: new PathChanges(product),
+    scriptFolders: new ScriptFolders(product, manifests),
+    product: new Set(product.map(({ path }) => path)),
   };
 }
 

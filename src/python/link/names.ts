@@ -3,7 +3,8 @@ import { getOrCreate, pushAll } from "../../contract/collections.js";
 import { type Binding, type Expr, type ExprId, NONE, row } from "../facts/model.js";
 import { FileTable } from "./file-table.js";
 import { BUILTINS } from "./known-names.js";
-import type { Module, Modules } from "./modules.js";
+import type { Module } from "./module-index.js";
+import type { Modules } from "./modules.js";
 import type { Definition, SourceFile } from "./source-file.js";
 import { isForOldPython } from "./versions.js";
 
@@ -106,7 +107,7 @@ export class Names {
       return !lists || lists.includes(null) ? null : lists.flatMap((list) => list ?? []);
     };
     const bindings = file.members(0).get("__all__");
-    const isExtended = /__all__\s*\.\s*(extend|append)/.test(file.text);
+    const isExtended = /__all__\s*\.\s*(extend|append|insert|remove|pop)/.test(file.text);
     const lists = bindings?.map((binding) => collect(row(file.facts.bindings, binding).value));
     return !lists || lists.includes(null) || isExtended ? null : lists.flatMap((list) => list ?? []);
   }
@@ -169,6 +170,8 @@ export class Names {
       const statement = row(starStatements, index);
       const [named] = this.resolve(file, row(starImports, index));
       const source = named?.is === "module" ? named.module.file : null;
+      // Faster versions of a module's own functions come this way, and what a dependency exports is not known.
+      if (named && !source && statements[after]?.kind === "signature") pushAll(all, UNRESOLVED);
       if (
         !source ||
         seen.has(source) ||
@@ -179,7 +182,8 @@ export class Names {
         continue;
       const found = this.global(source, name, seen);
       pushAll(all, found);
-      if (found.length > 0 && row(statements, statement).clause === NONE) break;
+      const isListComputed = source.members(0).has("__all__") && !this.exportSets.get(source);
+      if (found.length > 0 && row(statements, statement).clause === NONE && !isListComputed) break;
     }
     return distinct(all);
   }

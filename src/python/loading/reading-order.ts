@@ -3,7 +3,7 @@
 import { bestFirst } from "../../contract/order.js";
 import { folderOf } from "../files.js";
 import { layoutOf } from "../link/layout.js";
-import { type Module, Modules } from "../link/modules.js";
+import { type Imported, Modules } from "../link/modules.js";
 import type { SourceFile } from "../link/source-file.js";
 import type { Manifest } from "../manifests/manifest.js";
 
@@ -29,15 +29,17 @@ export class ReadingOrder {
     const side = sideOf(paths);
     // Nothing is read yet, so every module counts as skipped, and tells its path in that way.
     this.modules = new Modules([], paths, layoutOf(manifests));
-    const moduleOf = (from: string, target: string): string[] =>
-      pathsToLoad(this.modules.find(from, target.split(":")[0]?.trim() ?? "", 0));
-    const scripts = manifests.flatMap(({ path, scripts }) =>
-      scripts.map(({ name, target }) => ({ name, paths: moduleOf(path, target) })),
+    const moduleOf = (name: string): string[] => pathsToLoad(this.modules.find("", name.replace(/:.*/, ""), 0));
+    const scripts = manifests.flatMap((manifest) =>
+      manifest.scripts.map(({ name, target }) => ({
+        name,
+        paths: pathsToLoad(this.modules.ofScript(manifest, target)),
+      })),
     );
     const configured = named.flatMap((name) => [
       name.replaceAll("\\", "/").replace(/^\.\/|::.*/g, ""),
-      ...moduleOf("", name),
-      ...moduleOf("", `${name}.__main__`),
+      ...moduleOf(name),
+      ...moduleOf(`${name}.__main__`),
       ...scripts.filter((script) => script.name === name).flatMap((script) => script.paths),
     ]);
     const shallowFirst = bestFirst(paths, (path) => -path.split("/").length);
@@ -65,7 +67,7 @@ export class ReadingOrder {
 }
 
 /** A module's own file, and the `__init__` of each package around it. */
-function pathsToLoad(module: Module | "outside" | "missing"): string[] {
+function pathsToLoad(module: Imported): string[] {
   if (typeof module === "string") return [];
   const paths = module.skipped ? [module.skipped] : [];
   for (let folder = folderOf(module.stem); folder !== ""; folder = folderOf(folder))

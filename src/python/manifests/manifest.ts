@@ -5,6 +5,8 @@ export interface Manifest {
   path: string;
   name: string | null;
   scripts: Script[];
+  /** It has more, which it computes or takes from another file. */
+  hasUnreadScripts: boolean;
   importRoots: ImportRoot[];
   /** The dotted names of modules that are built from another language. */
   compiled: string[];
@@ -48,4 +50,8 @@ export function importRootsOf(manifests: readonly Manifest[]): ImportRoot[] {
 
 export function onPath(folder: string): ImportRoot {
   return { folder, name: "" };
+}
+
+export function foldersOnPath(roots: readonly ImportRoot[]): string[] {
+  return roots.filter(({ name }) => name === "").map(({ folder }) => folder);
 }

@@ -24,7 +24,7 @@ export function readPyproject(path: string, text: string): Manifest {
     ...list(at(tool, "setuptools", "packages", "find", "where")),
     ...list(at(tool, "poetry", "packages")).map((entry) => at(entry, "from")),
     ...list(at(tool, "hatch", "build", "targets", "wheel", "packages")).map((folder) =>
-      String(folder).replace(/\/?[^/]*$/, ""),
+      String(folder).replace(/\/?[^/]+\/?$/, ""),
     ),
   ];
   return {
@@ -32,6 +32,7 @@ export function readPyproject(path: string, text: string): Manifest {
     name:
       [at(project, "name"), at(tool, "poetry", "name"), at(tool, "flit", "metadata", "module")].find(isText) ?? null,
     scripts: tables.flatMap(scriptsOf),
+    hasUnreadScripts: at(tool, "setuptools", "dynamic", "entry-points") !== undefined,
     importRoots: [...mapped, ...importRoots.filter(isText).map(onPath)],
     compiled: [
       ...list(at(tool, "setuptools", "ext-modules")).map((entry) => at(entry, "name")),

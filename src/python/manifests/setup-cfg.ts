@@ -14,6 +14,7 @@ export function readSetupCfg(path: string, text: string): Manifest {
     scripts: SCRIPT_GROUPS.flatMap((group) =>
       scriptsIn([...lines("options.entry_points", group), ...lines("entry_points", group)]),
     ),
+    hasUnreadScripts: lines("options", "entry_points").length > 0,
     importRoots: [...packageDir, ...lines("options.packages.find", "where").map(onPath)],
     compiled: [],
   };

@@ -1,11 +1,15 @@
-/** Reads the literals that are passed to `setup()`, directly or through a variable. Nothing is run. */
-import { type Expr, type ExprId, keywordIn, NONE, row } from "../facts/model.js";
+/** Reads what is passed to `setup()`, as far as literals and variables spell it. Nothing is run. */
+import { type Expr, type ExprId, HOLE, keywordIn, NONE, row } from "../facts/model.js";
+import { patternsOf } from "../graph/patterns.js";
+import { layoutOf } from "../link/layout.js";
 import { lastName } from "../link/names.js";
 import type { SourceFile } from "../link/source-file.js";
+import { Program } from "../program.js";
 import { type Manifest, SCRIPT_GROUPS, scriptsIn } from "./manifest.js";
 
 export function readSetupPy(file: SourceFile): Manifest {
   const { calls, bindings, expressions, stores } = file.facts;
+  const { flow } = new Program([file], [], layoutOf([]));
   const follow = (id: ExprId | undefined, depth = 0): Expr | undefined => {
     const expr = expressions[id ?? NONE];
     const binding = expr?.is === "name" && depth < 8 ? expr.bindings.at(-1) : undefined;
@@ -27,24 +31,37 @@ export function readSetupPy(file: SourceFile): Manifest {
     row(calls, call).keywords.flatMap(([name, value]): [string, ExprId][] =>
       name === "" ? entriesOf(value, depth) : [[name, value]],
     );
-  const linesOf = (id: ExprId | undefined, depth = 0): string[] => {
+  /** With a HOLE for whatever is computed. */
+  const spelled = (id: ExprId | undefined, depth = 0): string[] => {
     const expr = follow(id);
-    const isJoined = expr?.is === "operation" && expr.operator === "+" && follow(expr.operands[0])?.is !== "text";
+    const isJoined =
+      expr?.is === "operation" && expr.operator === "+" && expr.operands.every((each) => follow(each)?.is !== "text");
     const parts = expr?.is === "sequence" ? expr.items : isJoined ? expr.operands : null;
-    if (parts) return depth < 4 ? parts.flatMap((part) => linesOf(part, depth + 1)) : [];
-    return expr?.is === "text" && expr.holes.length === 0 ? expr.text.split(/\n|\\n/) : [];
+    if (parts) return depth < 4 ? parts.flatMap((part) => spelled(part, depth + 1)) : [HOLE];
+    return patternsOf(flow, file, id).flatMap((text) => text.split(/\n|\\n/));
   };
+  const linesOf = (id: ExprId | undefined): string[] => spelled(id).filter(isWhole);
 
   const setup = calls.findIndex((call) => lastName(file, call.callee) === "setup" && call.keywords.length > 0);
   const options = new Map(setup === NONE ? [] : keywordsOf(setup, 0));
-  const groups = new Map(entriesOf(options.get("entry_points")));
-  const isIniText = follow(options.get("entry_points"))?.is === "text";
+  const given = options.get("entry_points");
+  // They reach `setup()` by many ways, so the groups are taken from wherever they are written.
+  const groups = [
+    ...expressions.flatMap((expr) => (expr.is === "dict" ? writtenEntries(expr, 0) : [])),
+    ...calls.flatMap(({ keywords }) => keywords),
+    ...stores.map(({ index, value }): [string, ExprId] => [file.literal(index) ?? "?", value]),
+  ].filter(([name]) => SCRIPT_GROUPS.includes(name));
+  const hasIniText = expressions.some((expr) => expr.is === "text" && /^(\s|\\n?)*\[[\w.]+\]/.test(expr.text));
+  const lines = new Set([
+    ...groups.flatMap(([, value]) => spelled(value)),
+    ...SCRIPT_GROUPS.flatMap((group) => (hasIniText ? sectionIn(file.text, group) : [])),
+  ]);
+  const isComputed = given !== undefined && follow(given)?.is === "call" && entriesOf(given).length + lines.size === 0;
   return {
     path: file.path,
     name: linesOf(options.get("name"))[0] ?? null,
-    scripts: SCRIPT_GROUPS.flatMap((group) =>
-      scriptsIn(isIniText ? sectionIn(file.text, group) : linesOf(groups.get(group))),
-    ),
+    scripts: scriptsIn([...lines].filter(isWhole)),
+    hasUnreadScripts: isComputed || ![...lines].every(isWhole),
     importRoots: entriesOf(options.get("package_dir")).flatMap(([name, value]) =>
       linesOf(value).map((folder) => ({ name, folder })),
     ),
@@ -52,6 +69,11 @@ export function readSetupPy(file: SourceFile): Manifest {
       lastName(file, call.callee)?.endsWith("Extension") ? linesOf(call.args[0] ?? keywordIn(call, "name")) : [],
     ),
   };
+}
+
+/** It has no part that is computed, nor a place for one. */
+function isWhole(line: string): boolean {
+  return !/[\0%{]/.test(line);
 }
 
 /** From the source, since the facts keep only the start of a long string. */

@@ -28,7 +28,8 @@ export function decodeSource(bytes: Buffer): Decoded {
   const declared = declaredEncoding(bytes);
   const codec = declared === null ? "utf8" : codecFor(declared);
   if (codec === "utf8") return decodeUtf8(bytes, declared);
-  if (!iconv().encodingExists(codec)) return { reason: `it declares the unknown encoding ${declared}` };
+  if (!iconv().encodingExists(codec))
+    return { reason: `it declares the encoding ${declared}, which kpack cannot read` };
   const text = iconv().decode(bytes, codec);
   return text.includes("\ufffd") ? { reason: `it is not valid ${declared}` } : { text: withLineFeeds(text) };
 }

@@ -27,7 +27,30 @@ export const RETRIES: readonly ((text: string) => string)[] = [
   (text) => withoutLayout(text, true),
   // And over a starred bracket in a bare tuple, as in `return *[a], *(b)`.
   (text) => withoutLayout(text, true).replace(/((?:return|yield|[,=])[ \t]{0,8})\*(?=[([])/g, "$1-"),
+  // And over the default of a type parameter, which is evaluated only on demand.
+  (text) => withoutTypeDefaults(withoutLayout(text, true)),
 ];
+
+const TYPE_PARAMETERS = /^[ \t\f]*(?:(?:async[ \t]+)?def|class|type)[ \t]+[^\s([:=]+[ \t]*\[.*/gm;
+const BRACKET_OR_STRING = /"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|[([{}\]),=]/g;
+
+/** Lines must be joined inside brackets. */
+function withoutTypeDefaults(text: string): string {
+  return text.replace(TYPE_PARAMETERS, (line) => {
+    let [kept, depth, from] = ["", 0, -1];
+    for (const { 0: token, index } of line.matchAll(BRACKET_OR_STRING)) {
+      if (depth === 1 && token === "=" && from < 0) from = index;
+      else if (depth === 1 && (token === "," || token === "]") && from >= 0) {
+        if (line.slice(from + 1, index).trim() !== "")
+          kept += line.slice(kept.length, from).padEnd(index - kept.length);
+        from = -1;
+      }
+      depth += Number("([{".includes(token)) - Number(")]}".includes(token));
+      if (depth === 0) break;
+    }
+    return kept + line.slice(kept.length);
+  });
+}
 
 function withoutLayout(text: string, joinBrackets: boolean): string {
   const parts: string[] = [];
