@@ -32,6 +32,11 @@ export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
+/** The folder itself counts, and "" is the root. */
+export function isAtOrBelow(path: string, folder: string): boolean {
+  return folder === "" || `${path}/`.startsWith(`${folder}/`);
+}
+
 /** The path without `.py` or `/__init__.py`. */
 export function stemOf(path: string): string {
   return path.replace(/(^|\/)__init__\.py$|\.pyw?$/, "");

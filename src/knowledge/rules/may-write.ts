@@ -1,6 +1,6 @@
 /** Calls out of the project that no rule proves to write, and that cannot be ruled out. They only ever raise a doubt. */
 
-import { argumentsIn, keywordIn, NONE } from "../../python/facts/model.js";
+import { argumentsIn, isSpread, keywordIn, NONE } from "../../python/facts/model.js";
 import { ANY_FOREIGN } from "../../python/flow/values.js";
 import { patternsOf } from "../../python/graph/patterns.js";
 import type { Site } from "../../python/graph/sites.js";
@@ -10,7 +10,7 @@ import { argumentOf, isConstant } from "./arguments.js";
 import { methodName } from "./registrar.js";
 import { foreignName } from "./rule.js";
 import { fileWrite, OPEN, PATH_OPEN } from "./stdlib/file-write.js";
-import { DATABASE, sqlTexts, writtenTable } from "./stdlib/sql-write.js";
+import { DATABASE, sqlTexts, WRITING_SQL } from "./stdlib/sql-write.js";
 
 const RUNS_SQL = new RegExp(`${DATABASE}.*\\.(execute(many|script)?|fetch(row|val)?)$`);
 const READING_SQL =
@@ -34,18 +34,20 @@ export function mayWrite(site: Site, program: Program): boolean {
 }
 
 function mayChangeDatabase(site: Site, program: Program): boolean {
-  const statements = sqlTexts(site, program).flatMap((text) => text.split(";"));
-  return writtenTable(site, { program }) !== null || !statements.every((text) => READING_SQL.test(text));
+  return sqlTexts(site, program).some(
+    (text) => WRITING_SQL.test(text) || !text.split(";").every((statement) => READING_SQL.test(statement)),
+  );
 }
 
 function mayOpenToWrite(site: Site, { flow }: Program): boolean {
   const { file, call } = site;
-  const isRuled = foreignName(site, OPEN) || foreignName(site, PATH_OPEN);
-  const isSecond = foreignName(site, OPEN) || foreignName(site, FILE_CLASS);
+  const isOpen = foreignName(site, OPEN);
+  const isRuled = isOpen || foreignName(site, PATH_OPEN);
+  const isSecond = isOpen || foreignName(site, FILE_CLASS);
   if (!isRuled && !isSecond && !foreignName(site, FILE_OPTION) && !(methodName(site) === "open" && isLost(site)))
     return false;
   const mode = argumentOf(site, isSecond ? 1 : 0, "mode");
-  if (mode === undefined) return isSpread(site);
+  if (mode === undefined) return isSpread(call);
   // The rule has judged a literal.
   if (isRuled && file.literal(mode) !== null) return false;
   return call.spreadAt !== NONE || patternsOf(flow, file, mode).some((text) => !/^[rbtU]*([:|].*)?$/.test(text));
@@ -61,7 +63,7 @@ function hasWritingName(site: Site): boolean {
 
 function hasWritingOption(site: Site): boolean {
   const isGiven = (keyword: string, unless: "True" | "False"): boolean =>
-    isSpread(site) || (keywordIn(site.call, keyword) !== undefined && !isConstant(site, keyword, unless));
+    isSpread(site.call) || (keywordIn(site.call, keyword) !== undefined && !isConstant(site, keyword, unless));
   if (foreignName(site, /^logging\.basicConfig$/)) return isGiven("filename", "False");
   if (foreignName(site, /^tempfile\.(NamedTemporaryFile|TemporaryDirectory)$/)) return isGiven("delete", "True");
   if (foreignName(site, /^fileinput\.(input|FileInput)$/)) return isGiven("inplace", "False");
@@ -76,10 +78,6 @@ function passesWriter(site: Site, { flow }: Program): boolean {
     .filter((id) => ["name", "attribute"].includes(file.expr(id).is))
     .flatMap((id) => flow.valuesOf(file, id))
     .some((value) => value.is === "foreign" && (fileWrite.concerns?.(value.name) || WRITING_FUNCTION.test(value.name)));
-}
-
-function isSpread({ call }: Site): boolean {
-  return call.spreadAt !== NONE || keywordIn(call, "") !== undefined;
 }
 
 /** Its receiver is an item or an attribute of something outside the project, and so may be anything. */

@@ -168,3 +168,8 @@ export function argumentsIn({ args, keywords }: Call): readonly ExprId[] {
 export function keywordIn({ keywords }: Call, name: string): ExprId | undefined {
   return keywords.find((keyword) => keyword[0] === name)?.[1];
 }
+
+/** It passes `*args` or `**kwargs`, so any parameter may be given. */
+export function isSpread(call: Call): boolean {
+  return call.spreadAt !== NONE || keywordIn(call, "") !== undefined;
+}

@@ -1,7 +1,7 @@
 /** Calls each value that reaches a callee, and carries the results back. */
 
 import { getOrCreate, put } from "../../contract/collections.js";
-import { type Binding, type Call, keywordIn, NONE } from "../facts/model.js";
+import { type Binding, type Call, isSpread, keywordIn, NONE } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import { fieldsOf } from "../link/records.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
@@ -106,9 +106,8 @@ export class Calls {
   }
 
   private callLambda(lambda: Lambda, { file, call, filled }: Pass): Cell {
-    const isSpread = call.spreadAt !== NONE || call.keywords.some(([name]) => name === "");
     const args = lambda.parameters.map(({ name }, index) => {
-      if (isSpread) return asCell(this.flow.values.unknown("untraced-value"));
+      if (isSpread(call)) return asCell(this.flow.values.unknown("untraced-value"));
       return this.flow.cellOf(file, keywordIn(call, name) ?? call.args[index - filled] ?? NONE);
     });
     return this.runLambda(lambda, args);

@@ -1,7 +1,7 @@
 /** Finds the file behind an import, as Python would with the project installed. */
 
 import { posix } from "node:path";
-import { folderOf, isSourcePath } from "../files.js";
+import { folderOf, isAtOrBelow, isSourcePath } from "../files.js";
 import { foldersOnPath, type ImportRoot, importRootsOf, type Manifest } from "../manifests/manifest.js";
 import { STANDARD_MODULES } from "./known-names.js";
 import type { Layout } from "./layout.js";
@@ -32,15 +32,13 @@ export class Modules extends ModuleIndex {
 
   /** The name under which a module is imported. */
   dottedName(module: Module): string {
-    const renamed = this.renamed.find(({ folder }) => folder === "" || `${module.stem}/`.startsWith(`${folder}/`));
+    const renamed = this.renamed.find(({ folder }) => isAtOrBelow(module.stem, folder));
     if (renamed)
       return [renamed.name, ...module.stem.slice(renamed.folder.length).split("/").filter(Boolean)].join(".");
     const folder = folderOf(module.stem);
     let root = folder;
     for (let at = folder; at !== ""; at = folderOf(at)) if (this.isRegularPackage(at)) root = folderOf(at);
-    const declared = foldersOnPath(this.layout.roots).filter(
-      (each) => each !== "" && `${root}/`.startsWith(`${each}/`),
-    );
+    const declared = foldersOnPath(this.layout.roots).filter((each) => each !== "" && isAtOrBelow(root, each));
     const isSourceFolder = root.startsWith("src/") && !this.isRegularPackage("src");
     root = declared.sort((a, b) => b.length - a.length)[0] ?? (isSourceFolder ? "src" : root);
     return module.stem.slice(root === "" ? 0 : root.length + 1).replaceAll("/", ".");

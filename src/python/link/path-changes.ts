@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import { type Call, type ExprId, NONE, row } from "../facts/model.js";
-import { folderOf } from "../files.js";
+import { folderOf, isAtOrBelow } from "../files.js";
 import type { SourceFile } from "./source-file.js";
 
 const CHANGING_CALL = /\b(sys\.path\.(insert|append|extend)|site\.addsitedir)$/;
@@ -33,8 +33,9 @@ export class PathChanges {
 
   /** The folders that are plainly added; with `near`, only by a file in that folder or above it. */
   added(near?: string): string[] {
-    const isNear = (by: string): boolean => near === undefined || by === "" || `${near}/`.startsWith(`${by}/`);
-    return this.changes.added.flatMap(({ folder, by }) => (isNear(by) ? [folder] : []));
+    return this.changes.added.flatMap(({ folder, by }) =>
+      near === undefined || isAtOrBelow(near, by) ? [folder] : [],
+    );
   }
 
   private get changes(): Changes {

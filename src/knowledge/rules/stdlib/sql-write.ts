@@ -9,7 +9,7 @@ import { callRule, foreignName, MAJOR, NOTABLE } from "../rule.js";
 export const DATABASE = String.raw`^(sqlite3(\.dbapi2)?|aiosqlite|psycopg2?|pymysql|MySQLdb|mysql\.connector|asyncpg|django\.db)\.`;
 
 /** At the start of a statement or after a `WITH`, so that `SELECT … FOR UPDATE` is a read. */
-const WRITE =
+export const WRITING_SQL =
   /(?:^|[;)]) ?(INSERT(?: OR \w+| IGNORE)? INTO|REPLACE INTO|UPDATE(?: OR \w+)?|DELETE FROM|(?:CREATE(?: VIRTUAL)?|ALTER|DROP) TABLE(?: IF(?: NOT)? EXISTS)?) ["`[]?([\w.]*)(\0?)/i;
 const VERBS: Record<string, string> = { CREATE: "creates", ALTER: "alters", DROP: "drops", DELETE: "deletes from" };
 
@@ -25,7 +25,7 @@ export function sqlTexts(site: Site, { flow }: Program): string[] {
 
 export function writtenTable(site: Site, { program }: Pick<UnitCode, "program">): string | null {
   const texts = sqlTexts(site, program);
-  const [, verb, table, computed] = texts.map((text) => WRITE.exec(text)).find((match) => match) ?? [];
+  const [, verb, table, computed] = texts.map((text) => WRITING_SQL.exec(text)).find((match) => match) ?? [];
   if (!verb) return null;
   const does = VERBS[verb.replace(/ .*/, "").toUpperCase()] ?? "writes";
   return `${does} ${table && !computed ? `the table \`${table}\`` : "a table"}`;

@@ -1,5 +1,5 @@
 /** A class that `namedtuple` makes. All its instances share one tuple. */
-import { NONE } from "../../facts/model.js";
+import { isSpread } from "../../facts/model.js";
 import { fieldsListedIn } from "../../link/records.js";
 import { type Cell, fixedCell } from "../cells.js";
 import { arg, type Invocation, named } from "../invocation.js";
@@ -13,9 +13,8 @@ export function namedTupleClass(maker: string, made: Invocation): Foreign | unde
   const contents = flow.container("tuple", elementsOf(flow, named(made, "defaults")));
   const untraced = fixedCell([flow.values.unknown("untraced-value")]);
   const fill = (it: Invocation): Foreign => {
-    const isSpread = it.call.spreadAt !== NONE || it.call.keywords.some(([name]) => name === "");
     fields.forEach((field, position) => {
-      const given = isSpread ? untraced : flow.solver.union([arg(it, position), named(it, field)]);
+      const given = isSpread(it.call) ? untraced : flow.solver.union([arg(it, position), named(it, field)]);
       flow.solver.flow(given, contents.slot(String(position)));
     });
     return instance;
