@@ -9,15 +9,15 @@ const LAYERS = [
   "workspace",
   "python",
   "knowledge",
-  "select",
+  "search",
   "pack",
   "providers",
   "operations",
-  "mcp",
   "report",
+  "mcp",
   "cli",
 ];
-const LANGUAGE_NEUTRAL = ["contract", "select", "pack"];
+const LANGUAGE_NEUTRAL = ["contract", "search", "pack"];
 
 const imports = readdirSync(SOURCE, { recursive: true, encoding: "utf8" })
   .filter((path) => path.endsWith(".ts"))
@@ -37,7 +37,7 @@ test("every folder of the source is a layer, and imports run one way", () => {
   expect(imports.filter(({ from, to }) => LAYERS.indexOf(to) > LAYERS.indexOf(from))).toEqual([]);
 });
 
-test("the contract, the selector and the pack know nothing of Python or of the workspace", () => {
+test("the contract, the search and the pack know nothing of Python or of the workspace", () => {
   expect(
     imports.filter(
       ({ from, to }) => LANGUAGE_NEUTRAL.includes(from) && /^(python|knowledge|workspace|tree-sitter)/.test(to),

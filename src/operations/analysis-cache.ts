@@ -5,7 +5,7 @@ import { digestOf } from "../contract/digest.js";
 import type { Knowledge } from "../contract/knowledge.js";
 import type { Settings } from "../contract/settings.js";
 import { PythonKnowledge } from "../knowledge/knowledge.js";
-import { Finder } from "../select/task/finder.js";
+import { Finder } from "../search/finder.js";
 import { ByteCache, Cache } from "../workspace/cache.js";
 import { codeDigest } from "../workspace/own-files.js";
 import type { Workspace } from "./open.js";

@@ -1,7 +1,7 @@
 /** Scenario A for an agent: the prefix, then what a committed file cannot say. */
 import { computeStatus } from "../contract/status.js";
 import { code } from "../pack/render/text.js";
-import { messageRefusal } from "../select/refusals.js";
+import { messageRefusal } from "../pack/select/refusals.js";
 import { type Answer, findingsText, lineBytes, observationsOf, type Room, standingOf, withWhatFits } from "./answer.js";
 import type { Today } from "./today.js";
 

@@ -2,7 +2,7 @@
 import type { Neighbour } from "../contract/catalogue.js";
 import type { Knowledge } from "../contract/knowledge.js";
 import type { Core } from "../contract/pack.js";
-import { TOTAL_SLOTS } from "../select/lanes.js";
+import { TOTAL_SLOTS } from "../pack/select/lanes.js";
 import type { UnitView } from "./unit.js";
 
 export interface Branch extends Neighbour {

@@ -2,8 +2,8 @@
 import { present } from "../contract/collections.js";
 import type { Evidence, Guard, Line, UnitBody } from "../contract/knowledge.js";
 import type { FactRow, ObligationRow, OutlineRow } from "../contract/pack.js";
-import { placeRequired } from "../select/lanes.js";
-import type { Placed } from "../select/model.js";
+import { placeRequired } from "./select/lanes.js";
+import type { Placed } from "./select/model.js";
 
 export interface Selection {
   obligations: readonly ObligationRow[];

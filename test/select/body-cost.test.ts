@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bodyCost } from "../../src/select/body-cost.js";
+import { bodyCost } from "../../src/pack/select/body-cost.js";
 import { body } from "./needs.js";
 
 test("a body is charged once", () => {

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Purpose } from "../../src/contract/vocabulary.js";
-import type { Need, Requirement } from "../../src/select/model.js";
-import { selectRequired } from "../../src/select/required.js";
+import type { Need, Requirement } from "../../src/pack/select/model.js";
+import { selectRequired } from "../../src/pack/select/required.js";
 import { lanes, need } from "./needs.js";
 
 const PRECEDENCE: Purpose[] = ["evidence", "handler", "call-site", "clean-up", "role", "detail"];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { countLanes, laneFaults, placeRequired } from "../../src/select/lanes.js";
+import { countLanes, laneFaults, placeRequired } from "../../src/pack/select/lanes.js";
 import { lanes, need } from "./needs.js";
 
 test("a unit takes one slot, for its first purpose", () => {

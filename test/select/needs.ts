@@ -1,5 +1,5 @@
 import type { Purpose } from "../../src/contract/vocabulary.js";
-import type { Body, Need } from "../../src/select/model.js";
+import type { Body, Need } from "../../src/pack/select/model.js";
 
 export function body(id: string, bytes = 10, ...within: string[]): Body {
   return { id, bytes, within };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Purpose } from "../../src/contract/vocabulary.js";
-import { countLanes } from "../../src/select/lanes.js";
-import { type Offer, Schedule } from "../../src/select/optional.js";
+import { countLanes } from "../../src/pack/select/lanes.js";
+import { type Offer, Schedule } from "../../src/pack/select/optional.js";
 import { body, lanes, need } from "./needs.js";
 
 function offer(unit: string, purposes: Purpose[], bytes = 10): Offer {

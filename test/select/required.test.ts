@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import type { Need, Requirement } from "../../src/select/model.js";
-import { type Limits, selectRequired } from "../../src/select/required.js";
+import type { Need, Requirement } from "../../src/pack/select/model.js";
+import { type Limits, selectRequired } from "../../src/pack/select/required.js";
 import { lanes, need } from "./needs.js";
 
 function anyOf(...options: Need[][]): Requirement {

@@ -7,7 +7,7 @@ import { VERSION } from "../../src/contract/version.js";
 import type { Workspace } from "../../src/operations/open.js";
 import { answerTask, type TaskRequest } from "../../src/operations/task.js";
 import { readToday } from "../../src/operations/today.js";
-import { laneFaults } from "../../src/select/lanes.js";
+import { laneFaults } from "../../src/pack/select/lanes.js";
 
 vi.setConfig({ testTimeout: 300_000 });
 

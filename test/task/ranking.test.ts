@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { termsIn } from "../../src/select/task/words.js";
+import { termsIn } from "../../src/search/words.js";
 import { project } from "../pack/project.js";
 import { ask, LIBRARY } from "./fixture.js";
 

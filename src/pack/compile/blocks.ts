@@ -2,8 +2,8 @@
 import type { Knowledge, Line } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Purpose } from "../../contract/vocabulary.js";
-import type { Schedule } from "../../select/optional.js";
 import { chargesFor } from "../owners.js";
+import type { Schedule } from "../select/optional.js";
 import { quoting, type Selection } from "../selection.js";
 import type { Required } from "./required.js";
 import type { Trial } from "./trial.js";

@@ -5,11 +5,11 @@ import type { Evidence, Knowledge } from "../../contract/knowledge.js";
 import { encodedBytes } from "../../contract/message.js";
 import { sortedBy } from "../../contract/order.js";
 import type { FactRow, ObligationRow } from "../../contract/pack.js";
-import type { Need } from "../../select/model.js";
-import { Schedule } from "../../select/optional.js";
-import { selectRequired } from "../../select/required.js";
 import { chargesFor, wholeCharge } from "../owners.js";
 import { renderFact } from "../render/render.js";
+import type { Need } from "../select/model.js";
+import { Schedule } from "../select/optional.js";
+import { selectRequired } from "../select/required.js";
 import { type Selection, selectionFor } from "../selection.js";
 import type { Trial } from "./trial.js";
 

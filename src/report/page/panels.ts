@@ -8,7 +8,7 @@ import { coreLimit } from "../../pack/compile/core-limit.js";
 import type { Excerpt } from "../../pack/render/block.js";
 import { renderOutline } from "../../pack/render/render.js";
 import type { Sealed } from "../../pack/seal.js";
-import { countLanes, LANE_SLOTS } from "../../select/lanes.js";
+import { countLanes, LANE_SLOTS } from "../../pack/select/lanes.js";
 import type { Diagram, DiagramEdge } from "../diagram.js";
 import { edgeLabel } from "../graph-text.js";
 import { type Html, html, type Part, sentence } from "./html.js";

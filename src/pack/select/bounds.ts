@@ -1,5 +1,5 @@
-import { append, sum } from "../contract/collections.js";
-import { LANE_OF_PURPOSE, type Lane, type Purpose } from "../contract/vocabulary.js";
+import { append, sum } from "../../contract/collections.js";
+import { LANE_OF_PURPOSE, type Lane, type Purpose } from "../../contract/vocabulary.js";
 import { liesInside } from "./body-cost.js";
 import { outranks, placeRequired } from "./lanes.js";
 import type { Body, Need, Requirement } from "./model.js";

@@ -1,8 +1,8 @@
 /** Which lines of a unit bear on a task, and why the unit was chosen. */
 
-import { greatest, sum } from "../../contract/collections.js";
-import type { Line, UnitBody } from "../../contract/knowledge.js";
-import { bestFirst } from "../../contract/order.js";
+import { greatest, sum } from "../contract/collections.js";
+import type { Line, UnitBody } from "../contract/knowledge.js";
+import { bestFirst } from "../contract/order.js";
 import type { Found } from "./finder.js";
 import { quotedIn } from "./query.js";
 import type { Match } from "./search.js";

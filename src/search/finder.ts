@@ -1,7 +1,7 @@
 /** Decides where to search for a task, and keeps the indexes between tasks. */
 
-import type { Catalogue, Mention } from "../../contract/catalogue.js";
-import { ownName } from "../../contract/ids.js";
+import type { Catalogue, Mention } from "../contract/catalogue.js";
+import { ownName } from "../contract/ids.js";
 import { type Query, readQuery } from "./query.js";
 import { type Match, Search } from "./search.js";
 import { indexFiles, type SearchIndex } from "./search-index.js";

@@ -1,5 +1,5 @@
-import type { Diagnostic } from "../contract/diagnostic.js";
-import type { RefusalCode } from "../contract/vocabulary.js";
+import type { Diagnostic } from "../../contract/diagnostic.js";
+import type { RefusalCode } from "../../contract/vocabulary.js";
 import { bodyCost } from "./body-cost.js";
 import { countLanes, LANE_SLOTS, laneFaults, placeRequired, TOTAL_SLOTS } from "./lanes.js";
 import type { Body, Need } from "./model.js";

@@ -1,4 +1,4 @@
-import type { Lane, Purpose } from "../contract/vocabulary.js";
+import type { Lane, Purpose } from "../../contract/vocabulary.js";
 
 /** A stretch of source that is charged to the body budget. One id always has the same size. */
 export interface Body {

@@ -1,9 +1,9 @@
 /** Ranks units for a task by their text and names. */
 
-import type { Catalogue, Mention, Passage } from "../../contract/catalogue.js";
-import { getOrCreate, groupBy, sum } from "../../contract/collections.js";
-import { pathOf } from "../../contract/ids.js";
-import { bestFirst } from "../../contract/order.js";
+import type { Catalogue, Mention, Passage } from "../contract/catalogue.js";
+import { getOrCreate, groupBy, sum } from "../contract/collections.js";
+import { pathOf } from "../contract/ids.js";
+import { bestFirst } from "../contract/order.js";
 import { type Query, quotedIn } from "./query.js";
 import type { Entry, SearchIndex } from "./search-index.js";
 import { type Columns, type Signals, scoreOf, scoresOf, signalsAt } from "./signals.js";

@@ -1,4 +1,4 @@
-import { LANE_OF_PURPOSE, type Lane, type Purpose } from "../contract/vocabulary.js";
+import { LANE_OF_PURPOSE, type Lane, type Purpose } from "../../contract/vocabulary.js";
 import type { Need, Placed } from "./model.js";
 
 export const LANE_SLOTS: Readonly<Record<Lane, number>> = { skeleton: 16, context: 12, exception: 4 };

@@ -1,4 +1,4 @@
-import { LANE_OF_PURPOSE, LANES, type Lane, type Purpose } from "../contract/vocabulary.js";
+import { LANE_OF_PURPOSE, LANES, type Lane, type Purpose } from "../../contract/vocabulary.js";
 import { bodyCost } from "./body-cost.js";
 import { laneFaults, placeRequired } from "./lanes.js";
 import type { Body, Need, Placed } from "./model.js";

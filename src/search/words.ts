@@ -1,7 +1,7 @@
 /** Turns prose and code, in any script, into the terms by which they are compared. */
 
 import { stemmer } from "stemmer";
-import { pushAll, put } from "../../contract/collections.js";
+import { pushAll, put } from "../contract/collections.js";
 
 const WORD = /[\p{L}\p{M}\p{N}_]+/gu;
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;

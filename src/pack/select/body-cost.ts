@@ -1,4 +1,4 @@
-import { sum } from "../contract/collections.js";
+import { sum } from "../../contract/collections.js";
 import type { Body } from "./model.js";
 
 /** Each body is charged once, and one that lies inside another selected body is free. */

@@ -1,8 +1,8 @@
 /** All that a search needs of a set of files. It is plain data, so that it can be stored. */
 
-import type { Catalogue, Passage } from "../../contract/catalogue.js";
-import { getOrCreate } from "../../contract/collections.js";
-import { nameOf, pathOf } from "../../contract/ids.js";
+import type { Catalogue, Passage } from "../contract/catalogue.js";
+import { getOrCreate } from "../contract/collections.js";
+import { nameOf, pathOf } from "../contract/ids.js";
 import { type Grouping, groupingOf, indexOf, type TextIndex } from "./text-index.js";
 
 export interface Entry extends Passage {

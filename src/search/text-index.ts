@@ -1,6 +1,6 @@
 /** BM25 over numbered texts. An index is plain data, so that it can be stored. */
 
-import { append, sum } from "../../contract/collections.js";
+import { append, sum } from "../contract/collections.js";
 import { termsOf, wordsIn } from "./words.js";
 
 const SATURATION = 1.2;
