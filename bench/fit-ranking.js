@@ -2,11 +2,11 @@
 // usage: node bench/fit-ranking.js CORPORA_FOLDER
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { findEntries } from "../dist/analysis/entries/choose.js";
+import { Project } from "../dist/analysis/project.js";
+import { Ranking } from "../dist/analysis/ranking/ranking.js";
+import { Proofs } from "../dist/analysis/roles/roles.js";
 import { effectiveSettings } from "../dist/contract/settings.js";
-import { findEntries } from "../dist/knowledge/entries/find.js";
-import { Project } from "../dist/knowledge/project.js";
-import { Proofs } from "../dist/knowledge/proofs/proofs.js";
-import { Ranking } from "../dist/knowledge/ranking/ranking.js";
 import { loadSources } from "../dist/python/load.js";
 import { workTree } from "../dist/workspace/tree.js";
 import { crossValidate, fit } from "./softmax.js";

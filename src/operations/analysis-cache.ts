@@ -1,10 +1,10 @@
 /** Keeps what a task needs of an analysis, for as long as the source and the settings are the same. */
 
 import { deserialize, serialize } from "node:v8";
+import { PythonKnowledge } from "../analysis/knowledge.js";
 import { digestOf } from "../contract/digest.js";
 import type { Knowledge } from "../contract/knowledge.js";
 import type { Settings } from "../contract/settings.js";
-import { PythonKnowledge } from "../knowledge/knowledge.js";
 import { Finder } from "../search/finder.js";
 import { ByteCache, Cache } from "../workspace/cache.js";
 import { codeDigest } from "../workspace/own-files.js";

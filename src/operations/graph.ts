@@ -1,5 +1,5 @@
+import { type WholeGraph, wholeGraph } from "../analysis/whole-graph.js";
 import type { Diagnostic } from "../contract/diagnostic.js";
-import { type WholeGraph, wholeGraph } from "../knowledge/whole-graph.js";
 import { refuseMistakes } from "./inputs.js";
 import type { Workspace } from "./open.js";
 import { skipWarnings } from "./report.js";

@@ -1,7 +1,7 @@
+import { type ChangedUnit, type Impact, impactOf, type Way } from "../analysis/impact.js";
+import { syntaxWarnings } from "../analysis/warnings.js";
 import type { Diagnostic } from "../contract/diagnostic.js";
 import type { FactRow } from "../contract/pack.js";
-import { type ChangedUnit, type Impact, impactOf, type Way } from "../knowledge/impact.js";
-import { syntaxWarnings } from "../knowledge/warnings.js";
 import { isSourcePath, mayBeScript } from "../python/files.js";
 import { loadSources } from "../python/load.js";
 import { requireRepository } from "../workspace/git.js";

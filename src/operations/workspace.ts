@@ -2,8 +2,8 @@
 import { CannotRun } from "../contract/diagnostic.js";
 import type { Knowledge } from "../contract/knowledge.js";
 import { PACK_PATH } from "../contract/paths.js";
+import { RULES_VERSION } from "../contract/rules-version.js";
 import { effectiveSettings, namedIn, type Settings, type SettingsLayer } from "../contract/settings.js";
-import { RULES_VERSION } from "../knowledge/rules/version.js";
 import { type Opened, openPack } from "../pack/open.js";
 import type { History } from "../pack/verify/edit.js";
 import type { Sources } from "../python/load.js";
@@ -30,7 +30,7 @@ export async function readSources({ root, tree, useCache, progress }: Workspace,
   const { exclude } = settings;
   // The analysis is most of kpack's code, and a remembered verdict needs none of it.
   const { loadSources, openCache } = await import("../python/load.js");
-  const { sidePaths } = await import("../knowledge/areas.js");
+  const { sidePaths } = await import("../python/areas.js");
   const cache = useCache ? openCache(root) : undefined;
   const sources = await loadSources(tree, {
     exclude,
@@ -44,7 +44,7 @@ export async function readSources({ root, tree, useCache, progress }: Workspace,
 }
 
 export async function readKnowledge(workspace: Workspace, settings: Settings): Promise<Knowledge> {
-  const { PythonKnowledge } = await import("../knowledge/knowledge.js");
+  const { PythonKnowledge } = await import("../analysis/knowledge.js");
   return new PythonKnowledge(await readSources(workspace, settings), settings);
 }
 

@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { PythonKnowledge } from "../../src/analysis/knowledge.js";
+import { wholeGraph } from "../../src/analysis/whole-graph.js";
 import { closureFaults } from "../../src/contract/closure.js";
 import { digestOf } from "../../src/contract/digest.js";
 import type { Core } from "../../src/contract/pack.js";
@@ -7,14 +9,12 @@ import { REFERENCES, referredIds } from "../../src/contract/references.js";
 import { effectiveSettings } from "../../src/contract/settings.js";
 import { computeStatus } from "../../src/contract/status.js";
 import { STATUS_VALUES } from "../../src/contract/vocabulary.js";
-import { PythonKnowledge } from "../../src/knowledge/knowledge.js";
-import { wholeGraph } from "../../src/knowledge/whole-graph.js";
 import { compile } from "../../src/pack/compile/compile.js";
 import { openPack } from "../../src/pack/open.js";
 import { recertify } from "../../src/pack/recertify/recertify.js";
 import { type Sealed, seal, serialise } from "../../src/pack/seal.js";
 import { sourceFaults } from "../../src/pack/verify/verify.js";
-import { sourcesOf } from "../knowledge/fixture.js";
+import { sourcesOf } from "../analysis/fixture.js";
 import { example } from "./project.js";
 
 type Files = Record<string, string>;

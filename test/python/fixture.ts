@@ -1,9 +1,9 @@
 import { expect } from "vitest";
 import { extractFacts } from "../../src/python/facts/extract.js";
 import { summaryOf } from "../../src/python/facts/summary.js";
+import { Program } from "../../src/python/graph/program.js";
 import { layoutOf } from "../../src/python/link/layout.js";
 import { type Definition, SourceFile } from "../../src/python/link/source-file.js";
-import { Program } from "../../src/python/program.js";
 
 const numbering = { next: 0 };
 const EXPECTATION = / {2}# ((?:resolved|inferred|callback|release|unknown|foreign): .*)$/;

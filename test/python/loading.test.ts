@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
+import { PythonKnowledge } from "../../src/analysis/knowledge.js";
 import { PAST_PROJECT_LIMIT } from "../../src/contract/diagnostic.js";
 import { effectiveSettings, namedIn, type SettingsLayer } from "../../src/contract/settings.js";
-import { sidePaths } from "../../src/knowledge/areas.js";
-import { PythonKnowledge } from "../../src/knowledge/knowledge.js";
 import { reportOf } from "../../src/operations/report.js";
 import { compile } from "../../src/pack/compile/compile.js";
 import { sourceFaults } from "../../src/pack/verify/verify.js";
+import { sidePaths } from "../../src/python/areas.js";
 import { loadSources } from "../../src/python/load.js";
 import { workTree } from "../../src/workspace/tree.js";
 import { tree } from "../workspace/tree.js";

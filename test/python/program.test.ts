@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { Program } from "../../src/python/graph/program.js";
 import { layoutOf } from "../../src/python/link/layout.js";
-import { Program } from "../../src/python/program.js";
 import { filesOf, link } from "./fixture.js";
 
 const edges = (program: Program) => program.links.map(({ from, kind, to }) => `${from.id} ${kind} ${to.id}`);

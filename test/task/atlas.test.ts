@@ -5,7 +5,7 @@ import { addFact } from "../../src/operations/facts.js";
 import { openWorkspace } from "../../src/operations/open.js";
 import { readToday } from "../../src/operations/today.js";
 import { viewUnit } from "../../src/operations/unit.js";
-import { Program } from "../../src/python/program.js";
+import { Program } from "../../src/python/graph/program.js";
 import { built, example } from "../pack/project.js";
 import { git } from "../workspace/tree.js";
 import { ask } from "./fixture.js";

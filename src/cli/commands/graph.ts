@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
+import type { WholeGraph } from "../../analysis/whole-graph.js";
 import { groupBy } from "../../contract/collections.js";
 import { CannotRun } from "../../contract/diagnostic.js";
 import { visible } from "../../contract/masking.js";
 import { bestFirst } from "../../contract/order.js";
 import { ORDERS, type Order } from "../../contract/vocabulary.js";
-import type { WholeGraph } from "../../knowledge/whole-graph.js";
 import type { Workspace } from "../../operations/open.js";
 import { currentFor } from "../current.js";
 import { printDiagnostics } from "../diagnostics.js";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import type { Way } from "../../analysis/impact.js";
 import { visible } from "../../contract/masking.js";
-import type { Way } from "../../knowledge/impact.js";
 import type { ImpactReport } from "../../operations/impact.js";
 import { shortIds } from "../../pack/render/text.js";
 import { printDiagnostics } from "../diagnostics.js";

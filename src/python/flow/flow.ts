@@ -1,3 +1,4 @@
+import { UnitTable } from "../../model/unit-table.js";
 import { type Binding, type Expr, type ExprId, NONE, row } from "../facts/model.js";
 import { type Style, styleOf } from "../link/decorators.js";
 import { FileTable, store } from "../link/file-table.js";
@@ -5,7 +6,6 @@ import type { Hierarchy } from "../link/hierarchy.js";
 import type { Named, Names } from "../link/names.js";
 import { localVariable } from "../link/names.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
-import { UnitTable } from "../link/unit-table.js";
 import { Wrappers } from "../link/wrappers.js";
 import { promisedBy } from "./annotations.js";
 import { Attributes } from "./attributes.js";

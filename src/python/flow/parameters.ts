@@ -1,10 +1,10 @@
 /** Carries the arguments of a call into the parameters of one function. */
 
 import { getOrCreate } from "../../contract/collections.js";
+import { UnitTable } from "../../model/unit-table.js";
 import { type Binding, type Call, type ExprId, NONE, type Parameter, row } from "../facts/model.js";
 import { getterOf } from "../link/decorators.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
-import { UnitTable } from "../link/unit-table.js";
 import { asCell, Cell, NOTHING } from "./cells.js";
 import type { Container } from "./containers.js";
 import type { Evaluator } from "./evaluator.js";

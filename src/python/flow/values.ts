@@ -1,11 +1,11 @@
 /** What an expression can evaluate to. Values are interned, so they compare by identity. */
 import { append, getOrCreate, put } from "../../contract/collections.js";
 import type { UnknownReason } from "../../contract/vocabulary.js";
+import { UnitTable } from "../../model/unit-table.js";
 import type { Call } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import type { Module } from "../link/module-index.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
-import { UnitTable } from "../link/unit-table.js";
 import type { Cell } from "./cells.js";
 import type { Container } from "./containers.js";
 import type { Intrinsic } from "./invocation.js";

@@ -7,7 +7,7 @@ import type { FunctionValue, Value } from "../flow/values.js";
 import { definitionsIn } from "../link/names.js";
 import { type Definition, isFunction, memberName, type SourceFile } from "../link/source-file.js";
 import { agreedFunction, type Target } from "./agreement.js";
-import type { Site } from "./sites.js";
+import type { Site } from "./judge.js";
 
 export interface Link {
   from: Definition;

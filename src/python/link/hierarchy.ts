@@ -1,6 +1,7 @@
 /** Classes, their C3 order, and where a member is found. */
 
 import { append, getOrCreate } from "../../contract/collections.js";
+import { UnitTable } from "../../model/unit-table.js";
 import { type ExprId, NONE, row } from "../facts/model.js";
 import { getterOf } from "./decorators.js";
 import { BUILTIN_METHODS, isBuiltin } from "./known-names.js";
@@ -8,7 +9,6 @@ import { lastName, type Names } from "./names.js";
 import { generates } from "./records.js";
 import type { Definition, SourceFile } from "./source-file.js";
 import { isFunction } from "./source-file.js";
-import { UnitTable } from "./unit-table.js";
 
 /** A class of the project, or the dotted name of one outside it. */
 export type Base = ClassInfo | string;

@@ -1,10 +1,10 @@
 /** Reads what is passed to `setup()`, as far as literals and variables spell it. Nothing is run. */
 import { type Expr, type ExprId, HOLE, keywordIn, NONE, row } from "../facts/model.js";
 import { patternsOf } from "../graph/patterns.js";
+import { Program } from "../graph/program.js";
 import { layoutOf } from "../link/layout.js";
 import { lastName } from "../link/names.js";
 import type { SourceFile } from "../link/source-file.js";
-import { Program } from "../program.js";
 import { type Manifest, SCRIPT_GROUPS, scriptsIn } from "./manifest.js";
 
 export function readSetupPy(file: SourceFile): Manifest {

@@ -1,0 +1,116 @@
+/** The linked project: every call judged, every proven relation listed. */
+
+import { append, getOrCreate } from "../../contract/collections.js";
+import type { SkippedFile } from "../../contract/diagnostic.js";
+import { pathOf } from "../../contract/ids.js";
+import { sortedBy } from "../../contract/order.js";
+import { UnitTable } from "../../model/unit-table.js";
+import { Flow } from "../flow/flow.js";
+import { Hierarchy } from "../link/hierarchy.js";
+import type { Layout } from "../link/layout.js";
+import type { Module } from "../link/module-index.js";
+import { Modules } from "../link/modules.js";
+import { Names } from "../link/names.js";
+import type { Definition, SourceFile } from "../link/source-file.js";
+import { Judge, type Site } from "./judge.js";
+import { type Link, linksOf } from "./links.js";
+
+const NO_SITES: readonly Site[] = [];
+
+export class Program {
+  /** By path: what a crowded cell keeps depends on the order in which values arrive. */
+  readonly files: readonly SourceFile[];
+  readonly modules: Modules;
+  readonly names: Names;
+  readonly hierarchy: Hierarchy;
+  readonly flow: Flow;
+
+  /** The files linked so far. */
+  readonly linked: SourceFile[] = [];
+  readonly links: Link[] = [];
+  private readonly sitesByFile = new Map<SourceFile, Site[]>();
+  private readonly sitesByUnit = new UnitTable<Site[]>();
+  private readonly byPath: ReadonlyMap<string, SourceFile>;
+  private readonly byId = new Map<string, Definition>();
+  private readonly imports = new Map<SourceFile, Module[]>();
+
+  constructor(
+    files: readonly SourceFile[],
+    readonly skipped: readonly SkippedFile[],
+    layout: Layout,
+  ) {
+    const skippedPaths = skipped.map(({ path }) => path);
+    this.files = sortedBy(files, ({ path }) => path);
+    this.modules = new Modules(this.files, skippedPaths, layout);
+    this.names = new Names(this.modules);
+    this.hierarchy = new Hierarchy(this.names);
+    this.flow = new Flow(this.names, this.hierarchy);
+    this.byPath = new Map(this.files.map((file) => [file.path, file]));
+  }
+
+  /** It opens every file. */
+  get units(): Definition[] {
+    return this.files.flatMap(({ definitions }) => definitions);
+  }
+
+  file(path: string): SourceFile | undefined {
+    return this.byPath.get(path);
+  }
+
+  definition(id: string): Definition | undefined {
+    const file = this.byId.has(id) ? undefined : this.file(pathOf(id));
+    if (file && !this.byId.has(file.module.id)) for (const unit of file.definitions) this.byId.set(unit.id, unit);
+    return this.byId.get(id);
+  }
+
+  /**
+   * Links these files and all that they import. Verdicts are final, so what a later call adds,
+   * such as the doubles that tests pass in, cannot change what was proven before.
+   */
+  link(wanted: readonly SourceFile[]): void {
+    const closure = new Set(wanted);
+    for (const file of closure) for (const module of this.importsOf(file)) if (module.file) closure.add(module.file);
+    const files = this.files.filter((file) => closure.has(file) && !this.isLinked(file));
+    this.hierarchy.add(files);
+    this.flow.add(files);
+    new Judge(this.flow).offerArguments();
+    this.flow.close(files);
+    const judge = new Judge(this.flow);
+    for (const file of files) {
+      const sites = file.facts.calls.map((call, index) => ({
+        file,
+        call,
+        index,
+        from: file.unitOf(call.statement),
+        verdict: judge.verdictOn(file, call.callee),
+      }));
+      this.sitesByFile.set(file, sites);
+      for (const site of sites) append(this.sitesByUnit, site.from, site);
+      for (const link of linksOf(this.flow, file, sites)) this.links.push(link);
+      this.linked.push(file);
+    }
+  }
+
+  isLinked(file: SourceFile): boolean {
+    return this.sitesByFile.has(file);
+  }
+
+  /** In the order of the file's `calls`. */
+  sitesOfFile(file: SourceFile): readonly Site[] {
+    return this.sitesByFile.get(file) ?? [];
+  }
+
+  sitesOf(unit: Definition): readonly Site[] {
+    return this.sitesByUnit.get(unit) ?? NO_SITES;
+  }
+
+  /** What it imports, and the packages around those and around itself. */
+  loadedWith(file: SourceFile): Module[] {
+    const imported = this.importsOf(file);
+    return [...imported, ...[this.modules.of(file), ...imported].flatMap((module) => this.modules.around(module))];
+  }
+
+  importsOf(file: SourceFile): readonly Module[] {
+    return getOrCreate(this.imports, file, () => this.modules.importedBy(file));
+  }
+}
