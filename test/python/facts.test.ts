@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { encode, readEncoded } from "../../src/python/facts/codec.js";
 import { dedent, parse } from "./fixture.js";
 
 function outline(text: string) {
@@ -55,6 +56,44 @@ describe("definitions", () => {
     const file = parse("def good(): a()\nx = = 1\ndef after(): b()\n");
     expect(file.definitions.map(({ scope }) => scope.name)).toEqual(["<module>", "good", "after"]);
     expect(file.facts.errors.map((at) => file.lineAt(at))).toEqual([2]);
+  });
+});
+
+describe.each([
+  ["the quick parser", ""],
+  ["tree-sitter", "\nmatch m:\n  case 1: pass"],
+])("what rules ask of the facts, from %s", (_, ending) => {
+  function stored(text: string) {
+    const { facts } = parse(text + ending);
+    const encoded = readEncoded(encode({ facts }));
+    expect("decode" in encoded && encoded.decode().finish()).toEqual(facts);
+    return facts;
+  }
+
+  test("an item knows its statement, and whether it is deleted", () => {
+    const { expressions } = stored("a[0]\na[1] = 0\na[2] += 1\ndel a[3], (a[4][5], b)");
+    const items = expressions.filter((expr) => expr.is === "item");
+    expect(items.map(({ statement, isDeleted }) => `${statement} ${isDeleted ? "deleted" : "read"}`)).toEqual([
+      "0 read",
+      "2 read",
+      "3 deleted",
+      "3 read",
+      "3 deleted",
+    ]);
+  });
+
+  test("a call is in a lambda only in its body", () => {
+    const text = "f(lambda x=a(): [b(), [c() for y in x]], d())";
+    const inLambda = stored(text).calls.filter((call) => call.inLambda);
+    expect(inLambda.map(({ start }) => text[start])).toEqual(["b", "c"]);
+  });
+
+  test("a scope knows that it is async, and its header's keywords", () => {
+    const { scopes, expressions } = stored("class A(B, table=True):\n  @d\n  async def f(): ...\n  def asynced(): ...");
+    expect(scopes.map(({ isAsync }) => isAsync)).toEqual([false, false, true, false]);
+    expect(scopes[1]?.keywords.map(([name, value]) => [name, expressions[value]])).toEqual([
+      ["table", { is: "constant", text: "True" }],
+    ]);
   });
 });
 

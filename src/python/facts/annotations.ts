@@ -91,7 +91,7 @@ class TypeText {
         statement: b.statement,
       });
     }
-    return this.take("[") ? b.add({ is: "item", of: expr, index: this.bracketed() }) : expr;
+    return this.take("[") ? b.add({ is: "item", of: expr, index: this.bracketed(), statement: b.statement }) : expr;
   }
 
   private bracketed(): ExprId {

@@ -43,7 +43,7 @@ export class Builder {
   /** For each name that `:=` binds, the last expression before it did so. */
   readonly lastAssignedInline = new Map<string, ExprId>();
   /** When the names that the walk now meets are looked up. */
-  private timing: Timing = "now";
+  timing: Timing = "now";
   readonly hasTypeComments: boolean;
   readonly isAscii: boolean;
   private nesting = 0;
@@ -85,7 +85,9 @@ export class Builder {
       decorators: [],
       parameters: [],
       bases: [],
+      keywords: [],
       metaclass: NONE,
+      isAsync: false,
       returnType: NONE,
       returns: [],
       yields: [],

@@ -67,7 +67,8 @@ function decodeFacts(from: Reader, scopes: Scope[]): FileFacts {
 function writeScope(out: Writer, scope: Scope): void {
   out.text(scope.kind).text(scope.name).text(scope.qualifiedName).int(scope.parent).int(scope.clause);
   out.int(scope.start).int(scope.end).int(scope.header).ints(scope.decorators).list(scope.parameters, writeParameter);
-  out.ints(scope.bases).int(scope.metaclass).int(scope.returnType).ints(scope.returns).ints(scope.yields);
+  out.ints(scope.bases).list(scope.keywords, writeKeyword).int(scope.metaclass).flag(scope.isAsync);
+  out.int(scope.returnType).ints(scope.returns).ints(scope.yields);
   out.list(scope.members, (_, member) => out.text(member[0]).ints(member[1]));
 }
 
@@ -84,7 +85,9 @@ function readScope(from: Reader): Scope {
     decorators: from.ints(),
     parameters: from.list(readParameter),
     bases: from.ints(),
+    keywords: from.list(readKeyword),
     metaclass: from.int(),
+    isAsync: from.flag(),
     returnType: from.int(),
     returns: from.ints(),
     yields: from.ints(),
@@ -142,7 +145,7 @@ function readBinding(from: Reader, index: number): Binding {
 
 function writeCall(out: Writer, call: Call): void {
   out.int(call.callee).ints(call.args).int(call.spreadAt).list(call.keywords, writeKeyword);
-  out.int(call.statement).int(call.start).int(call.calleeEnd).int(call.at).int(call.decorates);
+  out.int(call.statement).int(call.start).int(call.calleeEnd).int(call.at).int(call.decorates).flag(call.inLambda);
 }
 
 function readCall(from: Reader): Call {
@@ -156,6 +159,7 @@ function readCall(from: Reader): Call {
     calleeEnd: from.int(),
     at: from.int(),
     decorates: from.int(),
+    inLambda: from.flag(),
   };
 }
 
@@ -193,7 +197,7 @@ function writeExpr(out: Writer, expr: Expr): Writer {
     case "call":
       return out.int(expr.call);
     case "item":
-      return out.int(expr.of).int(expr.index);
+      return out.int(expr.of).int(expr.index).int(expr.statement).flag(expr.isDeleted);
     case "text":
       return out.text(expr.text).ints(expr.holes).flag(expr.isBytes);
     case "constant":
@@ -240,8 +244,10 @@ function readExpr(from: Reader): Expr {
     }
     case "call":
       return { is, call: from.int() };
-    case "item":
-      return { is, of: from.int(), index: from.int() };
+    case "item": {
+      const expr = { is, of: from.int(), index: from.int(), statement: from.int() };
+      return from.flag() ? { ...expr, isDeleted: true } : expr;
+    }
     case "text": {
       const expr = { is, text: from.text(), holes: from.ints() };
       return from.flag() ? { ...expr, isBytes: true } : expr;

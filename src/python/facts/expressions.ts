@@ -185,12 +185,13 @@ export function newCall(b: Builder, node: Node, callee: ExprId): Call {
     calleeEnd: node.end,
     at,
     decorates: NONE,
+    inLambda: b.timing === "lambda",
   };
 }
 
 function lowerItem(b: Builder, of: Node | undefined, indexes: Node[]): ExprId {
   const owner = lower(b, of);
-  return b.add({ is: "item", of: owner, index: lowerIndex(b, indexes) });
+  return b.add({ is: "item", of: owner, index: lowerIndex(b, indexes), statement: b.statement });
 }
 
 function lowerIndex(b: Builder, indexes: Node[]): ExprId {

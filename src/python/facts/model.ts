@@ -20,7 +20,8 @@ export type Expr =
   /** A private `name` is mangled. `narrowedTo` is the type that an `isinstance` test has shown it to have. */
   | { is: "attribute"; of: ExprId; name: string; at: number; statement: number; narrowedTo?: ExprId }
   | { is: "call"; call: number }
-  | { is: "item"; of: ExprId; index: ExprId }
+  /** A read, unless it is the target of `del`. The target of `=` is no expression but a `Store`; that of `+=` is both. */
+  | { is: "item"; of: ExprId; index: ExprId; statement: number; isDeleted?: true }
   | { is: "slice" }
   /** `text` has a HOLE for each of `holes`. */
   | { is: "text"; text: string; holes: ExprId[]; isBytes?: true }
@@ -78,7 +79,10 @@ export interface Scope {
   decorators: number[];
   parameters: Parameter[];
   bases: ExprId[];
+  /** The keywords of a class header, as in `table=True`. */
+  keywords: [name: string, value: ExprId][];
   metaclass: ExprId;
+  isAsync: boolean;
   returnType: ExprId;
   returns: ExprId[];
   yields: ExprId[];
@@ -125,6 +129,8 @@ export interface Call {
   at: number;
   /** The definition to which this call applies a decorator, or NONE. */
   decorates: number;
+  /** The call is written in a lambda's body, so it does not run with its statement. */
+  inLambda: boolean;
 }
 
 /** `of.name = value`, or `of[index] = value` when `name` is null. */
@@ -165,7 +171,7 @@ export function argumentsIn({ args, keywords }: Call): readonly ExprId[] {
   return keywords.length === 0 ? args : args.concat(keywords.map((keyword) => keyword[1]));
 }
 
-export function keywordIn({ keywords }: Call, name: string): ExprId | undefined {
+export function keywordIn({ keywords }: Call | Scope, name: string): ExprId | undefined {
   return keywords.find((keyword) => keyword[0] === name)?.[1];
 }
 

@@ -50,11 +50,20 @@ export function lowerSimpleStatement(b: Builder, node: Node): void {
       if (name) b.bind(name, lowerAnnotation(b, field(node, "right")), node.end);
       break;
     }
+    case "delete_statement":
+      for (const target of node.children) markDeleted(b, lower(b, target));
+      break;
     case "future_import_statement":
       break;
     default:
       lower(b, node);
   }
+}
+
+function markDeleted(b: Builder, target: ExprId): void {
+  const expr = row(b.facts.expressions, target);
+  if (expr.is === "item") expr.isDeleted = true;
+  if (expr.is === "sequence") for (const item of expr.items) markDeleted(b, item);
 }
 
 function isBareLiteral(node: Node | undefined): boolean {

@@ -7,7 +7,7 @@ import type { Builder } from "./builder.js";
 import { lowerCase } from "./cases.js";
 import { assign, identifier, lower, newCall } from "./expressions.js";
 import { isMainGuard } from "./main-guard.js";
-import { type ExprId, NONE, row } from "./model.js";
+import { type ExprId, keywordIn, NONE, row } from "./model.js";
 import { forgetAssignedIn, narrow, narrowAfter } from "./narrowing.js";
 import { lowerSignature } from "./signatures.js";
 import { lowerSimpleStatement } from "./simple-statements.js";
@@ -177,9 +177,11 @@ function lowerDefinition(b: Builder, node: Node | undefined, whole: Node): void 
   for (const base of field(node, "superclasses")?.children ?? []) {
     const [keyword, value] = base.type === "keyword_argument" ? base.children : [undefined, base];
     const expr = lower(b, value);
-    if (!keyword) scope.bases.push(expr);
-    else if (b.text(keyword) === "metaclass") scope.metaclass = expr;
+    if (keyword) scope.keywords.push([identifier(b, keyword), expr]);
+    else scope.bases.push(expr);
   }
+  scope.metaclass = keywordIn(scope, "metaclass") ?? NONE;
+  scope.isAsync = b.source.startsWith("async", node.start);
   const signature = isClass ? null : lowerSignature(b, node, headerEnd, body?.children[0]?.start ?? headerEnd);
   b.bind(name, definition, scope.end);
   b.scope = index;
