@@ -15,9 +15,9 @@ import { addServe } from "./commands/serve.js";
 import { addShow } from "./commands/show.js";
 import { addTask } from "./commands/task.js";
 import { addVerify } from "./commands/verify.js";
-import { printDiagnostics, unexpected } from "./diagnostics.js";
-import { EXIT } from "./options.js";
-import { printError } from "./terminal.js";
+import { printDiagnostics, unexpected } from "./output/diagnostics.js";
+import { printError } from "./output/terminal.js";
+import { EXIT } from "./shared/options.js";
 
 const CLOSING_HELP = `
 Start with \`kpack build\`, read .kpack/core.md, and commit .kpack.

@@ -6,11 +6,11 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { CannotRun, type Diagnostic } from "../contract/diagnostic.js";
 import { encodeToolResult, FIRST_STATELESS_REVISION, PROTOCOL_REVISIONS } from "../contract/message.js";
 import { VERSION } from "../contract/version.js";
-import { findingsText } from "../operations/answer.js";
-import type { Workspace } from "../operations/open.js";
-import { WarmProject } from "../operations/today.js";
+import { findingsText } from "../operations/answers/answer.js";
+import { WarmProject } from "../operations/project/snapshot.js";
+import type { Workspace } from "../operations/project/workspace.js";
 import { type Call, type Reply, TOOLS, type ToolHandler } from "./tools.js";
-import { Wire } from "./wire.js";
+import { Wire } from "./transport.js";
 
 const INSTRUCTIONS =
   "For a bug or a change, call get_task with its whole text; for an overview, get_core. Pass the Prefix digest of an answer to later calls of get_task. get_unit shows any unit in full.";

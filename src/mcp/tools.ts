@@ -5,13 +5,13 @@ import { visible } from "../contract/masking.js";
 import { LEAST_BUDGET, longestLineBytes, MESSAGE_LIMIT } from "../contract/message.js";
 import { argumentFaults } from "../contract/schema.js";
 import { VERSION } from "../contract/version.js";
-import { checkedAgentFact } from "../operations/agent-fact.js";
-import type { Answer, Room } from "../operations/answer.js";
-import { answerCore } from "../operations/core.js";
-import { storeFact } from "../operations/facts.js";
-import { answerTask, checkTask } from "../operations/task.js";
-import type { WarmProject } from "../operations/today.js";
-import { viewUnit } from "../operations/unit.js";
+import type { Answer, Room } from "../operations/answers/answer.js";
+import { answerCore } from "../operations/answers/core.js";
+import { answerTask, checkTask } from "../operations/answers/task.js";
+import { checkedAgentFact } from "../operations/facts/agent-fact.js";
+import { storeFact } from "../operations/facts/facts.js";
+import { viewUnit } from "../operations/inspect/unit.js";
+import type { WarmProject } from "../operations/project/snapshot.js";
 import { unitPage } from "./unit-pages.js";
 
 export interface Call {

@@ -5,8 +5,8 @@ import { groupBy } from "../contract/collections.js";
 import { CannotRun } from "../contract/diagnostic.js";
 import { visible } from "../contract/masking.js";
 import { shorten } from "../contract/text.js";
-import { asLines, countThatFits, lineBytes, type Room } from "../operations/answer.js";
-import type { UnitView } from "../operations/unit.js";
+import { asLines, countThatFits, lineBytes, type Room } from "../operations/answers/answer.js";
+import type { UnitView } from "../operations/inspect/unit.js";
 import { renderFact } from "../pack/render/render.js";
 import { CODE_INDENT, code, section, shortIds } from "../pack/render/text.js";
 

@@ -4,7 +4,7 @@ import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { VERSION } from "../../src/contract/version.js";
-import { init } from "../../src/operations/init.js";
+import { init } from "../../src/operations/setup/init.js";
 import { git, refusalOf, repository, tree, write } from "../workspace/tree.js";
 import { BIN, edit, faultsInClone, kpack, passes, project, read, run, statusOf, tryGit } from "./project.js";
 

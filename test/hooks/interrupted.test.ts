@@ -1,10 +1,10 @@
 import { cpSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { listFacts } from "../../src/operations/facts.js";
-import { openWorkspace } from "../../src/operations/open.js";
-import { openStaged, recertifyStaged } from "../../src/operations/staged.js";
-import { recertify } from "../../src/operations/verdict-cache.js";
-import { sealedPack } from "../../src/operations/workspace.js";
+import { recertify } from "../../src/operations/certify/verdict-cache.js";
+import { listFacts } from "../../src/operations/facts/facts.js";
+import { sealedPack } from "../../src/operations/project/load.js";
+import { openWorkspace } from "../../src/operations/project/workspace.js";
+import { openStaged, recertifyStaged } from "../../src/operations/staged/staged.js";
 import { git, repository, tree, write } from "../workspace/tree.js";
 import {
   addFact,

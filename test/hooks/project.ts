@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, vi } from "vitest";
-import { openWorkspace } from "../../src/operations/open.js";
-import { verify } from "../../src/operations/verdict-cache.js";
+import { verify } from "../../src/operations/certify/verdict-cache.js";
+import { openWorkspace } from "../../src/operations/project/workspace.js";
 import { git, repository, tree, write } from "../workspace/tree.js";
 
 vi.setConfig({ testTimeout: 300_000 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { encodeToolResult, MESSAGE_LIMIT, PROTOCOL_REVISIONS } from "../../src/contract/message.js";
 import { VERSION } from "../../src/contract/version.js";
-import { addFact } from "../../src/operations/facts.js";
+import { addFact } from "../../src/operations/facts/facts.js";
 import { sources } from "../hooks/project.js";
 import { project } from "../pack/project.js";
 import { ask } from "../task/fixture.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openWorkspace } from "../../src/operations/open.js";
-import { verify } from "../../src/operations/verdict-cache.js";
+import { verify } from "../../src/operations/certify/verdict-cache.js";
+import { openWorkspace } from "../../src/operations/project/workspace.js";
 import { EXAMPLES } from "./project.js";
 
 test.each([

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { addFact } from "../../src/operations/facts.js";
+import { addFact } from "../../src/operations/facts/facts.js";
 import { NO_USAGE } from "../../src/providers/call.js";
-import { choose } from "../../src/providers/choice.js";
 import { finalReceipt } from "../../src/providers/command/receipt.js";
+import { choose } from "../../src/providers/session/choice.js";
 import { checkReply } from "../../src/providers/wording/reply.js";
 import { refusalOf, tree } from "../workspace/tree.js";
 import { described, unitsIn } from "./project.js";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { describe, expect, test } from "vitest";
-import { type DescribeOptions, describe as describePack } from "../../src/operations/describe.js";
-import { cancelCall, openBooks, reconcileCalls } from "../../src/operations/ledger.js";
+import { type DescribeOptions, describe as describePack } from "../../src/operations/describe/describe.js";
+import { cancelCall, openBooks, reconcileCalls } from "../../src/operations/describe/ledger.js";
 import { LOOKUP_BUDGET } from "../../src/providers/ledger/transitions.js";
 import { setEnv } from "../workspace/tree.js";
 import { described, replyTo } from "./project.js";

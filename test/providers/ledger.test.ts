@@ -6,9 +6,9 @@ import { type Call, type Intent, isSettled, type Observation } from "../../src/p
 import { Database } from "../../src/providers/database.js";
 import { admit } from "../../src/providers/ledger/admission.js";
 import { Ledger } from "../../src/providers/ledger/ledger.js";
+import { stateFolder } from "../../src/providers/ledger/state-folder.js";
 import { charge, decide, leave, observe } from "../../src/providers/ledger/transitions.js";
 import { identify, isAlive } from "../../src/providers/processes.js";
-import { stateFolder } from "../../src/providers/state-folder.js";
 import { git, refusalOf, repository, setEnv, tree } from "../workspace/tree.js";
 import { described } from "./project.js";
 

@@ -5,8 +5,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, vi } from "vitest";
-import type { CallDocument } from "../../src/cli/calls.js";
-import { stateFolder } from "../../src/providers/state-folder.js";
+import type { CallDocument } from "../../src/cli/output/calls.js";
+import { stateFolder } from "../../src/providers/ledger/state-folder.js";
 import { built } from "../pack/project.js";
 import { git } from "../workspace/tree.js";
 

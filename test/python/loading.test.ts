@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { PythonKnowledge } from "../../src/analysis/knowledge.js";
 import { PAST_PROJECT_LIMIT } from "../../src/contract/diagnostic.js";
 import { effectiveSettings, namedIn, type SettingsLayer } from "../../src/contract/settings.js";
-import { reportOf } from "../../src/operations/report.js";
+import { reportOf } from "../../src/operations/certify/report.js";
 import { compile } from "../../src/pack/compile/compile.js";
 import { sourceFaults } from "../../src/pack/verify/verify.js";
 import { sidePaths } from "../../src/python/areas.js";

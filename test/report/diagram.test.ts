@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { currentPack } from "../../src/operations/current.js";
-import { readToday } from "../../src/operations/today.js";
+import { currentPack } from "../../src/operations/project/current.js";
+import { readToday } from "../../src/operations/project/snapshot.js";
 import { coreDiagram, unitDiagram } from "../../src/report/diagram.js";
 import { dotOf, mermaidOf } from "../../src/report/graph-text.js";
 import { ordered } from "../../src/report/order.js";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { addFact } from "../../src/operations/facts.js";
-import { impactSince } from "../../src/operations/impact.js";
-import { openWorkspace } from "../../src/operations/open.js";
+import { addFact } from "../../src/operations/facts/facts.js";
+import { impactSince } from "../../src/operations/inspect/impact.js";
+import { openWorkspace } from "../../src/operations/project/workspace.js";
 import { built, example, project } from "../pack/project.js";
 import { git } from "../workspace/tree.js";
 

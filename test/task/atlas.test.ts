@@ -1,10 +1,10 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { addFact } from "../../src/operations/facts.js";
-import { openWorkspace } from "../../src/operations/open.js";
-import { readToday } from "../../src/operations/today.js";
-import { viewUnit } from "../../src/operations/unit.js";
+import { addFact } from "../../src/operations/facts/facts.js";
+import { viewUnit } from "../../src/operations/inspect/unit.js";
+import { readToday } from "../../src/operations/project/snapshot.js";
+import { openWorkspace } from "../../src/operations/project/workspace.js";
 import { Program } from "../../src/python/graph/program.js";
 import { built, example } from "../pack/project.js";
 import { git } from "../workspace/tree.js";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { deltaFaults } from "../../src/contract/delta.js";
-import { addFact } from "../../src/operations/facts.js";
+import { addFact } from "../../src/operations/facts/facts.js";
 import { built, project } from "../pack/project.js";
 import { ask, isDelta, LIBRARY } from "./fixture.js";
 

@@ -4,9 +4,9 @@ import { expect, vi } from "vitest";
 import { deltaFaults } from "../../src/contract/delta.js";
 import { longestLineBytes, MESSAGE_LIMIT } from "../../src/contract/message.js";
 import { VERSION } from "../../src/contract/version.js";
-import type { Workspace } from "../../src/operations/open.js";
-import { answerTask, type TaskRequest } from "../../src/operations/task.js";
-import { readToday } from "../../src/operations/today.js";
+import { answerTask, type TaskRequest } from "../../src/operations/answers/task.js";
+import { readToday } from "../../src/operations/project/snapshot.js";
+import type { Workspace } from "../../src/operations/project/workspace.js";
 import { laneFaults } from "../../src/pack/select/lanes.js";
 
 vi.setConfig({ testTimeout: 300_000 });

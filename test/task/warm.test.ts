@@ -1,8 +1,8 @@
 import { statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { addFact } from "../../src/operations/facts.js";
-import { WarmProject } from "../../src/operations/today.js";
+import { addFact } from "../../src/operations/facts/facts.js";
+import { WarmProject } from "../../src/operations/project/snapshot.js";
 import { Watch } from "../../src/workspace/watch.js";
 import { built, project } from "../pack/project.js";
 import { LIBRARY } from "./fixture.js";

@@ -8,7 +8,7 @@ import {
   type Pin,
   type SettingsLayer,
 } from "../../contract/settings.js";
-import type { GateOptions } from "../gate.js";
+import type { GateOptions } from "../shared/gate.js";
 import {
   each,
   parseCount,
@@ -19,7 +19,7 @@ import {
   requireOption,
   withCommonOptions,
   workspaceFor,
-} from "../options.js";
+} from "../shared/options.js";
 
 interface Options extends GateOptions, Partial<Budget> {
   fresh?: boolean;
@@ -63,8 +63,8 @@ export function addBuild(program: Command): void {
     .action(async (options: Options, command: Command) => {
       const workspace = await workspaceFor(command);
       const [{ build }, { conclude }] = await Promise.all([
-        import("../../operations/verdict-cache.js"),
-        import("../gate.js"),
+        import("../../operations/certify/verdict-cache.js"),
+        import("../shared/gate.js"),
       ]);
       const report = await build(workspace, {
         flags: flagsOf(options),

@@ -2,9 +2,10 @@ import { realpathSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { sum } from "../../contract/collections.js";
 import { visible } from "../../contract/masking.js";
-import type { Described, DescribeOptions, Preview } from "../../operations/describe.js";
-import { callDocument, callLines } from "../calls.js";
-import { printDiagnostics } from "../diagnostics.js";
+import type { Described, DescribeOptions, Preview } from "../../operations/describe/describe.js";
+import { callDocument, callLines } from "../output/calls.js";
+import { printDiagnostics } from "../output/diagnostics.js";
+import { counted, print, printError, printJson } from "../output/terminal.js";
 import {
   type CommonOptions,
   EXIT,
@@ -13,8 +14,7 @@ import {
   parseText,
   withCommonOptions,
   workspaceFor,
-} from "../options.js";
-import { counted, print, printError, printJson } from "../terminal.js";
+} from "../shared/options.js";
 
 type Options = CommonOptions &
   Omit<DescribeOptions, "timeoutSeconds" | "interrupt"> & { timeout: number; dryRun?: boolean };
@@ -49,7 +49,7 @@ export function addDescribe(program: Command): void {
     .action(async (_: unknown, command: Command) => {
       const flags = command.optsWithGlobals<Options>();
       const workspace = await workspaceFor(command);
-      const { describe, preview } = await import("../../operations/describe.js");
+      const { describe, preview } = await import("../../operations/describe/describe.js");
       const interrupt = new AbortController();
       const options = {
         ...flags,

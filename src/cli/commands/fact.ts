@@ -1,15 +1,23 @@
 import type { Command } from "commander";
 import { visible } from "../../contract/masking.js";
 import type { FactRow } from "../../contract/pack.js";
-import type { FactChange, ListedFact } from "../../operations/facts.js";
-import { printDiagnostics } from "../diagnostics.js";
-import { type CommonOptions, EXIT, each, jsonOption, parseText, withCommonOptions, workspaceFor } from "../options.js";
-import { outColours as colours, print, printJson } from "../terminal.js";
+import type { FactChange, ListedFact } from "../../operations/facts/facts.js";
+import { printDiagnostics } from "../output/diagnostics.js";
+import { outColours as colours, print, printJson } from "../output/terminal.js";
+import {
+  type CommonOptions,
+  EXIT,
+  each,
+  jsonOption,
+  parseText,
+  withCommonOptions,
+  workspaceFor,
+} from "../shared/options.js";
 
 type Options = CommonOptions & { unit?: string[] };
 
 const NEXT = "run `kpack recertify` to seal this";
-const operations = () => import("../../operations/facts.js");
+const operations = () => import("../../operations/facts/facts.js");
 
 export function addFact(program: Command): void {
   const fact = program.command("fact").summary("pin statements of your own to the code that they are about");

@@ -5,11 +5,11 @@ import { CannotRun } from "../../contract/diagnostic.js";
 import { visible } from "../../contract/masking.js";
 import { bestFirst } from "../../contract/order.js";
 import { ORDERS, type Order } from "../../contract/vocabulary.js";
-import type { Workspace } from "../../operations/open.js";
-import { currentFor } from "../current.js";
-import { printDiagnostics } from "../diagnostics.js";
-import { type CommonOptions, checkDepth, depthOption, withCommonOptions, workspaceFor } from "../options.js";
-import { counted, print, printJson } from "../terminal.js";
+import type { Workspace } from "../../operations/project/workspace.js";
+import { printDiagnostics } from "../output/diagnostics.js";
+import { counted, print, printJson } from "../output/terminal.js";
+import { type CommonOptions, checkDepth, depthOption, withCommonOptions, workspaceFor } from "../shared/options.js";
+import { currentFor } from "../shared/snapshot.js";
 
 interface Options extends CommonOptions {
   format?: "mermaid" | "dot";
@@ -34,7 +34,7 @@ export function addGraph(program: Command): void {
       checkDepth(unit, command);
       const workspace = await workspaceFor(command);
       if (unit !== undefined || options.format || options.order) return printDiagram(unit, workspace, options);
-      const { readGraph } = await import("../../operations/graph.js");
+      const { readGraph } = await import("../../operations/inspect/graph.js");
       const { graph, warnings } = await readGraph(workspace);
       printDiagnostics("warning", warnings);
       if (options.json) printJson(graph);

@@ -3,12 +3,12 @@ import { Argument, type Command } from "commander";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import { visible } from "../../contract/masking.js";
 import { PACK_FOLDER } from "../../contract/paths.js";
-import type { PackOutcome } from "../../operations/hook.js";
+import type { PackOutcome } from "../../operations/staged/hook.js";
 import { HOOK_NAMES, type HookName } from "../../workspace/setup/hook-script.js";
-import { printDiagnostics } from "../diagnostics.js";
-import { fromTop } from "../formats/findings.js";
-import { EXIT } from "../options.js";
-import { printError, showProgress } from "../terminal.js";
+import { fromTop } from "../output/annotations.js";
+import { printDiagnostics } from "../output/diagnostics.js";
+import { printError, showProgress } from "../output/terminal.js";
+import { EXIT } from "../shared/options.js";
 
 const MOST_CHANGES = 8;
 
@@ -30,7 +30,7 @@ export function addHook(program: Command): void {
       // An amended commit has been through pre-commit, and only a strict hook may interrupt a merge.
       if ((name === "post-rewrite" && cause === "amend") || (name === "pre-merge-commit" && !strict)) return;
       const { directory } = command.optsWithGlobals<{ directory: string }>();
-      const { isRebasing, recertifyAll } = await import("../../operations/hook.js");
+      const { isRebasing, recertifyAll } = await import("../../operations/staged/hook.js");
       // Git names its action for a commit that it makes itself, as for `reword`, but not for the user's own.
       const isGitsStep = name.includes("merge") || (name === "pre-commit" && "GIT_REFLOG_ACTION" in process.env);
       if (isGitsStep && isRebasing(directory)) return;

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import type { Way } from "../../analysis/impact.js";
 import { visible } from "../../contract/masking.js";
-import type { ImpactReport } from "../../operations/impact.js";
+import type { ImpactReport } from "../../operations/inspect/impact.js";
 import { shortIds } from "../../pack/render/text.js";
-import { printDiagnostics } from "../diagnostics.js";
-import { type CommonOptions, withCommonOptions, workspaceFor } from "../options.js";
-import { outColours as colours, counted, print, printJson } from "../terminal.js";
+import { printDiagnostics } from "../output/diagnostics.js";
+import { outColours as colours, counted, print, printJson } from "../output/terminal.js";
+import { type CommonOptions, withCommonOptions, workspaceFor } from "../shared/options.js";
 
 const MOST_SHOWN = 20;
 
@@ -17,7 +17,7 @@ export function addImpact(program: Command): void {
     )
     .addHelpText("after", '\nExamples:\n  kpack impact\n  kpack impact "$(git merge-base origin/main HEAD)"')
     .action(async (revision: string | undefined, options: CommonOptions, command: Command) => {
-      const { impactSince } = await import("../../operations/impact.js");
+      const { impactSince } = await import("../../operations/inspect/impact.js");
       const report = await impactSince(await workspaceFor(command), revision);
       printDiagnostics("warning", report.warnings);
       if (options.json) printJson(report);

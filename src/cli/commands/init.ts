@@ -2,10 +2,10 @@ import { relative } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { CannotRun } from "../../contract/diagnostic.js";
 import { visible } from "../../contract/masking.js";
-import type { InitOptions } from "../../operations/init.js";
+import type { InitOptions } from "../../operations/setup/init.js";
 import { HOSTS, type HostName } from "../../workspace/setup/hosts.js";
-import { each, jsonOption, parseText } from "../options.js";
-import { outColours as colours, print, printJson } from "../terminal.js";
+import { outColours as colours, print, printJson } from "../output/terminal.js";
+import { each, jsonOption, parseText } from "../shared/options.js";
 
 const HOST_NAMES = Object.keys(HOSTS) as HostName[];
 
@@ -28,7 +28,7 @@ export function addInit(program: Command): void {
     .addHelpText("after", "\nExample:\n  kpack init --hook --agents --mcp claude --ci")
     .action(async (options: InitOptions & { json?: boolean }, command: Command) => {
       checkFlags(options);
-      const { init } = await import("../../operations/init.js");
+      const { init } = await import("../../operations/setup/init.js");
       const done = init(command.optsWithGlobals<{ directory: string }>().directory, options);
       if (options.json) return printJson(done);
       for (const { path, action, note } of done.files) {

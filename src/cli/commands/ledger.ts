@@ -2,12 +2,12 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { CannotRun } from "../../contract/diagnostic.js";
 import { maskLiteral, visible } from "../../contract/masking.js";
 import { afterDecision, unresolvedAdvice } from "../../providers/advice.js";
-import type { Books } from "../../providers/books.js";
 import { type Abilities, type Call, isUnresolved } from "../../providers/call.js";
-import { callDocument, callLines, timeOf } from "../calls.js";
-import { printDiagnostics } from "../diagnostics.js";
-import { EXIT, jsonOption, parseText } from "../options.js";
-import { counted, print, printJson } from "../terminal.js";
+import type { Books } from "../../providers/session/ledger-session.js";
+import { callDocument, callLines, timeOf } from "../output/calls.js";
+import { printDiagnostics } from "../output/diagnostics.js";
+import { counted, print, printJson } from "../output/terminal.js";
+import { EXIT, jsonOption, parseText } from "../shared/options.js";
 
 interface Options {
   json?: boolean;
@@ -19,7 +19,7 @@ interface Options {
 }
 
 const ENDPOINT_HELP = "for a background response: the endpoint that it was sent to";
-const operations = () => import("../../operations/ledger.js");
+const operations = () => import("../../operations/describe/ledger.js");
 
 export function addLedger(program: Command): void {
   const ledger = program.command("ledger").summary("see and settle the calls that describe has made");

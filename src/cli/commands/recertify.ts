@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import type { Workspace } from "../../operations/open.js";
-import type { Report } from "../../operations/report.js";
-import type { GateOptions } from "../gate.js";
-import { requireOption, withCommonOptions, workspaceFor } from "../options.js";
+import type { Report } from "../../operations/certify/report.js";
+import type { Workspace } from "../../operations/project/workspace.js";
+import type { GateOptions } from "../shared/gate.js";
+import { requireOption, withCommonOptions, workspaceFor } from "../shared/options.js";
 
 interface Options extends GateOptions {
   staged?: boolean;
@@ -24,7 +24,7 @@ export function addRecertify(program: Command): void {
     .addOption(requireOption())
     .action(async (options: Options, command: Command) => {
       const workspace = await workspaceFor(command);
-      const { conclude } = await import("../gate.js");
+      const { conclude } = await import("../shared/gate.js");
       const { report, news } = await (options.staged ? inIndex : inWorkTree)(workspace);
       const outcome = !report.sealed ? "the pack was left as it was" : report.written ? news : "the pack is up to date";
       process.exitCode = conclude(report, options, outcome);
@@ -32,12 +32,12 @@ export function addRecertify(program: Command): void {
 }
 
 async function inWorkTree(workspace: Workspace): Promise<Done> {
-  const { recertify } = await import("../../operations/verdict-cache.js");
+  const { recertify } = await import("../../operations/certify/verdict-cache.js");
   return { report: await recertify(workspace), news: "recertified the pack" };
 }
 
 async function inIndex(workspace: Workspace): Promise<Done> {
-  const { openStaged, recertifyStaged } = await import("../../operations/staged.js");
+  const { openStaged, recertifyStaged } = await import("../../operations/staged/staged.js");
   const { awaitsStaging, ...report } = await recertifyStaged(openStaged(workspace));
   return { report, news: awaitsStaging ? "recertified the pack; `git add` it" : "recertified the pack, and staged it" };
 }

@@ -2,9 +2,9 @@ import { isAbsolute, relative, resolve } from "node:path";
 import type { Command } from "commander";
 import { CannotRun } from "../../contract/diagnostic.js";
 import { visible } from "../../contract/masking.js";
-import { currentFor } from "../current.js";
-import { type CommonOptions, parseText, withCommonOptions, workspaceFor } from "../options.js";
-import { print, printJson } from "../terminal.js";
+import { print, printJson } from "../output/terminal.js";
+import { type CommonOptions, parseText, withCommonOptions, workspaceFor } from "../shared/options.js";
+import { currentFor } from "../shared/snapshot.js";
 
 export function addReport(program: Command): void {
   withCommonOptions(program.command("report"))

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { unexpected } from "../diagnostics.js";
-import { budgetOption, cacheOption, workspaceFor } from "../options.js";
+import { unexpected } from "../output/diagnostics.js";
+import { budgetOption, cacheOption, workspaceFor } from "../shared/options.js";
 
 export function addServe(program: Command): void {
   program

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { CannotRun } from "../../contract/diagnostic.js";
-import type { Workspace } from "../../operations/open.js";
-import { currentFor, todayFor } from "../current.js";
-import { type CommonOptions, checkDepth, depthOption, withCommonOptions, workspaceFor } from "../options.js";
-import { print, printJson } from "../terminal.js";
+import type { Workspace } from "../../operations/project/workspace.js";
+import { print, printJson } from "../output/terminal.js";
+import { type CommonOptions, checkDepth, depthOption, withCommonOptions, workspaceFor } from "../shared/options.js";
+import { currentFor, todayFor } from "../shared/snapshot.js";
 
 interface Options extends CommonOptions {
   depth: number;
@@ -34,10 +34,10 @@ export function addShow(program: Command): void {
 async function showPack(workspace: Workspace, { json, obligations }: Options): Promise<void> {
   const [{ obligationsText, prefixText }, { remedyFor }, { configurationFor }, { rememberedReport }] =
     await Promise.all([
-      import("../pack-text.js"),
+      import("../output/pack-text.js"),
       import("../../pack/remedies.js"),
       import("../../workspace/config.js"),
-      import("../../operations/verdict-cache.js"),
+      import("../../operations/certify/verdict-cache.js"),
     ]);
   const { pack, prefix } = (await rememberedReport(workspace))?.sealed ?? (await currentFor(workspace)).sealed;
   if (!obligations) return json ? printJson({ ...pack, text: prefix }) : print(prefixText(prefix));
@@ -51,9 +51,9 @@ async function showPack(workspace: Workspace, { json, obligations }: Options): P
 
 async function showUnit(written: string, workspace: Workspace, { json, depth }: Options): Promise<void> {
   const [{ viewUnit }, { shownUnit }, { unitText }] = await Promise.all([
-    import("../../operations/unit.js"),
-    import("../../operations/shown-unit.js"),
-    import("../unit-text.js"),
+    import("../../operations/inspect/unit.js"),
+    import("../../operations/inspect/shown-unit.js"),
+    import("../output/unit-text.js"),
   ]);
   const today = await todayFor(workspace);
   const view = viewUnit(written, today.knowledge, today.inputs.facts);

@@ -2,10 +2,18 @@ import type { Command } from "commander";
 import { CannotRun } from "../../contract/diagnostic.js";
 import { longestLineBytes, MAX_TASK_BYTES } from "../../contract/message.js";
 import { VERSION } from "../../contract/version.js";
-import { printDiagnostics } from "../diagnostics.js";
-import type { GateOptions } from "../gate.js";
-import { budgetOption, EXIT, each, parseText, requireOption, withCommonOptions, workspaceFor } from "../options.js";
-import { print, printJson } from "../terminal.js";
+import { printDiagnostics } from "../output/diagnostics.js";
+import { print, printJson } from "../output/terminal.js";
+import type { GateOptions } from "../shared/gate.js";
+import {
+  budgetOption,
+  EXIT,
+  each,
+  parseText,
+  requireOption,
+  withCommonOptions,
+  workspaceFor,
+} from "../shared/options.js";
 
 interface Options extends GateOptions {
   unit?: string[];
@@ -29,9 +37,9 @@ export function addTask(program: Command): void {
     .addOption(requireOption())
     .action(async (text: string, options: Options, command: Command) => {
       const workspace = await workspaceFor(command);
-      const { answerTask, checkTask, taskDocument } = await import("../../operations/task.js");
-      const { readToday } = await import("../../operations/today.js");
-      const { shortfalls } = await import("../gate.js");
+      const { answerTask, checkTask, taskDocument } = await import("../../operations/answers/task.js");
+      const { readToday } = await import("../../operations/project/snapshot.js");
+      const { shortfalls } = await import("../shared/gate.js");
       const request = {
         text: text === "-" ? await readStdin() : text,
         units: options.unit ?? [],

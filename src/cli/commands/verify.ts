@@ -1,14 +1,14 @@
 import { type Command, Option } from "commander";
 import { CannotRun } from "../../contract/diagnostic.js";
-import type { Workspace } from "../../operations/open.js";
-import type { Report } from "../../operations/report.js";
+import type { Report } from "../../operations/certify/report.js";
+import type { Workspace } from "../../operations/project/workspace.js";
 import { findRepository } from "../../workspace/git.js";
-import { findingsOf } from "../formats/findings.js";
-import { annotationOf } from "../formats/github.js";
-import { sarifOf } from "../formats/sarif.js";
-import type { GateOptions } from "../gate.js";
-import { requireOption, withCommonOptions, workspaceFor } from "../options.js";
-import { print, printJson } from "../terminal.js";
+import { findingsOf } from "../output/annotations.js";
+import { annotationOf } from "../output/github.js";
+import { sarifOf } from "../output/sarif.js";
+import { print, printJson } from "../output/terminal.js";
+import type { GateOptions } from "../shared/gate.js";
+import { requireOption, withCommonOptions, workspaceFor } from "../shared/options.js";
 
 const FORMATS = ["text", "json", "github", "sarif"] as const;
 type Format = (typeof FORMATS)[number];
@@ -51,14 +51,14 @@ function formatOf({ json, format = json ? "json" : "text" }: Options): Format {
 }
 
 async function verifyIn(workspace: Workspace, { staged }: Options): Promise<Report> {
-  if (!staged) return (await import("../../operations/verdict-cache.js")).verify(workspace);
-  const { openStaged, verifyStaged } = await import("../../operations/staged.js");
+  if (!staged) return (await import("../../operations/certify/verdict-cache.js")).verify(workspace);
+  const { openStaged, verifyStaged } = await import("../../operations/staged/staged.js");
   return verifyStaged(openStaged(workspace));
 }
 
 /** Returns the exit code. */
 async function present(report: Report, format: Format, workspace: Workspace, options: Options): Promise<number> {
-  const { conclude, exitCodeOf, withRequirement } = await import("../gate.js");
+  const { conclude, exitCodeOf, withRequirement } = await import("../shared/gate.js");
   if (format === "github" || format === "sarif") {
     const gated = withRequirement(report, options);
     const prefix = prefixOf(workspace);

@@ -3,8 +3,8 @@ import { visible } from "../../contract/masking.js";
 import type { Core } from "../../contract/pack.js";
 import { render } from "../../pack/render/render.js";
 import type { Subject } from "../call.js";
-import type { Question } from "../dispatcher.js";
 import type { Prompt } from "../provider.js";
+import type { Question } from "../session/dispatcher.js";
 
 export interface Excerpt extends Subject {
   /** With credentials masked. */

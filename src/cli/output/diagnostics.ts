@@ -1,0 +1,59 @@
+/** A diagnostic as terminal text. Whatever came from the repository is shown with its control characters spelled out. */
+import type { Diagnostic, Location } from "../../contract/diagnostic.js";
+import { visible } from "../../contract/masking.js";
+import { errColours as colours, counted, printError } from "./terminal.js";
+
+export type Severity = "error" | "failed" | "blocked" | "warning";
+
+const MOST_SHOWN: Record<Severity, number> = { error: 20, failed: 20, blocked: 20, warning: 8 };
+
+export function printDiagnostics(severity: Severity, diagnostics: readonly Diagnostic[]): void {
+  const shown = diagnostics.slice(0, MOST_SHOWN[severity]);
+  for (const [index, diagnostic] of shown.entries()) {
+    // Advice that fits a run of them is given once, after the last.
+    printError(format(severity, diagnostic, diagnostic.help !== shown[index + 1]?.help));
+  }
+  const hidden = diagnostics.length - shown.length;
+  if (hidden > 0)
+    printError(
+      `… and ${counted(hidden, severity === "warning" ? "more warning" : "more finding")}; --json lists them all`,
+    );
+}
+
+function format(
+  severity: Severity,
+  { code, message, location, notes = [], help }: Diagnostic,
+  withHelp: boolean,
+): string {
+  const paint = severity === "warning" ? colours.yellow : colours.red;
+  const isPlaceNew = location && (location.line !== undefined || !message.includes(location.path));
+  const labelled = (label: string, text: string): string =>
+    `${colours.cyan(`${label}:`)} ${text.split("\n").map(visible).join("\n    > ")}`;
+  return [
+    `${paint.bold(`${severity}[${code}]`)}: ${colours.bold(visible(message))}`,
+    ...(isPlaceNew ? place(location) : []),
+    ...notes.map((note) => labelled("note", note)),
+    ...(help && withHelp ? [labelled("help", help)] : []),
+  ].join("\n");
+}
+
+function place({ path, line, endLine, excerpt }: Location): string[] {
+  const arrow = `  ${colours.blue("-->")} ${visible(path)}${line === undefined ? "" : `:${line}`}${endLine === undefined ? "" : `-${endLine}`}`;
+  return excerpt === undefined || endLine !== undefined
+    ? [arrow]
+    : [arrow, `${colours.blue(`${String(line).padStart(4)} |`)} ${visible(excerpt)}`];
+}
+
+export function unexpected(error: unknown): Diagnostic {
+  const [message = ""] = (error instanceof Error ? error.message : String(error)).split("\n");
+  if (/No native build|GLIBCXX|tree.sitter.*\.node/.test(message)) {
+    const help =
+      "with a C++ compiler installed and install scripts allowed, run `npm rebuild tree-sitter` where kpack is installed";
+    return { code: "parser", message: `the Python parser could not be loaded: ${message}`, help };
+  }
+  return {
+    code: "internal",
+    message: `kpack met an error of its own: ${message}`,
+    help: "please report it, with the output of a run under KPACK_DEBUG=1",
+  };
+}

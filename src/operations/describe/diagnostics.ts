@@ -1,0 +1,82 @@
+/** What `describe` has to tell of the units that it could not word. */
+import type { Diagnostic } from "../../contract/diagnostic.js";
+import type { FactRow } from "../../contract/pack.js";
+import { askAgain, nextStep, unresolvedAdvice } from "../../providers/advice.js";
+import type { Call } from "../../providers/call.js";
+import type { Dispatched } from "../../providers/session/dispatcher.js";
+import type { Excerpt } from "../../providers/wording/prompt.js";
+import { harvest } from "../../providers/wording/stored-replies.js";
+import type { Report } from "../certify/report.js";
+import type { Survey } from "./wording.js";
+
+const MOST_NOTES = 5;
+
+/** Why units were left without an answer. */
+export function callFindings(
+  calls: readonly Call[],
+  holding: readonly Call[],
+  identity: string,
+  { keys, holders }: Dispatched,
+): Diagnostic[] {
+  const unresolved = holding.map((call) => {
+    const advice = unresolvedAdvice(call);
+    const refused = call.provider.identity === identity ? [] : ["its key is bound to other parameters than this run's"];
+    return { ...advice, notes: [...(advice.notes ?? []), ...refused] };
+  });
+  const unapplied = calls
+    .filter(({ key, state }) => state === "not-applied" && keys.includes(key))
+    .map(({ key, detail }) => ({
+      code: "not-applied",
+      message: `${key} was not applied: ${detail}`,
+      help: "it is safe to run `kpack describe` again",
+    }));
+  const full = holders.map((call) => ({
+    code: "no-slot",
+    message: `no slot is free: the work of ${call.key} has not been seen to stop`,
+    help: `raise --jobs, or ${nextStep(call)}`,
+  }));
+  return [...unresolved, ...unapplied, ...full];
+}
+
+export function unsentFindings({ length }: readonly Excerpt[]): Diagnostic[] {
+  const message = `the run ended with ${length} of the units not sent`;
+  return length === 0 ? [] : [{ code: "unfinished", message, help: "run `kpack describe` again" }];
+}
+
+/** A reply that gave nothing is an error for as long as its units lack wording. Lesser faults are told once. */
+export function replyFindings(
+  calls: readonly Call[],
+  wanted: readonly Excerpt[],
+  { keys }: Dispatched,
+): Record<"errors" | "warnings", Diagnostic[]> {
+  const [errors, warnings]: [Diagnostic[], Diagnostic[]] = [[], []];
+  for (const [call, checked] of harvest(calls, wanted).replies) {
+    const { key } = call;
+    if (!checked)
+      warnings.push({
+        code: "pruned",
+        message: `${key} was answered, but its reply has been pruned`,
+        help: askAgain(call),
+      });
+    else if (checked.accepted.length === 0 && checked.rejections.length > 0)
+      errors.push({
+        code: "bad-reply",
+        message: `${key} gave no usable fact`,
+        notes: checked.rejections.slice(0, MOST_NOTES),
+        help: askAgain(call),
+      });
+    else if (keys.includes(key))
+      warnings.push(...checked.rejections.map((why) => ({ code: "rejected-fact", message: `in ${key}, ${why}` })));
+  }
+  return { errors, warnings };
+}
+
+export function budgetWarnings({ overBudget }: Survey): Diagnostic[] {
+  return overBudget.map((unit) => ({ code: "body-budget", message: `${unit} is not sent: the body budget is spent` }));
+}
+
+export function leftOutWarnings(added: readonly FactRow[], { sealed }: Report): Diagnostic[] {
+  const count = added.filter(({ id }) => sealed && !sealed.pack.core.facts.some((fact) => fact.id === id)).length;
+  const message = `${count} of the new facts are stored but not in the core: they do not fit, or their code has changed`;
+  return count === 0 ? [] : [{ code: "left-out", message, help: "`kpack fact list` shows which" }];
+}

@@ -1,0 +1,32 @@
+/** An agent's statement: stored only if the next recertify could seal it. */
+import { CannotRun } from "../../contract/diagnostic.js";
+import { encodedBytes } from "../../contract/message.js";
+import type { FactRow } from "../../contract/pack.js";
+import { newFact } from "../../pack/facts.js";
+import { renderFact } from "../../pack/render/render.js";
+import type { Today } from "../project/snapshot.js";
+import { checkStatement, resolveUnits } from "./facts.js";
+
+/** Throws unless a core that holds it passes closure and the trial, and keeps every other fact that it would hold. */
+export function checkedAgentFact(today: Today, text: string, units: readonly string[]): FactRow {
+  checkStatement(text);
+  const { knowledge, facts, settings } = today.inputs;
+  const fact = newFact(text, "agent", resolveUnits(units, knowledge), knowledge);
+  const others = facts.filter(({ id }) => id !== fact.id);
+  const sealable = (candidates: readonly FactRow[]): string[] => {
+    const { sealed, diagnostics } = today.coreWith(candidates);
+    const [fault] = diagnostics;
+    if (fault) throw new CannotRun(fault);
+    return sealed?.pack.core.facts.map(({ id }) => id) ?? [];
+  };
+  const kept = sealable([...others, fact]);
+  const displacesAnother = kept.length <= others.length && sealable(others).some((id) => !kept.includes(id));
+  if (kept.includes(fact.id) && !displacesAnother) return fact;
+  const bytes = encodedBytes(renderFact(fact).join("\n"));
+  throw new CannotRun({
+    code: "message-budget",
+    message: `the fact takes ${bytes} bytes, and the core has no room for it, so it was not stored`,
+    measured: { bytes, coreBytes: settings.budget.coreBytes },
+    help: "say it more briefly or of smaller units, or ask a person to remove older facts",
+  });
+}

@@ -1,0 +1,153 @@
+/** Adds, lists, confirms and removes fact files. None of these touches the sealed pack. */
+
+import { CannotRun, type Diagnostic } from "../../contract/diagnostic.js";
+import { isSame } from "../../contract/digest.js";
+import type { Knowledge } from "../../contract/knowledge.js";
+import { maskLiteral } from "../../contract/masking.js";
+import type { FactRow } from "../../contract/pack.js";
+import { factPath } from "../../contract/paths.js";
+import { closestMatches } from "../../contract/suggest.js";
+import type { AuthorKind } from "../../contract/vocabulary.js";
+import { evidenceOf, holdsCredential, newFact, serialiseFact, staleUnits, unitsOf } from "../../pack/facts.js";
+import { removeFactFile, writeFactFile } from "../../workspace/pack-files.js";
+import { readFacts } from "../project/inputs.js";
+import { readKnowledge, sealedFlags, sealedPack, settingsOf } from "../project/load.js";
+import type { Workspace } from "../project/workspace.js";
+
+export interface ListedFact extends FactRow {
+  /** `pending`: its evidence holds, and the pack does not have it. */
+  state: "sealed" | "pending" | "stale";
+  staleUnits: string[];
+}
+
+export interface FactChange {
+  fact: FactRow;
+  changed: boolean;
+}
+
+export async function addFact(
+  workspace: Workspace,
+  text: string,
+  units: readonly string[],
+  author: AuthorKind,
+): Promise<FactChange> {
+  checkStatement(text);
+  const knowledge = await knowledgeOf(workspace);
+  return storeFact(workspace, newFact(text, author, resolveUnits(units, knowledge), knowledge));
+}
+
+export function storeFact(workspace: Workspace, fact: FactRow): FactChange {
+  const { text, author } = fact;
+  const { facts, faults } = readFacts(workspace);
+  const same = facts.find(
+    (each) => each.text === text && each.author === author && isSame(unitsOf(each), unitsOf(fact)),
+  );
+  if (same && (author === "person" || isSame(same.evidence, fact.evidence))) return { fact: same, changed: false };
+  const inTheWay = faults.find(({ location }) => location?.path === factPath(fact.id));
+  if (inTheWay) throw new CannotRun(inTheWay);
+  return { fact: writeNewFact(workspace.root, fact, { facts, faults }), changed: true };
+}
+
+/**
+ * Under an id that no file had when `stored` was read, so that two runs that store one fact write one file.
+ * The file that first had its id may since have been reworded, or confirmed for other evidence.
+ */
+export function writeNewFact(root: string, fact: FactRow, stored: ReturnType<typeof readFacts>): FactRow {
+  const taken = [...stored.facts.map(({ id }) => factPath(id)), ...stored.faults.map(({ location }) => location?.path)];
+  let { id } = fact;
+  while (taken.includes(factPath(id))) id += "0";
+  writeFactFile(root, factPath(id), serialiseFact({ ...fact, id }));
+  return { ...fact, id };
+}
+
+export async function listFacts(workspace: Workspace): Promise<{ facts: ListedFact[]; faults: Diagnostic[] }> {
+  const { facts, faults } = readFacts(workspace);
+  if (facts.length === 0) return { facts: [], faults };
+  const knowledge = await knowledgeOf(workspace);
+  const opened = sealedPack(workspace);
+  const sealed = opened.is === "sound" ? opened.sealed.pack.core.facts : [];
+  const listed = facts.map((fact): ListedFact => {
+    const stale = staleUnits(fact, knowledge);
+    return {
+      ...fact,
+      state: stale.length > 0 ? "stale" : sealed.some((row) => isSame(row, fact)) ? "sealed" : "pending",
+      staleUnits: stale,
+    };
+  });
+  return { facts: listed, faults };
+}
+
+/** Records that the statement holds for today's code: of the same units, or of `units` in their place. */
+export async function confirmFact(
+  workspace: Workspace,
+  name: string,
+  units: readonly string[] = [],
+): Promise<FactChange> {
+  const before = findFact(workspace, name);
+  const knowledge = await knowledgeOf(workspace);
+  const own = unitsOf(before);
+  const gone = units.length > 0 ? undefined : own.find((unit) => !knowledge.unit(unit));
+  if (gone !== undefined) {
+    const found = knowledge.lookUp(gone);
+    const hint = "code" in found ? found.help : `did you mean ${found.id}?`;
+    throw new CannotRun({
+      code: "no-such-unit",
+      message: `${gone} no longer exists`,
+      notes: hint ? [hint] : [],
+      help: "name the units that the fact is now about with --unit",
+    });
+  }
+  const fact = { ...before, evidence: evidenceOf(units.length > 0 ? resolveUnits(units, knowledge) : own, knowledge) };
+  const changed = !isSame(fact, before);
+  if (changed) writeFactFile(workspace.root, factPath(fact.id), serialiseFact(fact));
+  return { fact, changed };
+}
+
+export function removeFact(workspace: Workspace, name: string): FactChange {
+  const fact = findFact(workspace, name);
+  removeFactFile(workspace.root, factPath(fact.id));
+  return { fact, changed: true };
+}
+
+function knowledgeOf(workspace: Workspace): Promise<Knowledge> {
+  return readKnowledge(workspace, settingsOf(workspace, sealedFlags(sealedPack(workspace))));
+}
+
+export function checkStatement(text: string): void {
+  if (text.trim() === "")
+    throw new CannotRun({ code: "usage", message: "a fact needs a statement, and this one is empty" });
+  if (!holdsCredential(text)) return;
+  throw new CannotRun({
+    code: "credential",
+    message: `the statement seems to hold a credential: ${maskLiteral(text)}`,
+    help: "facts are committed and sent word for word, so say it without the secret",
+  });
+}
+
+export function resolveUnits(units: readonly string[], knowledge: Knowledge): string[] {
+  return units.map((written) => {
+    const found = knowledge.lookUp(written);
+    if ("code" in found) throw new CannotRun(found);
+    return found.id;
+  });
+}
+
+/** By its id, with or without `fact:`, or by a start that only one id has. */
+function findFact(workspace: Workspace, name: string): FactRow {
+  const { facts, faults } = readFacts(workspace);
+  const id = `fact:${name.replace(/^fact:/, "")}`;
+  const unreadable = faults.find(({ location }) => location?.path === factPath(id));
+  if (unreadable) throw new CannotRun(unreadable);
+  const matches = id === "fact:" ? [] : facts.filter((fact) => fact.id.startsWith(id));
+  const found = matches.find((fact) => fact.id === id) ?? (matches.length === 1 ? matches[0] : undefined);
+  if (found) return found;
+  const [near] = closestMatches(
+    id,
+    facts.map((fact) => fact.id),
+  );
+  throw new CannotRun({
+    code: "no-such-fact",
+    message: matches.length > 1 ? `${matches.length} facts start with ${name}` : `there is no fact ${name}`,
+    help: near && matches.length === 0 ? `did you mean ${near}?` : "`kpack fact list` shows their ids",
+  });
+}

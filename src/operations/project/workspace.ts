@@ -1,0 +1,28 @@
+/** Kept apart from what reads a workspace, so that a remembered verdict loads none of that. */
+import { writePackFiles } from "../../workspace/pack-files.js";
+import { findRoot } from "../../workspace/root.js";
+import { type Tree, workTree } from "../../workspace/tree.js";
+
+export interface Workspace {
+  root: string;
+  tree: Tree;
+  useCache: boolean;
+  /** Told what is being done, for a long run. It may throw to stop the run. */
+  progress(stage: string): void;
+  store(files: { pack: string; prefix: string }): void;
+}
+
+export function openWorkspace(
+  folder: string,
+  options: Partial<Pick<Workspace, "useCache" | "progress">> = {},
+): Workspace {
+  const root = findRoot(folder);
+  return {
+    root,
+    tree: workTree(root),
+    useCache: true,
+    progress: () => {},
+    store: (files) => writePackFiles(root, files),
+    ...options,
+  };
+}

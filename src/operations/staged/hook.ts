@@ -1,0 +1,75 @@
+/** What a git hook does: recertify every pack that the index holds. */
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { CannotRun, type Diagnostic } from "../../contract/diagnostic.js";
+import { sortedDistinct } from "../../contract/order.js";
+import { PACK_PATH, PREFIX_PATH } from "../../contract/paths.js";
+import { gitPaths, requireRepository } from "../../workspace/git.js";
+import { IndexFile } from "../../workspace/staged/index-file.js";
+import type { Workspace } from "../project/workspace.js";
+import { recertifyStaged, type StagedReport, stagedWorkspace } from "./staged.js";
+
+export interface PackOutcome {
+  /** From the repository's top to the pack's root: empty, or ending in a slash. */
+  prefix: string;
+  /** Null if the pack could not be read, or is not staged. */
+  report: StagedReport | null;
+  /** Why the staged pack will not verify. */
+  faults: readonly Diagnostic[];
+  warnings: readonly Diagnostic[];
+}
+
+/** Skipped files and the like would be repeated at every commit. */
+const WORTH_SAYING = ["unstaged-pack", "unstaged-fact"];
+
+export async function recertifyAll(
+  folder: string,
+  options: Pick<Workspace, "useCache" | "progress">,
+): Promise<PackOutcome[]> {
+  const repository = { ...requireRepository(folder, "a hook"), prefix: "" };
+  const entries = IndexFile.of(repository).entries();
+  const staged = packPrefixes(entries.map(({ path }) => path));
+  const outcomes: PackOutcome[] = [];
+  for (const prefix of staged) {
+    try {
+      const root = resolve(repository.top, prefix);
+      const index = IndexFile.of({ ...repository, prefix });
+      const report = await recertifyStaged(stagedWorkspace({ ...options, root }, index, entries));
+      outcomes.push({
+        prefix,
+        report,
+        faults: [...report.diagnostics, ...report.warnings.filter(({ code }) => code === "stale-fact")],
+        warnings: report.warnings.filter(({ code }) => WORTH_SAYING.includes(code)),
+      });
+    } catch (error) {
+      if (!(error instanceof CannotRun)) throw error;
+      outcomes.push({ prefix, report: null, faults: [error.diagnostic], warnings: [] });
+    }
+  }
+  const unstaged = packPrefixes(gitPaths(repository)?.paths ?? []).filter((prefix) => !staged.includes(prefix));
+  return [...outcomes, ...unstaged.map(leftOut)];
+}
+
+/** Staging anything between two steps of a rebase would stop it. */
+export function isRebasing(folder: string): boolean {
+  const { gitDirectory } = requireRepository(folder, "a hook");
+  return ["rebase-merge", "rebase-apply"].some((name) => existsSync(join(gitDirectory, name)));
+}
+
+function packPrefixes(paths: readonly string[]): string[] {
+  return sortedDistinct(
+    paths.flatMap((path) =>
+      [PACK_PATH, PREFIX_PATH].filter((own) => `/${path}`.endsWith(`/${own}`)).map((own) => path.slice(0, -own.length)),
+    ),
+  );
+}
+
+/** Whether a pack is committed at all is the user's decision, so a hook never adds one. */
+function leftOut(prefix: string): PackOutcome {
+  const warning: Diagnostic = {
+    code: "unstaged-pack",
+    message: `${prefix}${PACK_PATH} is not staged, so it was not recertified`,
+    help: "`git add` its folder to commit it",
+  };
+  return { prefix, report: null, faults: [], warnings: [warning] };
+}

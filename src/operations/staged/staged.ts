@@ -1,0 +1,146 @@
+/** verify and recertify on git's index: what the next commit will hold. */
+
+import { existsSync } from "node:fs";
+import { CannotRun, type Diagnostic } from "../../contract/diagnostic.js";
+import { FACTS_FOLDER, PACK_FOLDER, PACK_PATH, PREFIX_PATH } from "../../contract/paths.js";
+import { RECERTIFY_HELP } from "../../pack/open.js";
+import { serialise } from "../../pack/seal.js";
+import { isSourcePath } from "../../python/files.js";
+import { gitPaths, requireRepository } from "../../workspace/git.js";
+import { type PackTexts, writePackFiles } from "../../workspace/pack-files.js";
+import { type Entry, IndexFile } from "../../workspace/staged/index-file.js";
+import { stagePack, workTreePack } from "../../workspace/staged/staged-pack.js";
+import { StagedTree } from "../../workspace/staged/staged-tree.js";
+import { type Tree, workTree } from "../../workspace/tree.js";
+import type { Report } from "../certify/report.js";
+import { recertify, verify } from "../certify/verdict-cache.js";
+import type { Workspace } from "../project/workspace.js";
+
+const MOST_NAMED = 5;
+
+export interface StagedWorkspace extends Omit<Workspace, "store"> {
+  index: IndexFile;
+  tree: StagedTree;
+}
+
+export interface StagedReport extends Report {
+  /** A new pack was made, and the user has yet to stage it. */
+  awaitsStaging: boolean;
+}
+
+export function openStaged(workspace: Workspace): StagedWorkspace {
+  const index = IndexFile.of(requireRepository(workspace.root, "--staged"));
+  return stagedWorkspace(workspace, index, index.entries());
+}
+
+export function stagedWorkspace(
+  { root, useCache, progress }: Pick<Workspace, "root" | "useCache" | "progress">,
+  index: IndexFile,
+  entries: readonly Entry[],
+): StagedWorkspace {
+  // A sparse checkout may lack the root, and the cache is found from there.
+  return {
+    root,
+    useCache: useCache && existsSync(root),
+    progress,
+    index,
+    tree: new StagedTree(index.repository, entries),
+  };
+}
+
+export async function verifyStaged(staged: StagedWorkspace): Promise<Report> {
+  if (hasOnlyUnstagedPack(staged)) {
+    throw new CannotRun({
+      code: "no-pack",
+      message: `${PACK_PATH} is in the work tree, but is not staged`,
+      help: `run \`git add ${PACK_FOLDER}\``,
+    });
+  }
+  const report = await verify({ ...staged, store: () => {} });
+  const hints = report.sealed ? [] : untrackedSourceWarning(staged);
+  const diagnostics = report.diagnostics.map((each) =>
+    each.help === RECERTIFY_HELP ? { ...each, help: "run `kpack recertify --staged`" } : each,
+  );
+  return { ...report, diagnostics, warnings: [...unstagedFactsWarning(staged), ...hints, ...report.warnings] };
+}
+
+export async function recertifyStaged(staged: StagedWorkspace): Promise<StagedReport> {
+  const adopts = hasOnlyUnstagedPack(staged);
+  const tree = adopts ? withPackOf(workTree(staged.root), staged.tree) : staged.tree;
+  const report = await recertify({ ...staged, tree, store: () => {} });
+  const { sealed } = report;
+  const written = sealed !== null && (report.written || adopts);
+  const stored = written ? store(staged, { pack: serialise(sealed.pack), prefix: sealed.prefix }) : null;
+  return {
+    ...report,
+    written,
+    awaitsStaging: stored?.awaitsStaging ?? false,
+    changes: [...(written && adopts ? ["no pack was staged, so the work tree's was taken"] : []), ...report.changes],
+    warnings: [...(stored?.warnings ?? []), ...unstagedFactsWarning(staged), ...report.warnings],
+  };
+}
+
+function store(
+  { root, index, tree }: StagedWorkspace,
+  next: PackTexts,
+): { awaitsStaging: boolean; warnings: Diagnostic[] } {
+  const own = workTreePack(root, tree, next);
+  // The work tree goes first: after a kill in between, its new pack is not mistaken for an edit.
+  if (own === "clean") writePackFiles(root, next);
+  // pre-commit has set unstaged edits aside as a patch on the index, and cannot put them back if that changes.
+  const awaitsStaging = process.env.PRE_COMMIT === "1" && own !== "sparse";
+  if (!awaitsStaging) stagePack(root, index, tree, next);
+  const keptWarning: Diagnostic = {
+    code: "unstaged-pack",
+    message: "the work tree's pack has unstaged edits, so it was left as it is",
+    help: awaitsStaging
+      ? `stage or discard the edits in ${PACK_FOLDER}, then try again`
+      : `\`git restore ${PACK_PATH} ${PREFIX_PATH}\` replaces it with the staged pack`,
+  };
+  return { awaitsStaging, warnings: own === "edited" ? [keptWarning] : [] };
+}
+
+/** A pack that git ignores does not count. */
+function hasOnlyUnstagedPack(staged: StagedWorkspace): boolean {
+  const isStaged = [PACK_PATH, PREFIX_PATH].some((path) => staged.tree.kindOf(path) !== null);
+  return !isStaged && notStaged(staged).includes(PACK_PATH);
+}
+
+function withPackOf(holder: Tree, rest: Tree): Tree {
+  const treeFor = (path: string): Tree => (path === PACK_PATH || path === PREFIX_PATH ? holder : rest);
+  return {
+    list: (options) => rest.list(options),
+    inside: (folder) => rest.inside(folder),
+    bytes: (path) => treeFor(path).bytes(path),
+    firstLine: (path) => rest.firstLine(path),
+    text: (path) => treeFor(path).text(path),
+  };
+}
+
+function unstagedFactsWarning({ root, tree }: StagedWorkspace): Diagnostic[] {
+  const paths = workTree(root)
+    .inside(FACTS_FOLDER)
+    .filter((path) => path.endsWith(".json") && tree.kindOf(path) === null);
+  return warningAbout(paths, {
+    code: "unstaged-fact",
+    message: "some facts are not staged, so the staged pack does not hold them",
+    help: `run \`git add ${FACTS_FOLDER}\``,
+  });
+}
+
+function untrackedSourceWarning(staged: StagedWorkspace): Diagnostic[] {
+  return warningAbout(notStaged(staged).filter(isSourcePath), {
+    code: "unstaged-source",
+    message: "some Python files are not staged, and a pack made from the work tree may rest on them",
+    help: "`git add` them, or run `kpack recertify --staged`",
+  });
+}
+
+function notStaged({ index, tree }: StagedWorkspace): string[] {
+  return (gitPaths(index.repository)?.paths ?? []).filter((path) => tree.kindOf(path) === null);
+}
+
+function warningAbout(paths: readonly string[], warning: Diagnostic): Diagnostic[] {
+  const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : "";
+  return paths.length === 0 ? [] : [{ ...warning, notes: [paths.slice(0, MOST_NAMED).join(", ") + more] }];
+}
