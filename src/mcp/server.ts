@@ -1,4 +1,4 @@
-/** The MCP server: one warm project, and one request at a time. */
+/** The MCP server: one watched project, and one request at a time. */
 import type { Readable, Writable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { type CallToolResult, INVALID_PARAMS, ProtocolError, Server } from "@modelcontextprotocol/server";
@@ -6,11 +6,11 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { CannotRun, type Diagnostic } from "../contract/diagnostic.js";
 import { encodeToolResult, FIRST_STATELESS_REVISION, PROTOCOL_REVISIONS } from "../contract/message.js";
 import { VERSION } from "../contract/version.js";
-import { findingsText } from "../operations/answers/answer.js";
-import { WarmProject } from "../operations/project/snapshot.js";
+import { diagnosticsText } from "../operations/answers/answer.js";
+import { SnapshotWatcher } from "../operations/project/snapshot-watcher.js";
 import type { Workspace } from "../operations/project/workspace.js";
-import { type Call, type Reply, TOOLS, type ToolHandler } from "./tools.js";
-import { Wire } from "./transport.js";
+import { TOOLS, type ToolContext, type ToolHandler, type ToolReply } from "./tools.js";
+import { StdioTransport } from "./transport.js";
 
 const INSTRUCTIONS =
   "For a bug or a change, call get_task with its whole text; for an overview, get_core. Pass the Prefix digest of an answer to later calls of get_task. get_unit shows any unit in full.";
@@ -28,21 +28,21 @@ class Cancelled extends Error {}
 
 /** Returns at once. The input keeps the process alive until it ends. */
 export function serve(workspace: Workspace, { input, output, budget, explain }: ServeOptions): void {
-  const wire = new Wire(input, output);
-  const project = new WarmProject(workspace);
+  const transport = new StdioTransport(input, output);
+  const project = new SnapshotWatcher(workspace);
   let queue: Promise<unknown> = Promise.resolve();
 
-  const reply = async (tool: ToolHandler, args: unknown, call: Call): Promise<Reply> => {
+  const reply = async (tool: ToolHandler, args: unknown, context: ToolContext): Promise<ToolReply> => {
     try {
-      await call.checkpoint();
-      const answer = await tool.answer(args, call);
-      await call.checkpoint();
+      await context.checkpoint();
+      const answer = await tool.answer(args, context);
+      await context.checkpoint();
       return answer;
     } catch (error) {
       if (error instanceof Cancelled) throw error;
       const diagnostic = error instanceof CannotRun ? error.diagnostic : explain(error);
       const label = diagnostic.code === "message-budget" ? "blocked" : "error";
-      return { text: findingsText(label, [diagnostic], call.room), isError: true };
+      return { text: diagnosticsText(label, [diagnostic], context.room), isError: true };
     }
   };
 
@@ -59,17 +59,17 @@ export function serve(workspace: Workspace, { input, output, budget, explain }: 
       const room = { envelope: encodeToolResult("", envelope).length, limit: budget };
       const checkpoint = async (): Promise<void> => {
         await readWaitingInput();
-        if (!wire.awaits(id)) throw new Cancelled();
+        if (!transport.awaits(id)) throw new Cancelled();
       };
       const turn = queue.then(() => reply(tool, params.arguments ?? {}, { project, room, checkpoint }));
       queue = turn.catch(() => {});
       const { text, isError } = await turn;
-      wire.stage(id, encodeToolResult(text, { ...envelope, isError }));
+      transport.stage(id, encodeToolResult(text, { ...envelope, isError }));
       return { content: [{ type: "text", text }], ...(isError && { isError }) };
     });
     return server;
   };
-  serveStdio(create, { transport: wire });
+  serveStdio(create, { transport: transport });
 }
 
 /** Analysis holds the thread, so a cancellation may be waiting. Two turns are sure to have a poll between them. */

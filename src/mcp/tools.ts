@@ -11,24 +11,24 @@ import { answerTask, checkTask } from "../operations/answers/task.js";
 import { checkedAgentFact } from "../operations/facts/agent-fact.js";
 import { storeFact } from "../operations/facts/facts.js";
 import { viewUnit } from "../operations/inspect/unit.js";
-import type { WarmProject } from "../operations/project/snapshot.js";
+import type { SnapshotWatcher } from "../operations/project/snapshot-watcher.js";
 import { unitPage } from "./unit-pages.js";
 
-export interface Call {
-  project: WarmProject;
+export interface ToolContext {
+  project: SnapshotWatcher;
   room: Room;
   /** Throws if the request has been cancelled. */
   checkpoint(): Promise<void>;
 }
 
-export interface Reply {
+export interface ToolReply {
   text: string;
   isError: boolean;
 }
 
 export interface ToolHandler {
   listing: Tool;
-  answer(args: unknown, call: Call): Promise<Reply>;
+  answer(args: unknown, context: ToolContext): Promise<ToolReply>;
 }
 
 const UNIT = { type: "string", minLength: 1, maxLength: 1000 };
@@ -44,7 +44,7 @@ const getCore = tool<object>(
     inputSchema: { type: "object", properties: { budget: BUDGET } },
     annotations: READS,
   },
-  async (_, { project, room }) => replyOf(answerCore(await project.today(), room)),
+  async (_, { project, room }) => replyOf(answerCore(await project.snapshot(), room)),
 );
 
 const getTask = tool<{ task: string; prefix?: string; units?: string[]; paths?: string[]; core?: boolean }>(
@@ -69,7 +69,7 @@ const getTask = tool<{ task: string; prefix?: string; units?: string[]; paths?: 
   async ({ task, prefix, units = [], paths = [], core = true }, { project, room }) => {
     const request = { text: task, units, paths, withCore: core, heldPrefix: prefix };
     checkTask(request);
-    return replyOf(answerTask(await project.today(), request, room, project.workspace.root));
+    return replyOf(answerTask(await project.snapshot(), request, room, project.workspace.root));
   },
 );
 
@@ -89,8 +89,8 @@ const getUnit = tool<{ unit: string; page?: number }>(
     annotations: READS,
   },
   async ({ unit, page = 1 }, { project, room }) => {
-    const { knowledge, facts } = (await project.today()).inputs;
-    // Under the longest envelope, so that pages break alike for every request id.
+    const { knowledge, facts } = await project.snapshot();
+    // Pages are measured under the longest envelope, so that they break alike for every request id.
     const fixed = { ...room, envelope: longestLineBytes("", VERSION) };
     return { text: unitPage(viewUnit(unit, knowledge, facts), page, fixed), isError: false };
   },
@@ -112,7 +112,7 @@ const addFact = tool<{ text: string; units: string[] }>(
     annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
   },
   async ({ text, units }, { project, checkpoint }) => {
-    const checked = checkedAgentFact(await project.today(), text, units);
+    const checked = checkedAgentFact(await project.snapshot(), text, units);
     await checkpoint();
     const { fact, changed } = storeFact(project.workspace, checked);
     const outcome = changed
@@ -125,19 +125,22 @@ const addFact = tool<{ text: string; units: string[] }>(
 export const TOOLS: readonly ToolHandler[] = [getCore, getTask, getUnit, addFact];
 
 /** `Args` is what the input schema admits. */
-function tool<Args>(described: Tool, answer: (args: Args, call: Call) => Promise<Reply>): ToolHandler {
+function tool<Args>(described: Tool, answer: (args: Args, context: ToolContext) => Promise<ToolReply>): ToolHandler {
   const listing = { ...described, inputSchema: { ...described.inputSchema, additionalProperties: false } };
   return {
     listing,
-    answer(args, call) {
+    answer(args, context) {
       const [first, ...others] = argumentFaults(listing.inputSchema, args);
       if (first) throw new CannotRun({ ...first, code: "usage", notes: others.map(({ message }) => message) });
       const { budget = MESSAGE_LIMIT } = args as { budget?: number };
-      return answer(args as Args, { ...call, room: { ...call.room, limit: Math.min(budget, call.room.limit) } });
+      return answer(args as Args, {
+        ...context,
+        room: { ...context.room, limit: Math.min(budget, context.room.limit) },
+      });
     },
   };
 }
 
-function replyOf({ text, status }: Answer): Reply {
+function replyOf({ text, status }: Answer): ToolReply {
   return { text, isError: status.value === "blocked" || status.value === "failed" };
 }

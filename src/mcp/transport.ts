@@ -31,10 +31,10 @@ import { LineReader } from "./lines.js";
 const MAX_REQUEST_BYTES = 16 * MAX_TASK_BYTES;
 const LONGEST_ERROR = 250;
 const LONGEST_REVISION = 64;
-/** Those that a request may name for itself. The others need the handshake. */
+/** The revisions that a request may name for itself. The others need the handshake. */
 const STATELESS_REVISIONS: string[] = PROTOCOL_REVISIONS.filter((revision) => revision >= FIRST_STATELESS_REVISION);
 const ONLY_BATCHING_REVISION: ProtocolRevision = "2025-03-26";
-/** It is answered only when the connection closes. */
+/** This method is answered only when the connection closes. */
 const ENDLESS_METHOD = "subscriptions/listen";
 
 interface Pending {
@@ -43,7 +43,7 @@ interface Pending {
   isEndless: boolean;
 }
 
-export class Wire implements Transport {
+export class StdioTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   onclose?: () => void;
   onerror?: (error: Error) => void;
@@ -118,7 +118,7 @@ export class Wire implements Transport {
       return;
     }
     if (!Array.isArray(value)) this.accept(value);
-    // Each is answered on a line of its own, since together they might not fit one.
+    // Each request of a batch is answered on a line of its own, since together they might not fit one.
     else if (this.handshake === ONLY_BATCHING_REVISION && value.length > 0) for (const each of value) this.accept(each);
     else this.refuse(INVALID_REQUEST, `a batch needs revision ${ONLY_BATCHING_REVISION} and at least one request`);
   }
@@ -131,11 +131,8 @@ export class Wire implements Transport {
     if (message === undefined) {
       this.refuse(INVALID_REQUEST, `the request id takes ${idBytes} bytes; the limit is ${MAX_REQUEST_ID_BYTES}`);
     } else if (message === null) {
-      this.refuse(
-        INVALID_REQUEST,
-        `this is not a JSON-RPC 2.0 message with ${id === null ? "a string or a safe integer as its id" : "a method, and an object as its params"}`,
-        id,
-      );
+      const lacking = id === null ? "a string or a safe integer as its id" : "a method, and an object as its params";
+      this.refuse(INVALID_REQUEST, `this is not a JSON-RPC 2.0 message with ${lacking}`, id);
     } else if (id !== null && this.pending.has(id)) {
       this.refuse(INVALID_REQUEST, `the request id ${JSON.stringify(id)} is already in use`);
     } else if ("method" in message) {

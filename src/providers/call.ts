@@ -3,7 +3,7 @@ import type { ProcessId } from "./processes.js";
 
 export type ProviderName = "openai" | "anthropic" | "command";
 
-/** `pending`: a live kpack is waiting for it. `unknown`: nobody is, and there is no receipt. */
+/** `pending`: a live kpack is waiting for the reply. `unknown`: nobody is, and there is no receipt. */
 export type CallState = "pending" | "unknown" | "confirmed" | "not-applied";
 
 /** `local`: a connection or a process group here. `remote`: work that a server reports as running. */
@@ -17,18 +17,18 @@ export interface Subject {
 
 export interface Abilities {
   lookUp: boolean;
-  /** It can bar a key against a request that arrives late. */
+  /** The provider can bar a key against a request that arrives late. */
   close: boolean;
   cancel: boolean;
-  /** Null for as long as its store lasts. */
+  /** How long the provider keeps a call. Null for as long as its store lasts. */
   remembersSeconds: number | null;
-  /** Its local work goes on when the caller dies. */
+  /** A call's local work goes on when the caller dies. */
   outlivesCaller: boolean;
 }
 
 export interface ProviderRecord {
   name: ProviderName;
-  /** Where its word holds: an endpoint, or one store of jobs. */
+  /** Where the provider's reports hold: an endpoint, or one store of jobs. */
   scope: string;
   /** The digest of all that chooses the model. A command may hold a key, so it is never stored. */
   identity: string;
@@ -45,13 +45,13 @@ export interface Usage {
 
 export interface Reply {
   text: string;
-  /** The provider stopped it at a limit. */
+  /** The provider stopped the reply at a limit. */
   truncated: boolean;
   usage: Usage;
 }
 
 /** The duty to find out how a call ended. */
-export interface Duty {
+export interface LookupDuty {
   owner: "kpack" | "person";
   lookupsLeft: number;
   nextAt: number | null;
@@ -78,34 +78,35 @@ export interface Call extends Intent {
   state: CallState;
   /** The latest evidence, as a phrase. */
   detail: string;
-  /** The kpack that waits for it, while one does. */
+  /** The kpack that waits for the reply, while one does. */
   caller: ProcessId | null;
-  /** The provider's own id for it. */
+  /** The provider's own id for the call. */
   handle: string | null;
-  /** It takes a slot until each of these is shown to have stopped. */
+  /** The call takes a slot until each of these resources is shown to have stopped. */
   holds: Resource[];
-  /** Whether the latest evidence showed its work alive. */
+  /** Whether the latest evidence showed the call's work alive. */
   running: boolean;
   cancelRequested: boolean;
   /** Null on a confirmed call once it is pruned. */
   reply: Reply | null;
-  duty: Duty | null;
+  duty: LookupDuty | null;
   decision: Decision | null;
 }
 
-export type Finding =
+/** What is known of whether a call took effect. */
+export type EffectEvidence =
   | { is: "accepted"; handle: string | null }
   | { is: "answered"; reply: Reply | null }
-  /** It never left, was refused, had its key closed, or stopped before the effect by its own word. */
+  /** The request never left, was refused, had its key closed, or stopped before the effect by its own word. */
   | { is: "not-applied" }
   /** No receipt came, and none will. */
   | { is: "lost" }
   | { is: "missing" | "expired" | "unreachable" };
 
 /** Evidence of the effect and evidence of a stop are separate: `live` speaks only of the resources that it names. */
-export type Sighting = Finding & { detail: string; live: Partial<Record<Resource, boolean>> };
+export type ProviderReport = EffectEvidence & { detail: string; live: Partial<Record<Resource, boolean>> };
 
-export type Observation = Sighting & { key: string; scope: string; at: number };
+export type Observation = ProviderReport & { key: string; scope: string; at: number };
 
 export const NO_USAGE: Usage = { inputTokens: null, outputTokens: null, cacheReadTokens: null, cacheWriteTokens: null };
 
@@ -115,6 +116,11 @@ export function isSettled({ state }: Call): boolean {
 
 export function isUnresolved(call: Call): boolean {
   return !isSettled(call) && call.decision === null;
+}
+
+/** The call is unresolved, or holds a slot. */
+export function isOpen(call: Call): boolean {
+  return isUnresolved(call) || call.holds.length > 0;
 }
 
 export function isLive({ caller, running }: Call): boolean {

@@ -24,7 +24,7 @@ export class Database {
   ) {
     this.connection = this.guarded(() => connect(path));
     this.run(`PRAGMA busy_timeout = ${BUSY_MS}`);
-    // First, so that a newer file is left exactly as it was.
+    // The version is checked first, so that a newer file is left exactly as it was.
     const isCurrent = this.version(steps.length) === steps.length;
     this.useWriteAheadLog();
     this.guarded(() => this.connection.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"));
@@ -109,7 +109,7 @@ export class Database {
 }
 
 function connect(path: string): Libsql.Database {
-  // A native module, which only the commands that open a ledger should need.
+  // libsql is a native module, which only the commands that open a ledger should need.
   const Connection = createRequire(import.meta.url)("libsql") as typeof Libsql;
   if (path !== IN_MEMORY) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   return new Connection(path);

@@ -1,12 +1,14 @@
-/** Whether a recorded process, or anything in its group, still runs. Where that cannot be seen, it does. */
+/** Whether a recorded process, or anything in its group, still runs. What cannot be seen counts as running. */
+
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
+import { processExists } from "../workspace/system.js";
 
 export interface ProcessId {
   pid: number;
   /** The machine and namespace in which the number has its meaning. */
   place: string;
-  /** With `started`, tells it from a later process with its number. Both are null without /proc. */
+  /** With `started`, tells the process from a later one with its number. Both are null without /proc. */
   boot: string | null;
   started: string | null;
 }
@@ -27,7 +29,7 @@ export function identify(pid: number): ProcessId {
 
 export function isAlive(id: ProcessId): boolean {
   if (id.place !== PLACE) return true;
-  if (!HAS_PROC) return exists(id.pid);
+  if (!HAS_PROC) return processExists(id.pid);
   const stat = statOf(id.pid);
   return id.boot === BOOT && stat?.started === id.started && !stat.isZombie;
 }
@@ -42,10 +44,10 @@ export function signalGroup(leader: ProcessId, signal: NodeJS.Signals): void {
   for (const pid of membersOf(leader)) orNull(() => process.kill(pid, signal));
 }
 
-/** As numbers to signal. A zombie answers signals but does no work, and in a container nobody may reap it. */
+/** The numbers to signal. A zombie answers signals but does no work, and in a container nobody may reap it. */
 function membersOf({ pid, boot, started }: ProcessId): number[] {
   if (!(pid > 1)) return [];
-  if (!HAS_PROC) return exists(-pid) ? [-pid] : [];
+  if (!HAS_PROC) return processExists(-pid) ? [-pid] : [];
   // A number is given out again only once its session is empty.
   if (boot !== BOOT || (statOf(pid)?.started ?? started) !== started) return [];
   return readdirSync("/proc")
@@ -62,14 +64,6 @@ function statOf(pid: number): Stat | null {
   // The program's name, in brackets, may itself hold spaces and brackets.
   const fields = line.slice(line.lastIndexOf(")") + 2).split(" ");
   return { isZombie: fields[0] === "Z" || fields[0] === "X", session: Number(fields[3]), started: fields[19] ?? "" };
-}
-
-function exists(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
 }
 
 function orNull<T>(action: () => T): T | null {

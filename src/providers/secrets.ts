@@ -5,7 +5,7 @@ const SECRET_NAME = /(?:KEY|TOKEN|SECRET|PASSWORD)$/i;
 const SHORTEST_SECRET = 8;
 const LONGEST_EXCERPT = 300;
 
-/** For all that a provider says: an error often quotes the key that it was sent. */
+/** Masks all that a provider says, since an error often quotes the key that it was sent. */
 export function withoutSecrets(text: string): string {
   const secrets = Object.entries(process.env)
     .flatMap(([name, value = ""]) => (SECRET_NAME.test(name) ? value.trim() : []))

@@ -1,4 +1,4 @@
-/** Units and the ways between them, as something to draw. */
+/** Units and the edges between them, as something to draw. */
 import { present, pushAll } from "../contract/collections.js";
 import type { Knowledge, Step } from "../contract/knowledge.js";
 import type { Core, EntryRow } from "../contract/pack.js";
@@ -17,7 +17,7 @@ export interface DiagramNode {
 }
 
 export interface DiagramEdge extends Step {
-  /** The units that it passes through, which are not drawn. */
+  /** The units that the edge passes through, which are not drawn. */
   via: string[];
   onMainPath: boolean;
 }
@@ -30,7 +30,7 @@ export interface Diagram {
 const MOST_VIA = 5;
 const LEAST_SURE_FIRST = ["unknown", "declared"] as const;
 
-/** The blocks, from the primary entries on. One that no block calls is joined by the surest short way round. */
+/** The blocks, from the primary entries on. A block that no block calls is joined by the surest short indirect path. */
 export function coreDiagram(core: Core, knowledge: Knowledge): Diagram {
   const blocks = new Set(core.blocks.map(({ unit }) => unit));
   const paths = core.obligations.filter(({ kind }) => kind === "orchestration").map(({ path }) => path);
@@ -58,25 +58,15 @@ export function coreDiagram(core: Core, knowledge: Knowledge): Diagram {
       // A set's iterator also visits what is added on the way.
       for (const from of reached)
         for (const edge of edges) if (edge.from === from && follows(edge)) reached.add(edge.to);
-      round = waysRound(
-        [...reached].filter((id) => blocks.has(id)),
-        blocks,
-        (id) => knowledge.stepsFrom(id).filter(follows),
-      );
+      const reachedBlocks = [...reached].filter((id) => blocks.has(id));
+      round = indirectEdges(reachedBlocks, blocks, (id) => knowledge.stepsFrom(id).filter(follows));
     }
   }
   const nodes: DiagramNode[] = [
     ...entries
       .filter(({ id }) => edges.some(({ from }) => from === id))
       .map(({ id, name }): DiagramNode => ({ id, kind: "entry", label: name, role: null })),
-    ...excerptsOf(core).map(
-      (excerpt): DiagramNode => ({
-        id: excerpt.block.unit,
-        kind: "unit",
-        label: excerpt.block.unit,
-        role: mainRole(excerpt),
-      }),
-    ),
+    ...excerptsOf(core).map((excerpt) => unitNode(excerpt.block.unit, mainRole(excerpt))),
   ];
   return { nodes, edges };
 }
@@ -98,11 +88,15 @@ export function unitDiagram(unit: string, depth: number, knowledge: Knowledge): 
   const roleOf = (id: string): Role | null =>
     knowledge.body(id).roles.toSorted((a, b) => b.weight - a.weight)[0]?.role ?? null;
   return {
-    nodes: [...units].map((id) => ({ id, kind: "unit", label: id, role: roleOf(id) })),
+    nodes: [...units].map((id) => unitNode(id, roleOf(id))),
     edges: [...units]
       .flatMap((id) => knowledge.stepsFrom(id).filter(({ to }) => units.has(to)))
       .map((step) => ({ ...step, via: [], onMainPath: false })),
   };
+}
+
+function unitNode(id: string, role: Role | null): DiagramNode {
+  return { id, kind: "unit", label: id, role };
 }
 
 function startsOf(entry: EntryRow, core: Core): string[] {
@@ -117,28 +111,23 @@ function entryEdge({ id, primary }: EntryRow, to: string, isFirst: boolean): Dia
   return { from: id, to, kind: "call", trust: "proven", via: [], onMainPath: primary && isFirst };
 }
 
-/** The shortest ways from the reached blocks to others, through units that are no blocks. */
-function waysRound(
+/** The shortest paths from the reached blocks to others, through units that are no blocks. */
+function indirectEdges(
   reached: readonly string[],
   blocks: ReadonlySet<string>,
   stepsFrom: (unit: string) => Step[],
 ): DiagramEdge[] {
-  const ways = new Map<string, Step[]>(reached.map((id) => [id, []]));
+  const paths = new Map<string, Step[]>(reached.map((id) => [id, []]));
   const found: DiagramEdge[] = [];
-  for (const [id, way] of ways) {
-    const [first] = way;
+  for (const [id, path] of paths) {
+    const [first] = path;
     if (first && blocks.has(id)) {
-      const trust = LEAST_SURE_FIRST.find((each) => way.some((step) => step.trust === each)) ?? "proven";
-      found.push({
-        from: first.from,
-        to: id,
-        kind: present(way.at(-1), "last step").kind,
-        trust,
-        via: way.slice(1).map(({ from }) => from),
-        onMainPath: false,
-      });
-    } else if (way.length <= MOST_VIA) {
-      for (const step of stepsFrom(id)) if (!ways.has(step.to)) ways.set(step.to, [...way, step]);
+      const trust = LEAST_SURE_FIRST.find((each) => path.some((step) => step.trust === each)) ?? "proven";
+      const { kind } = present(path.at(-1), "last step");
+      const via = path.slice(1).map(({ from }) => from);
+      found.push({ from: first.from, to: id, kind, trust, via, onMainPath: false });
+    } else if (path.length <= MOST_VIA) {
+      for (const step of stepsFrom(id)) if (!paths.has(step.to)) paths.set(step.to, [...path, step]);
     }
   }
   return found;

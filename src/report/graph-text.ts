@@ -77,13 +77,6 @@ function numbered(
   groups: readonly string[][],
 ): { nodes: DiagramNode[]; nameFor(id: string): string } {
   const ids = groups.flat();
-  return {
-    nodes: ids.map((id) =>
-      present(
-        nodes.find((node) => node.id === id),
-        `node ${id}`,
-      ),
-    ),
-    nameFor: (id) => `n${ids.indexOf(id) + 1}`,
-  };
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  return { nodes: ids.map((id) => present(byId.get(id), `node ${id}`)), nameFor: (id) => `n${ids.indexOf(id) + 1}` };
 }

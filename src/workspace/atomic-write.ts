@@ -2,18 +2,19 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { findRepository } from "./git.js";
+import { processExists } from "./system.js";
 
 const TEMPORARY = /\.kpack-(\d+)-[0-9a-f-]{36}\.tmp$/;
 
 export interface WriteOptions {
-  /** Where the temporary file is made, if a file can be renamed from there. Otherwise it lies beside the target. */
+  /** Where the temporary file is made, if a file can be renamed from there. Otherwise it is made beside the target. */
   scratch?: string | undefined;
   mode?: number | undefined;
   /** False for a file whose loss in a crash costs nothing. */
   flush?: boolean;
 }
 
-/** In the git directory, where what a killed process leaves behind cannot be committed. */
+/** A folder in the git directory, where what a killed process leaves behind cannot be committed. */
 export function scratchFolder(root: string): string | undefined {
   const repository = findRepository(root);
   return repository ? join(repository.gitDirectory, "kpack") : undefined;
@@ -26,7 +27,7 @@ export function writeAtomically(
   { scratch, mode, flush = true }: WriteOptions = {},
 ): void {
   const writeThrough = (folder: string): void => {
-    sweep(folder);
+    removeLeftovers(folder);
     const temporary = join(folder, `${basename(file)}.kpack-${process.pid}-${randomUUID()}.tmp`);
     try {
       writeFileSync(temporary, content, { flag: "wx", flush });
@@ -41,7 +42,7 @@ export function writeAtomically(
     try {
       mkdirSync(scratch, { recursive: true });
       writeThrough(scratch);
-      sweep(dirname(file));
+      removeLeftovers(dirname(file));
       return;
     } catch {
       // The git directory may be read-only, or on another file system.
@@ -51,7 +52,7 @@ export function writeAtomically(
 }
 
 /** Removes the temporary files of processes that have ended. */
-function sweep(folder: string): void {
+function removeLeftovers(folder: string): void {
   try {
     for (const name of readdirSync(folder)) {
       const writer = TEMPORARY.exec(name)?.[1];
@@ -64,9 +65,5 @@ function sweep(folder: string): void {
 
 /** Writes are synchronous, so a file with this process's own id is from an earlier one, as in a container. */
 function isAnotherProcess(id: number): boolean {
-  try {
-    return id !== process.pid && process.kill(id, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
+  return id !== process.pid && processExists(id);
 }

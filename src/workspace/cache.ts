@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { digestOf } from "../contract/digest.js";
 import { writeAtomically } from "./atomic-write.js";
 import { findRepository } from "./git.js";
+import { userFolder } from "./system.js";
 
 const LINE_FEED = 10;
 
@@ -43,6 +43,15 @@ export class ByteCache {
     this.hasNewValues = true;
   }
 
+  getJson<T>(key: string): T | undefined {
+    const value = this.get(key);
+    return value && JSON.parse(new TextDecoder().decode(value));
+  }
+
+  setJson(key: string, value: unknown): void {
+    this.set(key, Buffer.from(JSON.stringify(value)));
+  }
+
   /** Keeps only the entries used since opening, so the file does not grow with the project's history. */
   save(): void {
     if (this.file === null || (!this.hasNewValues && this.used.size === this.stored.size)) return;
@@ -60,28 +69,6 @@ export class ByteCache {
     } catch {
       // A read-only or full disk only makes the next run slower.
     }
-  }
-}
-
-/** The same for plain JSON values. */
-export class Cache<T> {
-  private constructor(private readonly bytes: ByteCache) {}
-
-  static open<T>(root: string, kind: string, version: string): Cache<T> {
-    return new Cache<T>(ByteCache.open(root, kind, version));
-  }
-
-  get(key: string): T | undefined {
-    const value = this.bytes.get(key);
-    return value && JSON.parse(new TextDecoder().decode(value));
-  }
-
-  set(key: string, value: T): void {
-    this.bytes.set(key, Buffer.from(JSON.stringify(value)));
-  }
-
-  save(): void {
-    this.bytes.save();
   }
 }
 
@@ -103,21 +90,14 @@ function firstLineAndRest(bytes: Buffer): [string, Buffer] {
   return [bytes.toString("utf8", 0, end), bytes.subarray(end + 1)];
 }
 
-/** It covers the version, so one comparison turns away both a damaged cache and another version's. */
+/** The checksum covers the version, so one comparison turns away both a damaged cache and another version's. */
 function checksum(version: string, body: readonly Uint8Array[]): string {
   return body.reduce((hash, part) => hash.update(part), createHash("sha256").update(`${version}\n`)).digest("hex");
 }
 
-/** Never in the work tree, where a commit could plant one. */
+/** A cache is never in the work tree, where a commit could plant one. */
 function cacheFile(root: string, kind: string): string {
   const repository = findRepository(root);
   const name = digestOf(repository?.prefix ?? resolve(root)).slice(-16);
-  return join(repository?.gitDirectory ?? userCacheFolder(), "kpack", `${kind}-${name}`);
-}
-
-function userCacheFolder(): string {
-  const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  if (XDG_CACHE_HOME && isAbsolute(XDG_CACHE_HOME)) return XDG_CACHE_HOME;
-  if (process.platform === "win32" && LOCALAPPDATA) return LOCALAPPDATA;
-  return join(homedir(), process.platform === "darwin" ? "Library/Caches" : ".cache");
+  return join(repository?.gitDirectory ?? userFolder("cache"), "kpack", `${kind}-${name}`);
 }

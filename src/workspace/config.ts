@@ -25,7 +25,7 @@ interface Written {
   value: unknown;
 }
 
-/** The settings in kpack.toml or in `[tool.kpack]` of pyproject.toml. Only those written are present. */
+/** The settings in kpack.toml or in `[tool.kpack]` of pyproject.toml. An unwritten setting is absent. */
 export function loadConfig(tree: Tree): SettingsLayer {
   const own = find(tree, "kpack.toml", []);
   const shared = find(tree, "pyproject.toml", ["tool", "kpack"]);
@@ -68,7 +68,7 @@ function member(value: unknown, key: string): unknown {
 
 function checked(written: Written): Config {
   const { path, value } = written;
-  // Before the schema, which would blame the newer version's keys.
+  // The version is checked before the schema, which would blame the newer version's keys.
   const version = member(value, "version");
   if (typeof version === "number" && version > CONFIG_VERSION) {
     throw errorAt(written, ["version"], {

@@ -16,7 +16,7 @@ import {
 } from "./listing.js";
 import { readBytes } from "./read.js";
 
-/** Outside git, there may be no ignore file to say that these hold no source of the project. */
+/** Outside git, there may be no ignore file to say that these folders hold no source of the project. */
 const NEVER_WALKED = [".git", "node_modules", "__pycache__"];
 
 /** The wanted files that git would track, relative to the root, with forward slashes, sorted. */
@@ -29,7 +29,7 @@ export function listFiles(root: string, options: ListOptions): Listed {
 /** One look at a folder answers for all that is in it, which is much quicker than to ask after each path. */
 function diskLayout(root: string): Layout {
   const folders = new Map<string, Map<string, Dirent> | null>();
-  /** Null if its folder cannot be read, and undefined if that has no such name. */
+  /** Null if the path's folder cannot be read, and undefined if the folder has no such name. */
   const entryAt = (path: string): Dirent | null | undefined => {
     const cut = path.lastIndexOf("/") + 1;
     const entries = getOrCreate(folders, path.slice(0, cut), () => entriesByName(join(root, path.slice(0, cut))));
@@ -40,7 +40,7 @@ function diskLayout(root: string): Layout {
     kindOf(path) {
       const entry = path.includes("\uFFFD") ? null : entryAt(path);
       if (entry) return kindOf(entry);
-      // The file system may know it under another case or form of its name.
+      // The file system may know the path under another case or form of its name.
       try {
         return kindOf(lstatSync(join(root, path)));
       } catch (error) {

@@ -15,7 +15,7 @@ export interface Repository {
 /** A repository's own configuration must not make git run a program or reach the network. */
 const SAFE_OPTIONS = ["-c", "core.fsmonitor=false", "-c", "protocol.allow=never"];
 
-/** Hooks set these for their own repository and folder, which need not be the ones asked about. */
+/** Hooks set these variables for their own repository and folder, which need not be the ones asked about. */
 const HOOK_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"];
 
 /** The nearest folder upward that has a `.git`. Needs no git program. */
@@ -36,7 +36,7 @@ export function findRepository(folder: string): Repository | null {
   return { top, gitDirectory, prefix: real === top ? "" : `${relative(top, real).replaceAll(sep, "/")}/` };
 }
 
-/** By top. One run asks several times, and starting git is much of a run that has nothing to do. */
+/** Git directories by top. A run asks several times, and starting git is much of a run with nothing to do. */
 const gitDirectories = new Map<string, string>();
 
 function gitDirectoryOf(top: string): string | undefined {
@@ -56,15 +56,8 @@ export function gitPaths(
 ): { paths: string[]; sparse: string[]; unreadableFolders: string[] } | null {
   const { top, prefix } = repository;
   if (prefix !== "" && isIgnored(repository, prefix.slice(0, -1))) return null;
-  const listing = git(top, [
-    "--literal-pathspecs",
-    "ls-files",
-    "-z",
-    "-cot",
-    "--exclude-standard",
-    "--",
-    prefix || ".",
-  ]);
+  const options = ["-z", "-cot", "--exclude-standard"];
+  const listing = git(top, ["--literal-pathspecs", "ls-files", ...options, "--", prefix || "."]);
   if (!listing) return null;
 
   // A path in conflict is listed once for each stage.
@@ -99,11 +92,11 @@ export function isIgnored({ top }: Repository, path: string): boolean {
 
 export interface GitOptions {
   input?: string;
-  /** In place of the repository's own index. */
+  /** An index to use in place of the repository's own index. */
   indexFile?: string | undefined;
 }
 
-/** What git printed. For work that cannot go on without it, so a failure is told in git's own words. */
+/** What git printed. A failure throws, and is told in git's own words. */
 export function gitOutput(folder: string, args: string[], options: GitOptions = {}): Buffer {
   const { status, error, stdout, stderr } = spawnGit(folder, args, options);
   if (status === 0) return stdout;
@@ -113,6 +106,11 @@ export function gitOutput(folder: string, args: string[], options: GitOptions = 
     code: "git",
     message: `git ${args.find((arg) => /^[a-z][a-z-]*$/.test(arg))} failed: ${cause}`,
   });
+}
+
+/** The one line that git printed. */
+export function gitLine(folder: string, args: string[]): string {
+  return gitOutput(folder, args).toString().replace(/\n$/, "");
 }
 
 /** `purpose` is the flag or the command that has no meaning outside git. */

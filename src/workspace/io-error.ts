@@ -22,6 +22,10 @@ export function causeOf(error: unknown): string {
   return code === undefined ? message : (CAUSES[code] ?? `the system reported ${code}`);
 }
 
+export function cannotRead(path: string, cause: string): CannotRun {
+  return new CannotRun({ code: "io", message: `cannot read ${path}: ${cause}`, location: { path } });
+}
+
 export function writing<T>(path: string, action: () => T): T {
   try {
     return action();

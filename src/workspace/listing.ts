@@ -7,12 +7,12 @@ import { sortedBy, sortedDistinct } from "../contract/order.js";
 import { matcher } from "./ignore-rules.js";
 import { NOT_A_FILE } from "./read.js";
 
-/** `if-plain`: it may be of no use, so nothing is said if it cannot be listed. */
+/** `if-plain`: the file may be of no use, so nothing is said if it cannot be listed. */
 export type Interest = boolean | "if-plain";
 
 export interface ListOptions {
   wanted(path: string): Interest;
-  /** In gitignore syntax, relative to the root. */
+  /** Patterns in gitignore syntax, relative to the root. */
   exclude: string[];
 }
 
@@ -28,7 +28,7 @@ export const NOT_UTF8 = "its name is not UTF-8";
 
 /** What the rules need to know of a place. Paths are relative to the root. */
 export interface Layout {
-  /** Of the path itself, even if it is a link. Null if it is absent. */
+  /** The kind of the path itself, even if it is a link. Null if it is absent. */
   kindOf(path: string): FileKind | { reason: string } | null;
   /** Follows links. With a final slash, only a folder counts. */
   exists(path: string): boolean;
@@ -80,7 +80,7 @@ export class Listing {
     });
   }
 
-  /** Unlike a deleted file, it is still part of the project. */
+  /** Unlike a deleted file, a file outside the sparse checkout is still part of the project. */
   skipSparse(path: string): void {
     if (this.isWanted(path)) this.skip(path, "it lies outside the sparse checkout");
   }

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 
 export const OWN_FOLDER: string = fileURLToPath(new URL("../../", import.meta.url));
 
-/** Of kpack's own code. A cache that is tied to it needs no version number. */
+/** The digest of kpack's own code. A cache that is tied to it needs no version number. */
 export function codeDigest(): string {
   return readFileSync(join(OWN_FOLDER, "dist/bundle/digest"), "utf8");
 }

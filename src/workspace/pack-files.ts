@@ -14,9 +14,17 @@ export interface PackTexts {
 
 export const ATTRIBUTES = "* text eol=lf\n";
 
-/** Each is null when its file is absent. */
+/** Each text is null when its file is absent. */
 export function readPackFiles(tree: Tree): { pack: string | null; prefix: string | null } {
   return { pack: tree.text(PACK_PATH), prefix: tree.text(PREFIX_PATH) };
+}
+
+export function textsByPath({ pack, prefix }: PackTexts): Map<string, string> {
+  return new Map<string, string>().set(PACK_PATH, pack).set(PREFIX_PATH, prefix);
+}
+
+export function factPaths(tree: Tree): string[] {
+  return tree.inside(FACTS_FOLDER).filter((path) => path.endsWith(".json"));
 }
 
 export function writePackFiles(root: string, { pack, prefix }: PackTexts): void {

@@ -1,12 +1,11 @@
 import { closeSync, openSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
-import { CannotRun } from "../contract/diagnostic.js";
 import { iconv } from "./iconv.js";
-import { ABSENT, causeOf } from "./io-error.js";
+import { ABSENT, cannotRead, causeOf } from "./io-error.js";
 
 const MAX_FILE_MB = 16;
 export const MAX_FILE_BYTES = MAX_FILE_MB * 2 ** 20;
-/** As many as a kernel reads to find a script's interpreter. */
+/** As many bytes as a kernel reads to find a script's interpreter. */
 export const FIRST_LINE_BYTES = 256;
 
 export const TOO_LARGE = `it is larger than ${MAX_FILE_MB} MB`;
@@ -19,7 +18,8 @@ export type Content = { bytes: Buffer } | { reason: string };
 export function readBytes(root: string, path: string, most?: number): Content {
   try {
     const file = realpathSync.native(join(root, path));
-    if (!isInside(root, file)) return { reason: OUTSIDE };
+    // `file` is a real path, so a root that it begins with is real too, and needs no look-up.
+    if (!file.startsWith(root + sep) && !isInside(realpathSync.native(root), file)) return { reason: OUTSIDE };
     // Checked before opening, since opening a pipe would wait for a writer.
     const stats = statSync(file);
     if (!stats.isFile()) return { reason: NOT_A_FILE };
@@ -44,10 +44,8 @@ export function firstLineOf(file: Content): string {
   return "bytes" in file ? (file.bytes.toString("latin1", 0, FIRST_LINE_BYTES).split(/[\r\n]/, 1)[0] ?? "") : "";
 }
 
-/** `file` is a real path, so if it begins with the root, that is one too. */
-function isInside(root: string, file: string): boolean {
-  if (file.startsWith(root + sep)) return true;
-  const way = relative(realpathSync.native(root), file);
+export function isInside(folder: string, file: string): boolean {
+  const way = relative(folder, file);
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
@@ -59,7 +57,7 @@ export function readText(root: string, path: string): string | null {
 export function textOf(file: Content, path: string): string | null {
   if ("bytes" in file) return decode(file.bytes).replaceAll("\r\n", "\n");
   if (file.reason === ABSENT) return null;
-  throw new CannotRun({ code: "io", message: `cannot read ${path}: ${file.reason}`, location: { path } });
+  throw cannotRead(path, file.reason);
 }
 
 /** Windows PowerShell writes UTF-16 with a byte order mark. */

@@ -1,18 +1,20 @@
 /** Files as they stood at a commit. */
 
 import { CannotRun } from "../contract/diagnostic.js";
-import { gitOutput, type Repository } from "./git.js";
+import { gitLine, gitOutput, type Repository } from "./git.js";
 import { firstLineOf, textOf } from "./read.js";
 import type { Tree } from "./tree.js";
 
 export interface Revision {
-  /** Those that differ in the work tree, new ones included. Relative to the root. */
+  /** The paths that differ in the work tree, new ones included. Relative to the root. */
   changed: Set<string>;
   /** Only the changed files, as they were. */
   tree: Tree;
 }
 
-/** Without a name, the last commit; before the first, nothing. */
+const DIFF_NAMES = ["diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", "--no-relative"];
+
+/** Without a name, the revision is the last commit. Before the first commit it is empty. */
 export function readRevision({ top, prefix }: Repository, name: string | undefined): Revision {
   const paths = (...args: string[]): string[] =>
     gitOutput(top, ["--literal-pathspecs", ...args, "--", prefix || "."])
@@ -23,18 +25,7 @@ export function readRevision({ top, prefix }: Repository, name: string | undefin
   const commit = commitOf(top, name);
   const untracked = paths("ls-files", "-z", commit ? "-o" : "-co", "--exclude-standard");
   const differing = (filter: string): string[] =>
-    commit
-      ? paths(
-          "diff",
-          "-z",
-          "--name-only",
-          "--no-renames",
-          "--no-ext-diff",
-          "--no-relative",
-          `--diff-filter=${filter}`,
-          commit,
-        )
-      : [];
+    commit ? paths(...DIFF_NAMES, `--diff-filter=${filter}`, commit) : [];
   const earlier = differing("a");
   const bytes: Tree["bytes"] = (path) => ({
     bytes: gitOutput(top, ["cat-file", "blob", `${commit}:${prefix}${path}`]),
@@ -53,9 +44,7 @@ export function readRevision({ top, prefix }: Repository, name: string | undefin
 
 function commitOf(top: string, name: string | undefined): string | null {
   try {
-    return gitOutput(top, ["rev-parse", "--verify", "--end-of-options", `${name ?? "HEAD"}^{commit}`])
-      .toString()
-      .trim();
+    return gitLine(top, ["rev-parse", "--verify", "--end-of-options", `${name ?? "HEAD"}^{commit}`]);
   } catch (error) {
     if (!(error instanceof CannotRun)) throw error;
     if (name === undefined) return null;

@@ -3,20 +3,20 @@ import { digestOf } from "../contract/digest.js";
 import type { ListOptions } from "./listing.js";
 import type { Tree } from "./tree.js";
 
-type Question = ["list", exclude: string[]] | ["inside" | "bytes" | "firstLine" | "text", path: string];
+type Read = ["list", exclude: string[]] | ["inside" | "bytes" | "firstLine" | "text", path: string];
 
-/** Each question, with the digest of its answer. Contents decide, never sizes or times. */
-export type Trace = [question: Question, answer: string][];
+/** Each read, with the digest of its result. Contents decide, never sizes or times. */
+export type Trace = [read: Read, result: string][];
 
 export function traced(tree: Tree): { tree: Tree; trace: Trace } {
   const trace: Trace = [];
-  const note = <T>(question: Question, ask: () => T): T => {
-    // Noted first, so that a question that throws leaves an answer that nothing can match.
-    const entry: Trace[number] = [question, ""];
+  const note = <T>(read: Read, ask: () => T): T => {
+    // The entry is noted first, so that a read that throws leaves a result that nothing can match.
+    const entry: Trace[number] = [read, ""];
     trace.push(entry);
-    const answer = ask();
-    entry[1] = digestOfAnswer(answer);
-    return answer;
+    const result = ask();
+    entry[1] = digestOfResult(result);
+    return result;
   };
   return {
     trace,
@@ -30,31 +30,29 @@ export function traced(tree: Tree): { tree: Tree; trace: Trace } {
   };
 }
 
-/** As it would be if these files had been read with these texts. */
+/** The trace as it would be if these files had been read with these texts. */
 export function withTexts(trace: Trace, texts: ReadonlyMap<string, string>): Trace {
-  return trace.map(([question, answer]) => {
-    const text = question[0] === "text" ? texts.get(question[1]) : undefined;
-    return [question, text === undefined ? answer : digestOfAnswer(text)];
+  return trace.map(([read, result]) => {
+    const text = read[0] === "text" ? texts.get(read[1]) : undefined;
+    return [read, text === undefined ? result : digestOfResult(text)];
   });
 }
 
-/** `wanted` must be the test with which the traced run listed files. */
-export function stillHolds(trace: Trace, tree: Tree, wanted: ListOptions["wanted"]): boolean {
-  return editsSince(trace, tree, wanted, new Set())?.length === 0;
-}
-
-/** The files among `allowed` whose bytes differ now. Null if anything else does. */
+/**
+ * The files among `allowed` whose bytes differ now. Null if anything else does.
+ * `wanted` must be the test with which the traced run listed files.
+ */
 export function editsSince(
   trace: Trace,
   tree: Tree,
   wanted: ListOptions["wanted"],
-  allowed: ReadonlySet<string>,
+  allowed: ReadonlySet<string> = new Set(),
 ): string[] | null {
   const edited: string[] = [];
   try {
-    for (const [[what, subject], answer] of trace) {
-      const today = what === "list" ? tree.list({ wanted, exclude: subject }) : tree[what](subject);
-      if (digestOfAnswer(today) === answer) continue;
+    for (const [[what, subject], result] of trace) {
+      const now = what === "list" ? tree.list({ wanted, exclude: subject }) : tree[what](subject);
+      if (digestOfResult(now) === result) continue;
       if (what !== "bytes" || !allowed.has(subject)) return null;
       edited.push(subject);
     }
@@ -65,7 +63,7 @@ export function editsSince(
   }
 }
 
-function digestOfAnswer(answer: unknown): string {
-  const isContent = typeof answer === "object" && answer !== null && "bytes" in answer;
-  return digestOf(isContent ? (answer.bytes as Buffer) : JSON.stringify(answer));
+function digestOfResult(result: unknown): string {
+  const isContent = typeof result === "object" && result !== null && "bytes" in result;
+  return digestOf(isContent ? (result.bytes as Buffer) : JSON.stringify(result));
 }

@@ -1,9 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { CannotRun } from "../contract/diagnostic.js";
 import { sortedDistinct } from "../contract/order.js";
 import { listFiles } from "./files.js";
-import { ABSENT, causeOf } from "./io-error.js";
+import { ABSENT, cannotRead, causeOf } from "./io-error.js";
 import type { Listed, ListOptions } from "./listing.js";
 import { type Content, FIRST_LINE_BYTES, firstLineOf, readBytes, readText } from "./read.js";
 
@@ -13,9 +12,9 @@ export interface Tree {
   /** The paths directly inside a folder, sorted, whether or not they are ignored. */
   inside(folder: string): string[];
   bytes(path: string): Content;
-  /** Its start, if it is long; empty if the file cannot be read. */
+  /** Only the start of a long line; empty if the file cannot be read. */
   firstLine(path: string): string;
-  /** With LF line ends and no byte order mark; null if the file is absent. */
+  /** The text with LF line ends and no byte order mark; null if the file is absent. */
   text(path: string): string | null;
 }
 
@@ -34,10 +33,6 @@ function namesIn(root: string, folder: string): string[] {
     return readdirSync(join(root, folder));
   } catch (error) {
     if (causeOf(error) === ABSENT) return [];
-    throw new CannotRun({
-      code: "io",
-      message: `cannot read ${folder}: ${causeOf(error)}`,
-      location: { path: folder },
-    });
+    throw cannotRead(folder, causeOf(error));
   }
 }

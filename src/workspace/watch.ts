@@ -1,7 +1,7 @@
 import { lstatSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import type { ListOptions } from "./listing.js";
-import { stillHolds, type Trace, traced } from "./trace.js";
+import { editsSince, type Trace, traced } from "./trace.js";
 import type { Tree } from "./tree.js";
 
 /** The coarsest clock of a common file system. Within it, a second edit could leave the times as they were. */
@@ -10,7 +10,7 @@ const STAMPED = ["dev", "ino", "size", "mtimeMs", "ctimeMs"] as const;
 
 /** A trace that is checked again and again, and so skips each file that has not been touched since it last held. */
 export class Watch {
-  /** What is read through this is watched. */
+  /** What is read through this tree is watched. */
   readonly tree: Tree;
   private readonly trace: Trace;
   private readonly stamps = new Map<string, Stats | null>();
@@ -23,7 +23,7 @@ export class Watch {
     const stamping =
       <T>(read: (path: string) => T) =>
       (path: string): T => {
-        // Taken before the contents are read, so that an edit in between shows next time.
+        // The stamp is taken before the contents are read, so that an edit in between shows next time.
         if (!this.stamps.has(path)) this.stamps.set(path, this.stampOf(path));
         return read(path);
       };
@@ -43,7 +43,7 @@ export class Watch {
       const stamp = this.stampOf(path);
       return !isUntouched(this.stamps.get(path), stamp) && fresh.set(path, stamp);
     });
-    if (!stillHolds(touched, this.source, this.wanted)) return true;
+    if (editsSince(touched, this.source, this.wanted) === null) return true;
     for (const [path, stamp] of fresh) this.stamps.set(path, stamp);
     return false;
   }

@@ -1,8 +1,8 @@
 import { cpSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { recertify } from "../../src/operations/certify/verdict-cache.js";
+import { recertify } from "../../src/operations/certify/commands.js";
 import { listFacts } from "../../src/operations/facts/facts.js";
-import { sealedPack } from "../../src/operations/project/load.js";
+import { readPack } from "../../src/operations/project/load.js";
 import { openWorkspace } from "../../src/operations/project/workspace.js";
 import { openStaged, recertifyStaged } from "../../src/operations/staged/staged.js";
 import { git, repository, tree, write } from "../workspace/tree.js";
@@ -65,7 +65,7 @@ async function factsIn(root: string): Promise<string[]> {
 
 /** A pack that is not whole must be rejected. Whatever is there, recertify must mend it. */
 async function expectMendable(root: string, facts: string[]): Promise<void> {
-  if (sealedPack(openWorkspace(root)).is !== "sound") expect(await faultsIn(root)).not.toEqual([]);
+  if (readPack(openWorkspace(root)).is !== "sound") expect(await faultsIn(root)).not.toEqual([]);
   expect(statusOf(root).join()).not.toContain(".tmp");
   await recertify(openWorkspace(root));
   expect([await faultsIn(root), await factsIn(root), temporaryFiles(root)]).toEqual([[], facts, []]);
@@ -84,7 +84,7 @@ test("recertify, killed at each step, leaves the old pack or one that is rejecte
 test("a first build, killed at each step, leaves no pack or one that recertify mends", async () => {
   const states = new Set<string>();
   for (const { root } of interruptions(repository(sources()), ["build"])) {
-    const state = sealedPack(openWorkspace(root)).is;
+    const state = readPack(openWorkspace(root)).is;
     states.add(state);
     if (state === "absent") passes(kpack(root, "build"));
     await expectMendable(root, []);

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { encodedBytes, MESSAGE_LIMIT } from "../../src/contract/message.js";
+import { build } from "../../src/operations/certify/commands.js";
 import { documentOf } from "../../src/operations/certify/report.js";
-import { build } from "../../src/operations/certify/verdict-cache.js";
 import { built, example, find, project } from "./project.js";
 
 const sha256 = (text: string) => `sha256:${createHash("sha256").update(text).digest("hex")}`;

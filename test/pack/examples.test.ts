@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { verify } from "../../src/operations/certify/verdict-cache.js";
+import { verify } from "../../src/operations/certify/commands.js";
 import { openWorkspace } from "../../src/operations/project/workspace.js";
 import { EXAMPLES } from "./project.js";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { factPath } from "../../src/contract/paths.js";
 import { addFact, confirmFact, listFacts, removeFact } from "../../src/operations/facts/facts.js";
-import { gather } from "../../src/operations/project/inputs.js";
+import { readSnapshot } from "../../src/operations/project/snapshot.js";
 import { staleFactFaults, withReviews } from "../../src/pack/facts.js";
 import { git } from "../workspace/tree.js";
 import { built, example, find, project } from "./project.js";
@@ -103,7 +103,7 @@ test("a review marks the first line that differs, even inside a statement, and s
   const p = project({ "sums.py": source });
   const { fact } = await addFact(p.workspace, "is 435", ["total"], "person");
   p.edit("sums.py", " 17,", " 71,");
-  const { knowledge } = await gather(p.workspace, {});
+  const { knowledge } = await readSnapshot(p.workspace);
   const history = (_: string, witness?: string) =>
     witness === factPath(fact.id) ? ["", `import os\n\n${source}`] : [];
   const reviews = staleFactFaults([fact], knowledge, history);

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { build, verify } from "../../src/operations/certify/verdict-cache.js";
+import { build, verify } from "../../src/operations/certify/commands.js";
 import { openWorkspace } from "../../src/operations/project/workspace.js";
 import { git } from "../workspace/tree.js";
 import { built, project } from "./project.js";

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { expect } from "vitest";
 import type { Core, Pack } from "../../src/contract/pack.js";
 import type { SettingsLayer } from "../../src/contract/settings.js";
-import { build, recertify, verify } from "../../src/operations/certify/verdict-cache.js";
+import { build, recertify, verify } from "../../src/operations/certify/commands.js";
 import { openWorkspace } from "../../src/operations/project/workspace.js";
 import { seal, serialise } from "../../src/pack/seal.js";
 import { filesIn } from "../python/fixture.js";

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, statSync, utimesSync, writeFileSync } from "no
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Core } from "../../src/contract/pack.js";
+import { build, recertify, verify } from "../../src/operations/certify/commands.js";
 import { documentOf } from "../../src/operations/certify/report.js";
-import { build, recertify, verify } from "../../src/operations/certify/verdict-cache.js";
 import { addFact } from "../../src/operations/facts/facts.js";
 import { openWorkspace } from "../../src/operations/project/workspace.js";
 import { git } from "../workspace/tree.js";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { describe, expect, test } from "vitest";
 import { type DescribeOptions, describe as describePack } from "../../src/operations/describe/describe.js";
-import { cancelCall, openBooks, reconcileCalls } from "../../src/operations/describe/ledger.js";
+import { cancelCall, openLedger, reconcileCalls } from "../../src/operations/describe/ledger.js";
 import { LOOKUP_BUDGET } from "../../src/providers/ledger/transitions.js";
 import { setEnv } from "../workspace/tree.js";
 import { described, replyTo } from "./project.js";
@@ -30,7 +30,7 @@ async function setUp(handler: Handler, base: Partial<DescribeOptions> = {}) {
       ...more,
     });
   const flags = ["describe", "--provider", "openai", "--endpoint", endpoint, "--model", "tiny"];
-  return { p, server, ask, flags, books: () => openBooks(p.root, endpoint) };
+  return { p, server, ask, flags, session: () => openLedger(p.root, endpoint) };
 }
 
 describe.each(["openai", "anthropic"])("%s", (provider) => {
@@ -127,11 +127,11 @@ test("Messages marks the stable part for the cache, and reports both counters", 
 });
 
 test.each(["SIGINT", "SIGKILL", "ledger cancel"] as const)("%s during a request leaves it unknown", async (how) => {
-  const { p, server, flags, books } = await setUp(replying);
+  const { p, server, flags, session } = await setUp(replying);
   const held = server.hold();
   const caller = p.start(flags);
   const disconnected = once(await held, "close");
-  if (how === "ledger cancel") await cancelCall(books(), "describe", {});
+  if (how === "ledger cancel") await cancelCall(session(), "describe", {});
   const { status } = await (how === "ledger cancel" ? caller.done : caller.kill(how));
   await disconnected;
   expect(status).toBe(how === "SIGKILL" ? null : 1);
@@ -153,7 +153,7 @@ describe("background responses", () => {
     await polled;
     await caller.kill();
     const posts = () => made.server.received.filter(({ line }) => line === "POST /v1/responses").length;
-    const reconcile = async () => (await reconcileCalls(made.books(), undefined, false))[0];
+    const reconcile = async () => (await reconcileCalls(made.session(), undefined, false))[0];
     return { ...made, posts, reconcile, reply: replyTo(promptIn(made.server.received[0])) };
   }
 
@@ -184,20 +184,20 @@ describe("background responses", () => {
   });
 
   test("keep their slot through an accepted cancel, until the server reports the stop", async () => {
-    const { server, books, reconcile } = await orphaned();
+    const { server, session, reconcile } = await orphaned();
     server.answer(response("in_progress"));
-    expect(await cancelCall(books(), "describe", {})).toMatchObject({ holds: ["remote"] });
+    expect(await cancelCall(session(), "describe", {})).toMatchObject({ holds: ["remote"] });
     expect(server.received.at(-1)?.line).toBe("POST /v1/responses/resp_1/cancel");
     server.answer(response("cancelled"));
     expect(await reconcile()).toMatchObject({ state: "unknown", holds: [], duty: { owner: "person" } });
   });
 
   test("keep their result when the cancel comes late", async () => {
-    const { server, books, reply } = await orphaned();
+    const { server, session, reply } = await orphaned();
     server.answer((answer, request) =>
       (request.line.endsWith("cancel") ? send(400, {}) : response("completed", reply))(answer, request),
     );
-    expect(await cancelCall(books(), "describe", {})).toMatchObject({ state: "confirmed", holds: [] });
+    expect(await cancelCall(session(), "describe", {})).toMatchObject({ state: "confirmed", holds: [] });
   });
 
   test("wait for a person once the budget of lookups is spent", async () => {

@@ -3,7 +3,7 @@ import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 // The built modules, because the supervisor is started as a file.
-import { commandProvider, commandRegistry } from "../../dist/providers/command/command.js";
+import { commandProvider, commandTracker } from "../../dist/providers/command/command.js";
 import { Jobs } from "../../dist/providers/command/jobs.js";
 import { Ledger } from "../../src/providers/ledger/ledger.js";
 import { unitsIn } from "./project.js";
@@ -17,8 +17,8 @@ async function naive(s: Stage) {
   const [call] = new Ledger(s.state, { create: false }).calls();
   return {
     key: call?.key ?? "",
-    lookUp: () => commandRegistry(jobs).lookUp(call),
-    cancel: () => commandRegistry(jobs).cancel(call, false),
+    lookUp: () => commandTracker(jobs).lookUp(call),
+    cancel: () => commandTracker(jobs).cancel(call, false),
     async send(key: string) {
       const provider = commandProvider({ command: s.command, directory: s.root }, jobs);
       return provider.send({ key, parameters: call?.parameters, body: "" }, new AbortController().signal);

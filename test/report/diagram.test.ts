@@ -1,18 +1,17 @@
 import { expect, test } from "vitest";
-import { currentPack } from "../../src/operations/project/current.js";
-import { readToday } from "../../src/operations/project/snapshot.js";
+import { readSnapshot } from "../../src/operations/project/snapshot.js";
 import { coreDiagram, unitDiagram } from "../../src/report/diagram.js";
 import { dotOf, mermaidOf } from "../../src/report/graph-text.js";
 import { ordered } from "../../src/report/order.js";
 import { example, project } from "../pack/project.js";
 
-async function todayOf(files: Parameters<typeof project>[0]) {
-  const today = await readToday(project(files).workspace);
-  return { knowledge: today.knowledge, core: currentPack(today).pack.core };
+async function snapshotOf(files: Parameters<typeof project>[0]) {
+  const snapshot = await readSnapshot(project(files).workspace);
+  return { knowledge: snapshot.knowledge, core: snapshot.requirePack().pack.core };
 }
 
 test("the core's diagram runs from the entry, and tells proven from unknown", async () => {
-  const { core, knowledge } = await todayOf(example("shop"));
+  const { core, knowledge } = await snapshotOf(example("shop"));
   const { nodes, edges } = coreDiagram(core, knowledge);
   expect(nodes.map(({ label }) => label)).toEqual(["shop", ...core.blocks.map(({ unit }) => unit)]);
   expect(edges.filter(({ onMainPath }) => onMainPath).map(({ to }) => to)).toEqual([
@@ -27,7 +26,7 @@ test("the core's diagram runs from the entry, and tells proven from unknown", as
 });
 
 test("a block that no block calls is joined through the units between, and is only as sure as they are", async () => {
-  const { core, knowledge } = await todayOf(example("shop"));
+  const { core, knowledge } = await snapshotOf(example("shop"));
   const blocks = core.blocks.filter(({ unit }) => /main$|Store\.(balance|close)$/.test(unit));
   const { edges } = coreDiagram({ ...core, blocks }, knowledge);
   expect(edges.slice(1)).toMatchObject([
@@ -41,7 +40,7 @@ test("a block that no block calls is joined through the units between, and is on
 });
 
 test("both orders follow proven edges only, and keep a cycle together", async () => {
-  const { knowledge } = await todayOf(`
+  const { knowledge } = await snapshotOf(`
     def leaf(name): TABLE[name]()
     def odd(): even(); leaf("x")
     def even(): odd()

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { addFact } from "../../src/operations/facts/facts.js";
 import { viewUnit } from "../../src/operations/inspect/unit.js";
-import { readToday } from "../../src/operations/project/snapshot.js";
+import { readSnapshot } from "../../src/operations/project/snapshot.js";
 import { openWorkspace } from "../../src/operations/project/workspace.js";
 import { Program } from "../../src/python/graph/program.js";
 import { built, example } from "../pack/project.js";
@@ -17,7 +17,7 @@ async function kept() {
   git(p.root, "init", "-q");
   const cached = { workspace: openWorkspace(p.root) };
   await ask(cached, TASK);
-  (await readToday(cached.workspace)).analysed.keep();
+  (await readSnapshot(cached.workspace)).cache.save();
   const link = vi.spyOn(Program.prototype, "link");
   onTestFinished(() => link.mockRestore());
   /** Compares with an answer that uses no cache, and tells whether calls were followed. */
@@ -34,7 +34,7 @@ async function kept() {
 
 test("a kept analysis gives the same answer about every unit, and follows no call", async () => {
   const { p, followsCalls } = await kept();
-  const { catalogue } = (await readToday(p.workspace)).knowledge;
+  const { catalogue } = (await readSnapshot(p.workspace)).knowledge;
   const units = [...catalogue.areas.keys()].flatMap((path) => catalogue.passages(path).map(({ unit }) => unit));
   expect(units.length).toBeGreaterThan(20);
   expect(await followsCalls()).toBe(false);
@@ -43,7 +43,8 @@ test("a kept analysis gives the same answer about every unit, and follows no cal
 
 test("what it does not hold is worked out", async () => {
   const { p, cached } = await kept();
-  const view = async ({ workspace }: typeof cached) => viewUnit("App.loop", (await readToday(workspace)).knowledge, []);
+  const view = async ({ workspace }: typeof cached) =>
+    viewUnit("App.loop", (await readSnapshot(workspace)).knowledge, []);
   expect((await view(cached)).unknowns).not.toEqual([]);
   expect(await view(cached)).toEqual(await view(p));
 });

@@ -5,7 +5,7 @@ import { deltaFaults } from "../../src/contract/delta.js";
 import { longestLineBytes, MESSAGE_LIMIT } from "../../src/contract/message.js";
 import { VERSION } from "../../src/contract/version.js";
 import { answerTask, type TaskRequest } from "../../src/operations/answers/task.js";
-import { readToday } from "../../src/operations/project/snapshot.js";
+import { readSnapshot } from "../../src/operations/project/snapshot.js";
 import type { Workspace } from "../../src/operations/project/workspace.js";
 import { laneFaults } from "../../src/pack/select/lanes.js";
 
@@ -97,7 +97,7 @@ export async function ask(
   }: Partial<TaskRequest & { limit: number; envelope: number }> = {},
 ) {
   const request = { text, units: [], paths: [], withCore: true, ...more };
-  const answer = answerTask(await readToday(workspace), request, { envelope, limit }, workspace.root);
+  const answer = answerTask(await readSnapshot(workspace), request, { envelope, limit }, workspace.root);
   const { delta, sealed } = answer;
   const bytes = longestLineBytes(answer.text, VERSION) - ENVELOPE + envelope;
   if (delta) {

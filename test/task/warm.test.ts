@@ -2,30 +2,30 @@ import { statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { addFact } from "../../src/operations/facts/facts.js";
-import { WarmProject } from "../../src/operations/project/snapshot.js";
+import { SnapshotWatcher } from "../../src/operations/project/snapshot-watcher.js";
 import { Watch } from "../../src/workspace/watch.js";
 import { built, project } from "../pack/project.js";
 import { LIBRARY } from "./fixture.js";
 
 test("keeps its analysis until a source file or a setting changes", async () => {
   const p = await built(LIBRARY);
-  const warm = new WarmProject(p.workspace);
-  const first = await warm.today();
+  const warm = new SnapshotWatcher(p.workspace);
+  const first = await warm.snapshot();
   p.write({ "README.md": "new", "lib/fines.py": p.read("lib/fines.py") });
-  expect(await warm.today()).toBe(first);
+  expect(await warm.snapshot()).toBe(first);
 
   await addFact(p.workspace, "fines are in cents", ["overdue_fine"], "agent");
-  const withFact = await warm.today();
+  const withFact = await warm.snapshot();
   expect(withFact.knowledge).toBe(first.knowledge);
-  expect(withFact.inputs.facts).toHaveLength(1);
+  expect(withFact.facts).toHaveLength(1);
 
-  const has = async (unit: string) => (await warm.today()).knowledge.unit(unit) !== undefined;
+  const has = async (unit: string) => (await warm.snapshot()).knowledge.unit(unit) !== undefined;
   p.write({ "lib/holds.py": "def hold(): pass\n" });
   expect(await has("lib/holds.py::hold")).toBe(true);
   p.remove("lib/holds.py");
   expect(await has("lib/holds.py::hold")).toBe(false);
   p.write({ "kpack.toml": "exclude = [" });
-  await expect(warm.today()).rejects.toThrow("kpack.toml");
+  await expect(warm.snapshot()).rejects.toThrow("kpack.toml");
   p.write({ "kpack.toml": 'exclude = ["lib/mail.py"]' });
   expect(await has("lib/mail.py::sendReminder")).toBe(false);
 });

@@ -1,17 +1,17 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Cache } from "../../src/workspace/cache.js";
+import { ByteCache } from "../../src/workspace/cache.js";
 import { empty, repository, setEnv, tree, write } from "./tree.js";
 
 function store(root: string, entries: Record<string, string>): void {
-  const cache = Cache.open<string>(root, "parse", "1");
-  for (const [key, value] of Object.entries(entries)) cache.set(key, value);
+  const cache = ByteCache.open(root, "parse", "1");
+  for (const [key, value] of Object.entries(entries)) cache.setJson(key, value);
   cache.save();
 }
 
 function lookUp(root: string, key: string, version = "1"): string | undefined {
-  return Cache.open<string>(root, "parse", version).get(key);
+  return ByteCache.open(root, "parse", version).getJson(key);
 }
 
 function fileOf(root: string): string {
@@ -44,7 +44,7 @@ test("committed files that look like a git directory are not taken for one", () 
 test("unused entries are dropped, and an unchanged cache is not rewritten", () => {
   const root = repository();
   const useOnlyA = () => {
-    const cache = Cache.open<string>(root, "parse", "1");
+    const cache = ByteCache.open(root, "parse", "1");
     cache.get("a");
     cache.save();
     return statSync(fileOf(root)).ino;

@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { PREFIX_PATH } from "../../contract/paths.js";
 import {
   type Budget,
@@ -43,17 +43,9 @@ export function addBuild(program: Command): void {
     .option("--exclude <pattern>", "paths to leave out, written as in .gitignore", each(parseText))
     .option("--pin <unit[=role]>", "a unit that the pack must hold, and the role it must prove", each(parsePin))
     .option("--declare <'unit call -> targets'>", "what an unknown call reaches", each(parseDeclaration))
-    .option("--core-bytes <n>", `the size of core.md (default: ${DEFAULT_BUDGET.coreBytes})`, parseCount)
-    .option(
-      "--body-bytes <n>",
-      `the size of the selected bodies together (default: ${DEFAULT_BUDGET.bodyBytes})`,
-      parseCount,
-    )
-    .option(
-      "--search-states <n>",
-      `the cap on the search for evidence (default: ${DEFAULT_BUDGET.searchStates})`,
-      parseCount,
-    )
+    .addOption(limitOption("--core-bytes <n>", "the size of core.md", "coreBytes"))
+    .addOption(limitOption("--body-bytes <n>", "the size of the selected bodies together", "bodyBytes"))
+    .addOption(limitOption("--search-states <n>", "the cap on the search for evidence", "searchStates"))
     .optionsGroup("Options:")
     .option("--timeout <seconds>", "give up, blocked, after this long", parseSeconds)
     .addHelpText(
@@ -62,26 +54,21 @@ export function addBuild(program: Command): void {
     )
     .action(async (options: Options, command: Command) => {
       const workspace = await workspaceFor(command);
-      const [{ build }, { conclude }] = await Promise.all([
-        import("../../operations/certify/verdict-cache.js"),
-        import("../shared/gate.js"),
-      ]);
-      const report = await build(workspace, {
-        flags: flagsOf(options),
-        fresh: options.fresh,
-        timeoutSeconds: options.timeout,
-      });
+      const { build } = await import("../../operations/certify/commands.js");
+      const { conclude } = await import("../shared/gate.js");
+      const { fresh, timeout: timeoutSeconds } = options;
+      const report = await build(workspace, { flags: flagsOf(options), fresh, timeoutSeconds });
       const path = relative(".", `${workspace.root}/${PREFIX_PATH}`);
-      const outcome = !report.sealed
-        ? "no pack was written"
-        : report.written
-          ? `sealed a pack; read ${path}`
-          : `the pack is up to date; read ${path}`;
-      process.exitCode = conclude(report, options, outcome);
+      const done = `${report.written ? "sealed a pack" : "the pack is up to date"}; read ${path}`;
+      process.exitCode = conclude(report, options, report.sealed ? done : "no pack was written");
     });
 }
 
-/** Only those that were given, since a flag overrides the configuration. */
+function limitOption(flag: string, description: string, limit: keyof Budget): Option {
+  return new Option(flag, `${description} (default: ${DEFAULT_BUDGET[limit]})`).argParser(parseCount);
+}
+
+/** Only the flags that were given, since a flag overrides the configuration. */
 function flagsOf({ entry, exclude, pin, declare, coreBytes, bodyBytes, searchStates }: Options): SettingsLayer {
   const budget = {
     ...(coreBytes && { coreBytes }),

@@ -5,7 +5,7 @@ import { visible } from "../../contract/masking.js";
 import type { Described, DescribeOptions, Preview } from "../../operations/describe/describe.js";
 import { callDocument, callLines } from "../output/calls.js";
 import { printDiagnostics } from "../output/diagnostics.js";
-import { counted, print, printError, printJson } from "../output/terminal.js";
+import { counted, printError, printJson, printLines } from "../output/terminal.js";
 import {
   type CommonOptions,
   EXIT,
@@ -86,7 +86,7 @@ function showPreview(preview: Preview, { json }: Options): void {
   ]);
   const total = `would send ${counted(bytes, "byte")} in ${counted(requests.length, "call")}; ${counted(current.length, "unit")} already worded`;
   if (json) printJson({ ...preview, bytes });
-  else print([...lines, total].join("\n"));
+  else printLines([...lines, total]);
 }
 
 function conclude({ report, calls, ...described }: Described, { json }: Options): number {
@@ -94,24 +94,15 @@ function conclude({ report, calls, ...described }: Described, { json }: Options)
   const diagnostics = [...described.diagnostics, ...report.diagnostics];
   const warnings = [...described.warnings, ...report.warnings];
   printDiagnostics("warning", warnings);
-  if (json)
-    printJson({
-      calls: calls.map(callDocument),
-      ...described,
-      status: report.status,
-      written: report.written,
-      diagnostics,
-      warnings,
-    });
+  const { status, written } = report;
+  if (json) printJson({ calls: calls.map(callDocument), ...described, status, written, diagnostics, warnings });
   else
-    print(
-      [
-        ...calls.flatMap(callLines),
-        ...added.map(({ evidence, text }) => `${visible(evidence[0]?.unit ?? "")}\n  > ${visible(text)}`),
-        `${counted(calls.length, "call")}, ${counted(added.length, "new fact")}, ${replaced.length} replaced; ${counted(current.length, "unit")} already worded, ${unworded.length} left without`,
-        ...(report.written ? ["recertified the pack; read the wording, then commit .kpack"] : []),
-      ].join("\n"),
-    );
+    printLines([
+      ...calls.flatMap(callLines),
+      ...added.map(({ evidence, text }) => `${visible(evidence[0]?.unit ?? "")}\n  > ${visible(text)}`),
+      `${counted(calls.length, "call")}, ${counted(added.length, "new fact")}, ${replaced.length} replaced; ${counted(current.length, "unit")} already worded, ${unworded.length} left without`,
+      ...(written ? ["recertified the pack; read the wording, then commit .kpack"] : []),
+    ]);
   printDiagnostics("error", diagnostics);
   if (diagnostics.length === 0) return EXIT.done;
   return diagnostics.every(({ code }) => code === "not-applied") ? EXIT.cannotRun : EXIT.gateFailed;

@@ -3,7 +3,7 @@ import { visible } from "../../contract/masking.js";
 import type { FactRow } from "../../contract/pack.js";
 import type { FactChange, ListedFact } from "../../operations/facts/facts.js";
 import { printDiagnostics } from "../output/diagnostics.js";
-import { outColours as colours, print, printJson } from "../output/terminal.js";
+import { outColours as colours, print, printJson, printLines } from "../output/terminal.js";
 import {
   type CommonOptions,
   EXIT,
@@ -31,17 +31,10 @@ export function addFact(program: Command): void {
     )
     .addHelpText("after", '\nExample:\n  kpack fact add "never call close() twice" --unit shop/store.py::Store.close')
     .action(async (text: string, options: Options, command: Command) => {
-      const change = await (await operations()).addFact(
-        await workspaceFor(command),
-        text,
-        options.unit ?? [],
-        "person",
-      );
-      report(
-        change,
-        options,
-        change.changed ? `added; ${NEXT}` : "is already stored; if it is stale and still holds, confirm it",
-      );
+      const { addFact } = await operations();
+      const change = await addFact(await workspaceFor(command), text, options.unit ?? [], "person");
+      const known = "is already stored; if it is stale and still holds, confirm it";
+      printChange(change, options, change.changed ? `added; ${NEXT}` : known);
     });
 
   withCommonOptions(fact.command("list"))
@@ -49,7 +42,7 @@ export function addFact(program: Command): void {
     .action(async (options: Options, command: Command) => {
       const { facts, faults } = await (await operations()).listFacts(await workspaceFor(command));
       if (options.json) printJson({ facts, diagnostics: faults });
-      else print(facts.map(describe).join("\n") || "no facts; add one with `kpack fact add`");
+      else print(facts.map(factText).join("\n") || "no facts; add one with `kpack fact add`");
       printDiagnostics("failed", faults);
       if (faults.length > 0) process.exitCode = EXIT.gateFailed;
     });
@@ -59,7 +52,7 @@ export function addFact(program: Command): void {
     .option("--unit <id>", "a unit that it is now about, in place of the old ones (repeatable)", each(parseText))
     .action(async (id: string, options: Options, command: Command) => {
       const change = await (await operations()).confirmFact(await workspaceFor(command), id, options.unit);
-      report(change, options, change.changed ? `confirmed; ${NEXT}` : "is not stale");
+      printChange(change, options, change.changed ? `confirmed; ${NEXT}` : "is not stale");
     });
 
   fact
@@ -67,16 +60,16 @@ export function addFact(program: Command): void {
     .description("delete a fact")
     .addOption(jsonOption())
     .action(async (id: string, options: Options, command: Command) => {
-      report((await operations()).removeFact(await workspaceFor(command), id), options, `removed; ${NEXT}`);
+      printChange((await operations()).removeFact(await workspaceFor(command), id), options, `removed; ${NEXT}`);
     });
 }
 
-function report(change: FactChange, { json }: Options, outcome: string): void {
+function printChange(change: FactChange, { json }: Options, outcome: string): void {
   if (json) printJson(change);
-  else print([`${visible(change.fact.id)} ${outcome}`, ...statement(change.fact)].join("\n"));
+  else printLines([`${visible(change.fact.id)} ${outcome}`, ...statement(change.fact)]);
 }
 
-function describe(fact: ListedFact): string {
+function factText(fact: ListedFact): string {
   const paint = { sealed: colours.green, pending: colours.yellow, stale: colours.red }[fact.state];
   return [
     `${visible(fact.id)} ${paint(fact.state)}, by ${fact.author === "agent" ? "an" : "a"} ${fact.author}`,

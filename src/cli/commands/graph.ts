@@ -1,7 +1,6 @@
 import { type Command, Option } from "commander";
 import type { WholeGraph } from "../../analysis/whole-graph.js";
 import { groupBy } from "../../contract/collections.js";
-import { CannotRun } from "../../contract/diagnostic.js";
 import { visible } from "../../contract/masking.js";
 import { bestFirst } from "../../contract/order.js";
 import { ORDERS, type Order } from "../../contract/vocabulary.js";
@@ -9,7 +8,7 @@ import type { Workspace } from "../../operations/project/workspace.js";
 import { printDiagnostics } from "../output/diagnostics.js";
 import { counted, print, printJson } from "../output/terminal.js";
 import { type CommonOptions, checkDepth, depthOption, withCommonOptions, workspaceFor } from "../shared/options.js";
-import { currentFor } from "../shared/snapshot.js";
+import { snapshotFor } from "../shared/snapshot.js";
 
 interface Options extends CommonOptions {
   format?: "mermaid" | "dot";
@@ -47,15 +46,17 @@ async function printDiagram(
   workspace: Workspace,
   { format, order = "callers-first", depth, json }: Options,
 ): Promise<void> {
-  const [{ coreDiagram, unitDiagram }, { dotOf, mermaidOf }, { ordered }] = await Promise.all([
-    import("../../report/diagram.js"),
-    import("../../report/graph-text.js"),
-    import("../../report/order.js"),
-  ]);
-  const { today, sealed } = await currentFor(workspace);
-  const unit = written === undefined ? null : today.knowledge.lookUp(written);
-  if (unit && "code" in unit) throw new CannotRun(unit);
-  const diagram = unit ? unitDiagram(unit.id, depth, today.knowledge) : coreDiagram(sealed.pack.core, today.knowledge);
+  const { coreDiagram, unitDiagram } = await import("../../report/diagram.js");
+  const { dotOf, mermaidOf } = await import("../../report/graph-text.js");
+  const { ordered } = await import("../../report/order.js");
+  const { findUnit } = await import("../../operations/project/load.js");
+  const snapshot = await snapshotFor(workspace);
+  const { knowledge } = snapshot;
+  const { core } = snapshot.requirePack().pack;
+  const diagram =
+    written === undefined
+      ? coreDiagram(core, knowledge)
+      : unitDiagram(findUnit(written, knowledge).id, depth, knowledge);
   const groups = ordered(diagram, order);
   const units = groups.filter(([id]) => diagram.nodes.some((node) => node.id === id && node.kind === "unit"));
   if (json) printJson({ ...diagram, order, groups });
@@ -64,25 +65,15 @@ async function printDiagram(
 }
 
 function overview({ units, relations, unknowns, entries }: WholeGraph): string {
-  const tally = (noun: string, kinds: string[]): string => {
-    const parts = bestFirst(groupBy(kinds, String), ([, same]) => same.length).map(
-      ([kind, same]) => `${same.length} ${kind}`,
-    );
-    return `${counted(kinds.length, noun)}${parts.length > 0 ? `: ${parts.join(", ")}` : ""}`;
+  const tally = <Row>(noun: string, rows: Row[], kindOf: (row: Row) => string): string => {
+    const groups = bestFirst(groupBy(rows, kindOf), ([, same]) => same.length);
+    const parts = groups.map(([kind, same]) => `${same.length} ${kind}`);
+    return `${counted(rows.length, noun)}${parts.length > 0 ? `: ${parts.join(", ")}` : ""}`;
   };
   return [
-    tally(
-      "unit",
-      units.map(({ kind }) => kind),
-    ),
-    tally(
-      "relation",
-      relations.map(({ kind }) => kind),
-    ),
-    tally(
-      "unknown call",
-      unknowns.map(({ reason }) => reason),
-    ),
+    tally("unit", units, ({ kind }) => kind),
+    tally("relation", relations, ({ kind }) => kind),
+    tally("unknown call", unknowns, ({ reason }) => reason),
     ...entries.map(({ name, form, unit, primary }) =>
       visible(`${primary ? "primary entry" : "entry"} ${name} (${form}): ${unit}`),
     ),

@@ -1,4 +1,5 @@
 /** The command behind the git hooks that `kpack init --hook` writes, and behind .pre-commit-hooks.yaml. */
+
 import { Argument, type Command } from "commander";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import { visible } from "../../contract/masking.js";
@@ -7,8 +8,8 @@ import type { PackOutcome } from "../../operations/staged/hook.js";
 import { HOOK_NAMES, type HookName } from "../../workspace/setup/hook-script.js";
 import { fromTop } from "../output/annotations.js";
 import { printDiagnostics } from "../output/diagnostics.js";
-import { printError, showProgress } from "../output/terminal.js";
-import { EXIT } from "../shared/options.js";
+import { firstFew, printError, showProgress } from "../output/terminal.js";
+import { directoryOf, EXIT } from "../shared/options.js";
 
 const MOST_CHANGES = 8;
 
@@ -29,14 +30,14 @@ export function addHook(program: Command): void {
     .action(async (name: HookName, [cause]: string[], { strict = false }: { strict?: boolean }, command: Command) => {
       // An amended commit has been through pre-commit, and only a strict hook may interrupt a merge.
       if ((name === "post-rewrite" && cause === "amend") || (name === "pre-merge-commit" && !strict)) return;
-      const { directory } = command.optsWithGlobals<{ directory: string }>();
+      const directory = directoryOf(command);
       const { isRebasing, recertifyAll } = await import("../../operations/staged/hook.js");
       // Git names its action for a commit that it makes itself, as for `reword`, but not for the user's own.
       const isGitsStep = name.includes("merge") || (name === "pre-commit" && "GIT_REFLOG_ACTION" in process.env);
       if (isGitsStep && isRebasing(directory)) return;
       const outcomes = await recertifyAll(directory, { useCache: true, progress: showProgress });
       const mayStop = strict && name.startsWith("pre-");
-      for (const outcome of outcomes) describe(outcome, name, mayStop);
+      for (const outcome of outcomes) printOutcome(outcome, name, mayStop);
       const stops = ({ faults, report }: PackOutcome): boolean =>
         (mayStop && faults.length > 0) ||
         report?.awaitsStaging === true ||
@@ -47,15 +48,15 @@ export function addHook(program: Command): void {
 }
 
 /** Says nothing of a pack that is up to date. */
-function describe({ prefix, report, faults, warnings }: PackOutcome, name: HookName, mayStop: boolean): void {
+function printOutcome({ prefix, report, faults, warnings }: PackOutcome, name: HookName, mayStop: boolean): void {
   const pack = visible(prefix + PACK_FOLDER);
   const placed = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
     diagnostics.map((each) => (each.location ? { ...each, location: fromTop(each.location, prefix) } : each));
   if (report?.written) {
     const next = report.awaitsStaging ? "; `git add` it, and commit again" : ` and staged it${AFTER_STAGING[name]}`;
+    const changes = report.changes.map((change) => `  - ${visible(change)}`);
     printError(`kpack: recertified ${pack}${next}`);
-    for (const change of report.changes.slice(0, MOST_CHANGES)) printError(`  - ${visible(change)}`);
-    if (report.changes.length > MOST_CHANGES) printError(`  and ${report.changes.length - MOST_CHANGES} more`);
+    for (const line of firstFew(changes, MOST_CHANGES, (count) => `  and ${count} more`)) printError(line);
   }
   printDiagnostics("warning", placed(warnings));
   if (faults.length === 0) return;

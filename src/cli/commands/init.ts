@@ -5,7 +5,7 @@ import { visible } from "../../contract/masking.js";
 import type { InitOptions } from "../../operations/setup/init.js";
 import { HOSTS, type HostName } from "../../workspace/setup/hosts.js";
 import { outColours as colours, print, printJson } from "../output/terminal.js";
-import { each, jsonOption, parseText } from "../shared/options.js";
+import { directoryOf, each, jsonOption, parseText } from "../shared/options.js";
 
 const HOST_NAMES = Object.keys(HOSTS) as HostName[];
 
@@ -29,7 +29,7 @@ export function addInit(program: Command): void {
     .action(async (options: InitOptions & { json?: boolean }, command: Command) => {
       checkFlags(options);
       const { init } = await import("../../operations/setup/init.js");
-      const done = init(command.optsWithGlobals<{ directory: string }>().directory, options);
+      const done = init(directoryOf(command), options);
       if (options.json) return printJson(done);
       for (const { path, action, note } of done.files) {
         const paint = action === "unchanged" ? colours.dim : colours.green;

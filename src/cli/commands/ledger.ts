@@ -3,10 +3,10 @@ import { CannotRun } from "../../contract/diagnostic.js";
 import { maskLiteral, visible } from "../../contract/masking.js";
 import { afterDecision, unresolvedAdvice } from "../../providers/advice.js";
 import { type Abilities, type Call, isUnresolved } from "../../providers/call.js";
-import type { Books } from "../../providers/session/ledger-session.js";
+import type { LedgerSession } from "../../providers/session/ledger-session.js";
 import { callDocument, callLines, timeOf } from "../output/calls.js";
 import { printDiagnostics } from "../output/diagnostics.js";
-import { counted, print, printJson } from "../output/terminal.js";
+import { counted, print, printJson, printLines } from "../output/terminal.js";
 import { EXIT, jsonOption, parseText } from "../shared/options.js";
 
 interface Options {
@@ -27,12 +27,12 @@ export function addLedger(program: Command): void {
     ledger.command(usage).description(description).addOption(jsonOption());
 
   add("list", "show each call and its state").action(async (options: Options, command: Command) => {
-    report(await (await operations()).listCalls(await booksFor(command)), options, "no calls");
+    printCalls(await (await operations()).listCalls(await sessionFor(command)), options, "no calls");
   });
 
   add("show <key>", "show a call with all its evidence, and its reply").action(
     async (key: string, { json }: Options, command: Command) => {
-      const { call, events } = await (await operations()).showCall(await booksFor(command), key);
+      const { call, events } = await (await operations()).showCall(await sessionFor(command), key);
       const lines = [
         `  sent to ${call.provider.scope}, which ${abilitiesOf(call.provider.abilities)}`,
         ...call.subjects.map(({ unit }) => `  about ${unit}`),
@@ -40,7 +40,7 @@ export function addLedger(program: Command): void {
         ...(call.reply?.text.trimEnd().split("\n") ?? []).map((line) => `  > ${line}`),
       ];
       if (json) printJson({ ...callDocument(call), reply: call.reply?.text ?? null, events });
-      else print([...callLines(call), ...lines.map(visible)].join("\n"));
+      else printLines([...callLines(call), ...lines.map(visible)]);
     },
   );
 
@@ -48,8 +48,8 @@ export function addLedger(program: Command): void {
     .option("--wait", "wait for work that is still running")
     .option("--endpoint <url>", ENDPOINT_HELP, parseText)
     .action(async (key: string | undefined, options: Options, command: Command) => {
-      const calls = await (await operations()).reconcileCalls(await booksFor(command), key, options.wait ?? false);
-      report(calls, options, "nothing to reconcile");
+      const calls = await (await operations()).reconcileCalls(await sessionFor(command), key, options.wait ?? false);
+      printCalls(calls, options, "nothing to reconcile");
       printDiagnostics("error", calls.filter(isUnresolved).map(unresolvedAdvice));
       if (calls.some(isUnresolved)) process.exitCode = EXIT.gateFailed;
     });
@@ -59,8 +59,8 @@ export function addLedger(program: Command): void {
     .option("--force", "end a command with SIGKILL, not SIGTERM")
     .option("--endpoint <url>", ENDPOINT_HELP, parseText)
     .action(async (key: string, options: Options, command: Command) => {
-      const call = await (await operations()).cancelCall(await booksFor(command), key, options);
-      report([call], options);
+      const call = await (await operations()).cancelCall(await sessionFor(command), key, options);
+      printCalls([call], options);
       printDiagnostics("warning", [call].filter(isUnresolved).map(unresolvedAdvice));
     });
 
@@ -73,31 +73,27 @@ export function addLedger(program: Command): void {
       if (!options.retry && !options.abandon)
         throw new CannotRun({ code: "usage", message: "a decision needs --retry or --abandon" });
       const decision = { choice: options.retry ? "retry" : "abandon", note: maskLiteral(options.note ?? "") } as const;
-      const call = await (await operations()).resolveCall(
-        await booksFor(command),
-        key,
-        decision,
-        options.force ?? false,
-      );
-      report([call], options);
+      const { resolveCall } = await operations();
+      const call = await resolveCall(await sessionFor(command), key, decision, options.force ?? false);
+      printCalls([call], options);
       if (!options.json) print(afterDecision(call));
     });
 
   add("prune", "drop old replies; keys and outcomes stay, so nothing is asked twice")
     .option("--older-than <days>", "the least age of a call whose reply is dropped", parseDays, 30)
     .action(async (options: Options & { olderThan: number }, command: Command) => {
-      const calls = (await operations()).pruneCalls(await booksFor(command), options.olderThan);
-      if (options.json) report(calls, options);
+      const calls = (await operations()).pruneCalls(await sessionFor(command), options.olderThan);
+      if (options.json) printCalls(calls, options);
       else print(`pruned ${counted(calls.length, "call")}`);
     });
 }
 
-async function booksFor(command: Command): Promise<Books> {
+async function sessionFor(command: Command): Promise<LedgerSession> {
   const { directory, endpoint } = command.optsWithGlobals<{ directory: string; endpoint?: string }>();
-  return (await operations()).openBooks(directory, endpoint);
+  return (await operations()).openLedger(directory, endpoint);
 }
 
-function report(calls: readonly Call[], { json }: Options, ifNone = ""): void {
+function printCalls(calls: readonly Call[], { json }: Options, ifNone = ""): void {
   if (json) printJson({ calls: calls.map(callDocument) });
   else print(calls.flatMap(callLines).join("\n") || ifNone);
 }

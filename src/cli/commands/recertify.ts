@@ -8,12 +8,6 @@ interface Options extends GateOptions {
   staged?: boolean;
 }
 
-interface Done {
-  report: Report;
-  /** What to say if a new pack was written. */
-  news: string;
-}
-
 export function addRecertify(program: Command): void {
   withCommonOptions(program.command("recertify"))
     .summary("bring the sealed pack up to date, changing as little as possible")
@@ -25,19 +19,15 @@ export function addRecertify(program: Command): void {
     .action(async (options: Options, command: Command) => {
       const workspace = await workspaceFor(command);
       const { conclude } = await import("../shared/gate.js");
-      const { report, news } = await (options.staged ? inIndex : inWorkTree)(workspace);
-      const outcome = !report.sealed ? "the pack was left as it was" : report.written ? news : "the pack is up to date";
-      process.exitCode = conclude(report, options, outcome);
+      const { awaitsStaging, ...report } = await recertifyIn(workspace, options);
+      const staging = awaitsStaging ? "; `git add` it" : options.staged ? ", and staged it" : "";
+      const done = report.written ? `recertified the pack${staging}` : "the pack is up to date";
+      process.exitCode = conclude(report, options, report.sealed ? done : "the pack was left as it was");
     });
 }
 
-async function inWorkTree(workspace: Workspace): Promise<Done> {
-  const { recertify } = await import("../../operations/certify/verdict-cache.js");
-  return { report: await recertify(workspace), news: "recertified the pack" };
-}
-
-async function inIndex(workspace: Workspace): Promise<Done> {
+async function recertifyIn(workspace: Workspace, { staged }: Options): Promise<Report & { awaitsStaging?: boolean }> {
+  if (!staged) return (await import("../../operations/certify/commands.js")).recertify(workspace);
   const { openStaged, recertifyStaged } = await import("../../operations/staged/staged.js");
-  const { awaitsStaging, ...report } = await recertifyStaged(openStaged(workspace));
-  return { report, news: awaitsStaging ? "recertified the pack; `git add` it" : "recertified the pack, and staged it" };
+  return recertifyStaged(openStaged(workspace));
 }

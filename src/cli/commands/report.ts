@@ -3,8 +3,8 @@ import type { Command } from "commander";
 import { CannotRun } from "../../contract/diagnostic.js";
 import { visible } from "../../contract/masking.js";
 import { print, printJson } from "../output/terminal.js";
-import { type CommonOptions, parseText, withCommonOptions, workspaceFor } from "../shared/options.js";
-import { currentFor } from "../shared/snapshot.js";
+import { type CommonOptions, directoryOf, parseText, withCommonOptions, workspaceFor } from "../shared/options.js";
+import { noticeOf, snapshotFor } from "../shared/snapshot.js";
 
 export function addReport(program: Command): void {
   withCommonOptions(program.command("report"))
@@ -16,20 +16,15 @@ export function addReport(program: Command): void {
     .action(async ({ out, json }: CommonOptions & { out: string }, command: Command) => {
       if (json && out === "-")
         throw new CannotRun({ code: "usage", message: "--json and --out - would both write to stdout" });
-      const [{ pageOf }, { readAsset }, { writeOutput }] = await Promise.all([
-        import("../../report/page/page.js"),
-        import("../../workspace/own-files.js"),
-        import("../../workspace/output.js"),
-      ]);
-      const { today, sealed, notice } = await currentFor(await workspaceFor(command));
-      const page = pageOf(
-        sealed,
-        today.knowledge,
-        { script: readAsset("report.js"), style: readAsset("report.css") },
-        notice,
-      );
+      const { pageOf } = await import("../../report/page/page.js");
+      const { readAsset } = await import("../../workspace/own-files.js");
+      const { writeOutput } = await import("../../workspace/output.js");
+      const snapshot = await snapshotFor(await workspaceFor(command));
+      const sealed = snapshot.requirePack();
+      const assets = { script: readAsset("report.js"), style: readAsset("report.css") };
+      const page = pageOf(sealed, snapshot.knowledge, assets, noticeOf(snapshot));
       if (out === "-") return void process.stdout.write(page);
-      const path = resolve(command.optsWithGlobals<{ directory: string }>().directory, out);
+      const path = resolve(directoryOf(command), out);
       writeOutput(path, page, "<!doctype html");
       if (json) printJson({ path, bytes: Buffer.byteLength(page), status: sealed.pack.status });
       else print(`wrote ${visible(isAbsolute(out) ? out : relative(".", path))}; open it in a browser`);

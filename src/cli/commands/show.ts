@@ -3,7 +3,7 @@ import { CannotRun } from "../../contract/diagnostic.js";
 import type { Workspace } from "../../operations/project/workspace.js";
 import { print, printJson } from "../output/terminal.js";
 import { type CommonOptions, checkDepth, depthOption, withCommonOptions, workspaceFor } from "../shared/options.js";
-import { currentFor, todayFor } from "../shared/snapshot.js";
+import { snapshotFor } from "../shared/snapshot.js";
 
 interface Options extends CommonOptions {
   depth: number;
@@ -32,15 +32,12 @@ export function addShow(program: Command): void {
 }
 
 async function showPack(workspace: Workspace, { json, obligations }: Options): Promise<void> {
-  const [{ obligationsText, prefixText }, { remedyFor }, { configurationFor }, { rememberedReport }] =
-    await Promise.all([
-      import("../output/pack-text.js"),
-      import("../../pack/remedies.js"),
-      import("../../workspace/config.js"),
-      import("../../operations/certify/verdict-cache.js"),
-    ]);
-  const { pack, prefix } = (await rememberedReport(workspace))?.sealed ?? (await currentFor(workspace)).sealed;
+  const { obligationsText, prefixText } = await import("../output/pack-text.js");
+  const { cachedReport } = await import("../../operations/certify/verdict-cache.js");
+  const { pack, prefix } = (await cachedReport(workspace))?.sealed ?? (await snapshotFor(workspace)).requirePack();
   if (!obligations) return json ? printJson({ ...pack, text: prefix }) : print(prefixText(prefix));
+  const { remedyFor } = await import("../../pack/remedies.js");
+  const { configurationFor } = await import("../../workspace/config.js");
   const { path, write } = configurationFor(workspace.tree);
   const explained = pack.core.obligations.map((row) => {
     const remedy = remedyFor(row, pack.core);
@@ -50,13 +47,11 @@ async function showPack(workspace: Workspace, { json, obligations }: Options): P
 }
 
 async function showUnit(written: string, workspace: Workspace, { json, depth }: Options): Promise<void> {
-  const [{ viewUnit }, { shownUnit }, { unitText }] = await Promise.all([
-    import("../../operations/inspect/unit.js"),
-    import("../../operations/inspect/shown-unit.js"),
-    import("../output/unit-text.js"),
-  ]);
-  const today = await todayFor(workspace);
-  const view = viewUnit(written, today.knowledge, today.inputs.facts);
-  const shown = shownUnit(view, depth, today.core.sealed?.pack.core ?? null, today.knowledge);
+  const { viewUnit } = await import("../../operations/inspect/unit.js");
+  const { shownUnit } = await import("../../operations/inspect/shown-unit.js");
+  const { unitText } = await import("../output/unit-text.js");
+  const snapshot = await snapshotFor(workspace);
+  const view = viewUnit(written, snapshot.knowledge, snapshot.facts);
+  const shown = shownUnit(view, depth, snapshot.core.sealed?.pack.core ?? null, snapshot.knowledge);
   return json ? printJson(shown) : print(unitText(shown));
 }

@@ -38,8 +38,8 @@ export function addTask(program: Command): void {
     .action(async (text: string, options: Options, command: Command) => {
       const workspace = await workspaceFor(command);
       const { answerTask, checkTask, taskDocument } = await import("../../operations/answers/task.js");
-      const { readToday } = await import("../../operations/project/snapshot.js");
-      const { shortfalls } = await import("../shared/gate.js");
+      const { readSnapshot } = await import("../../operations/project/snapshot.js");
+      const { unmetRequirement } = await import("../shared/gate.js");
       const request = {
         text: text === "-" ? await readStdin() : text,
         units: options.unit ?? [],
@@ -47,11 +47,11 @@ export function addTask(program: Command): void {
         withCore: options.core,
       };
       checkTask(request);
-      const today = await readToday(workspace);
+      const snapshot = await readSnapshot(workspace);
       const room = { envelope: longestLineBytes("", VERSION), limit: options.budget };
-      const answer = answerTask(today, request, room, workspace.root);
-      const { warnings } = today;
-      const short = shortfalls("answer", answer.status, options);
+      const answer = answerTask(snapshot, request, room, workspace.root);
+      const { warnings } = snapshot;
+      const short = unmetRequirement("answer", answer.status, options);
       printDiagnostics("warning", warnings);
       if (options.json)
         printJson({ ...taskDocument(answer, room), diagnostics: [...answer.diagnostics, ...short], warnings });
@@ -59,7 +59,7 @@ export function addTask(program: Command): void {
       printDiagnostics(answer.status.value === "blocked" ? "blocked" : "failed", answer.diagnostics);
       printDiagnostics("error", short);
       if (short.length > 0 || !answer.delta) process.exitCode = EXIT.gateFailed;
-      today.analysed.keep();
+      snapshot.cache.save();
     });
 }
 

@@ -3,8 +3,8 @@ import { CannotRun } from "../../contract/diagnostic.js";
 import type { Report } from "../../operations/certify/report.js";
 import type { Workspace } from "../../operations/project/workspace.js";
 import { findRepository } from "../../workspace/git.js";
-import { findingsOf } from "../output/annotations.js";
-import { annotationOf } from "../output/github.js";
+import { annotationsOf } from "../output/annotations.js";
+import { workflowCommandOf } from "../output/github.js";
 import { sarifOf } from "../output/sarif.js";
 import { print, printJson } from "../output/terminal.js";
 import type { GateOptions } from "../shared/gate.js";
@@ -32,11 +32,11 @@ export function addVerify(program: Command): void {
       const workspace = await workspaceFor(command);
       try {
         const report = await verifyIn(workspace, options);
-        process.exitCode = await present(report, format, workspace, options);
+        process.exitCode = await printReport(report, format, workspace, options);
       } catch (error) {
         if (format === "github" && error instanceof CannotRun)
-          for (const finding of findingsOf("error", [error.diagnostic], prefixOf(workspace)))
-            print(annotationOf(finding));
+          for (const annotation of annotationsOf("error", [error.diagnostic], prefixOf(workspace)))
+            print(workflowCommandOf(annotation));
         throw error;
       }
     });
@@ -44,33 +44,31 @@ export function addVerify(program: Command): void {
 
 function formatOf({ json, format = json ? "json" : "text" }: Options): Format {
   if (!json || format === "json") return format;
-  throw new CannotRun({
-    code: "usage",
-    message: `--json means --format json, so it cannot go with --format ${format}`,
-  });
+  const message = `--json means --format json, so it cannot go with --format ${format}`;
+  throw new CannotRun({ code: "usage", message });
 }
 
 async function verifyIn(workspace: Workspace, { staged }: Options): Promise<Report> {
-  if (!staged) return (await import("../../operations/certify/verdict-cache.js")).verify(workspace);
+  if (!staged) return (await import("../../operations/certify/commands.js")).verify(workspace);
   const { openStaged, verifyStaged } = await import("../../operations/staged/staged.js");
   return verifyStaged(openStaged(workspace));
 }
 
 /** Returns the exit code. */
-async function present(report: Report, format: Format, workspace: Workspace, options: Options): Promise<number> {
+async function printReport(report: Report, format: Format, workspace: Workspace, options: Options): Promise<number> {
   const { conclude, exitCodeOf, withRequirement } = await import("../shared/gate.js");
   if (format === "github" || format === "sarif") {
     const gated = withRequirement(report, options);
     const prefix = prefixOf(workspace);
-    const findings = [
-      ...findingsOf("error", gated.diagnostics, prefix),
-      ...findingsOf("warning", gated.warnings, prefix),
+    const annotations = [
+      ...annotationsOf("error", gated.diagnostics, prefix),
+      ...annotationsOf("warning", gated.warnings, prefix),
     ];
     if (format === "sarif") {
-      printJson(sarifOf(findings));
+      printJson(sarifOf(annotations));
       return exitCodeOf(gated);
     }
-    for (const finding of findings) print(annotationOf(finding));
+    for (const annotation of annotations) print(workflowCommandOf(annotation));
   }
   const outcome = report.sealed
     ? `the pack is true of ${options.staged ? "the staged" : "today's"} source`

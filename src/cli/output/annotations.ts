@@ -3,7 +3,7 @@ import { visible } from "../../contract/masking.js";
 import { PACK_PATH } from "../../contract/paths.js";
 
 /** A diagnostic as a code host takes it: one text, at a place that is given from the repository's top. */
-export interface Finding {
+export interface Annotation {
   level: "error" | "warning";
   code: string;
   text: string;
@@ -11,7 +11,11 @@ export interface Finding {
 }
 
 /** `prefix` leads from the repository's top to the root. */
-export function findingsOf(level: Finding["level"], diagnostics: readonly Diagnostic[], prefix: string): Finding[] {
+export function annotationsOf(
+  level: Annotation["level"],
+  diagnostics: readonly Diagnostic[],
+  prefix: string,
+): Annotation[] {
   return diagnostics.map(({ code, message, notes = [], help, location = { path: PACK_PATH } }) => {
     const details = [...notes.map((note) => `note: ${note}`), ...(help ? [`help: ${help}`] : [])];
     // The runner prints an annotation's lines in its log, so none of them may start with the repository's text.

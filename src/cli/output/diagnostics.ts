@@ -10,21 +10,16 @@ const MOST_SHOWN: Record<Severity, number> = { error: 20, failed: 20, blocked: 2
 export function printDiagnostics(severity: Severity, diagnostics: readonly Diagnostic[]): void {
   const shown = diagnostics.slice(0, MOST_SHOWN[severity]);
   for (const [index, diagnostic] of shown.entries()) {
-    // Advice that fits a run of them is given once, after the last.
+    // Advice that fits a run of diagnostics is given once, after the last.
     printError(format(severity, diagnostic, diagnostic.help !== shown[index + 1]?.help));
   }
   const hidden = diagnostics.length - shown.length;
-  if (hidden > 0)
-    printError(
-      `… and ${counted(hidden, severity === "warning" ? "more warning" : "more finding")}; --json lists them all`,
-    );
+  const noun = severity === "warning" ? "more warning" : "more finding";
+  if (hidden > 0) printError(`… and ${counted(hidden, noun)}; --json lists them all`);
 }
 
-function format(
-  severity: Severity,
-  { code, message, location, notes = [], help }: Diagnostic,
-  withHelp: boolean,
-): string {
+function format(severity: Severity, diagnostic: Diagnostic, withHelp: boolean): string {
+  const { code, message, location, notes = [], help } = diagnostic;
   const paint = severity === "warning" ? colours.yellow : colours.red;
   const isPlaceNew = location && (location.line !== undefined || !message.includes(location.path));
   const labelled = (label: string, text: string): string =>

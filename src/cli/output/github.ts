@@ -1,8 +1,8 @@
 import { visible } from "../../contract/masking.js";
-import type { Finding } from "./annotations.js";
+import type { Annotation } from "./annotations.js";
 
 /** A GitHub Actions workflow command, always on one line. */
-export function annotationOf({ level, code, text, location: { path, line, endLine } }: Finding): string {
+export function workflowCommandOf({ level, code, text, location: { path, line, endLine } }: Annotation): string {
   const properties = Object.entries({ file: visible(path), line, endLine, title: `kpack ${code}` })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name}=${String(value).replace(/[%:,]/g, encodeURIComponent)}`);

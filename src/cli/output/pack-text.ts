@@ -22,12 +22,12 @@ export function prefixText(prefix: string): string {
   return lines.join("\n");
 }
 
-export interface Explained extends ObligationRow {
+export interface ExplainedObligation extends ObligationRow {
   remedy: (Remedy & { configuration: string }) | null;
 }
 
-export function obligationsText(obligations: readonly Explained[], file: string): string {
-  const line = ({ state, kind, note }: Explained): string => {
+export function obligationsText(obligations: readonly ExplainedObligation[], file: string): string {
+  const line = ({ state, kind, note }: ExplainedObligation): string => {
     const paint = { met: colours.green, unmet: colours.red, unknown: colours.yellow, "not-applicable": colours.dim }[
       state
     ];

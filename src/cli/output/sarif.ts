@@ -1,6 +1,6 @@
 import { sortedDistinct } from "../../contract/order.js";
 import { VERSION } from "../../contract/version.js";
-import type { Finding } from "./annotations.js";
+import type { Annotation } from "./annotations.js";
 
 const SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json";
 
@@ -31,9 +31,9 @@ const RULES: Record<string, Rule> = {
 };
 
 /** A SARIF 2.1.0 log, with the fields that GitHub code scanning requires. */
-export function sarifOf(findings: readonly Finding[]): object {
-  const codes = sortedDistinct(findings.map(({ code }) => code));
-  const results = findings.map(({ level, code, text, location: { path, line = 1, endLine = line } }) => ({
+export function sarifOf(annotations: readonly Annotation[]): object {
+  const codes = sortedDistinct(annotations.map(({ code }) => code));
+  const results = annotations.map(({ level, code, text, location: { path, line = 1, endLine = line } }) => ({
     ruleId: code,
     ruleIndex: codes.indexOf(code),
     level,

@@ -1,4 +1,5 @@
 /** A pack in a few lines. */
+
 import { groupBy } from "../../contract/collections.js";
 import { visible } from "../../contract/masking.js";
 import { encodedBytes, longestLineBytes, MESSAGE_LIMIT } from "../../contract/message.js";
@@ -7,7 +8,7 @@ import { OBLIGATION_STATES, type StatusValue } from "../../contract/vocabulary.j
 import { coreLimit } from "../../pack/compile/core-limit.js";
 import type { Sealed } from "../../pack/seal.js";
 import { countLanes, LANE_SLOTS, TOTAL_SLOTS } from "../../pack/select/lanes.js";
-import { outColours as colours, grouped } from "./terminal.js";
+import { outColours as colours, firstFew, grouped } from "./terminal.js";
 
 const MOST_REASONS = 5;
 
@@ -25,22 +26,15 @@ export function summaryOf({ pack: { core, status }, prefix }: Sealed): string[] 
   const lanes = Object.entries(countLanes(core.blocks)).map(
     ([lane, count]) => `${lane} ${count}/${LANE_SLOTS[lane as keyof typeof LANE_SLOTS]}`,
   );
-  // Entries that share a path share its doubt.
+  // Entries that share a path have the same reason, which is shown once.
   const reasons = [
     ...new Set(status.reasons.map(({ code, message }) => `${colours.yellow(code)} ${visible(message)}`)),
   ];
-  const hidden = reasons.length - MOST_REASONS;
+  const entries = core.entries.filter(({ primary }) => primary).map(({ name }) => visible(name));
   return [
-    row(
-      "entries",
-      core.entries
-        .filter(({ primary }) => primary)
-        .map(({ name }) => visible(name))
-        .join(", ") || "none",
-    ),
+    row("entries", entries.join(", ") || "none"),
     row("obligations", states.join(", ")),
-    ...reasons.slice(0, MOST_REASONS).map((reason) => row("", reason)),
-    ...(hidden > 0 ? [row("", `and ${hidden} more`)] : []),
+    ...firstFew(reasons, MOST_REASONS, (count) => `and ${count} more`).map((reason) => row("", reason)),
     ...(reasons.length > 0 ? [row("", colours.dim("`kpack show --obligations` says what would close each"))] : []),
     row("slots", `${outOf(core.blocks.length, TOTAL_SLOTS)} (${lanes.join(", ")})`),
     row(

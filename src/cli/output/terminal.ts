@@ -31,6 +31,10 @@ export function print(text: string): void {
   process.stdout.write(`${withoutLogCommands(text)}\n`);
 }
 
+export function printLines(lines: readonly string[]): void {
+  print(lines.join("\n"));
+}
+
 export function printJson(document: unknown): void {
   print(JSON.stringify(document));
 }
@@ -40,13 +44,18 @@ export function printError(text: string): void {
   process.stderr.write(`${withoutLogCommands(text)}\n`);
 }
 
-/** With commas. `toLocaleString` would spend 15 ms on loading its tables. */
+/** A number with commas. `toLocaleString` would spend 15 ms on loading its tables. */
 export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The first `most` lines, then a line on how many were left out, if any were. */
+export function firstFew(lines: readonly string[], most: number, rest: (count: number) => string): string[] {
+  return [...lines.slice(0, most), ...(lines.length > most ? [rest(lines.length - most)] : [])];
 }
 
 /** CI runners obey `##[command]` anywhere in a line. Inside a JSON string, the escape reads back as the same text. */

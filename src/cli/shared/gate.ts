@@ -1,4 +1,5 @@
 /** How build, verify and recertify end: what is printed, and the exit code. */
+
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import { visible } from "../../contract/masking.js";
 import type { Status } from "../../contract/pack.js";
@@ -6,7 +7,7 @@ import { PACK_PATH } from "../../contract/paths.js";
 import { documentOf, type Report } from "../../operations/certify/report.js";
 import { printDiagnostics } from "../output/diagnostics.js";
 import { paintStatus, summaryOf } from "../output/summary.js";
-import { print, printJson } from "../output/terminal.js";
+import { print, printJson, printLines } from "../output/terminal.js";
 import { type CommonOptions, EXIT } from "./options.js";
 
 export interface GateOptions extends CommonOptions {
@@ -17,24 +18,18 @@ export interface GateOptions extends CommonOptions {
 export function conclude(report: Report, options: GateOptions, outcome: string): number {
   const { status, sealed, changes } = report;
   const gated = withRequirement(report, options);
+  const headline = `${paintStatus(status.value)}: ${outcome}`;
   printDiagnostics("warning", report.warnings);
   if (options.json) printJson(documentOf(gated));
-  else if (sealed)
-    print(
-      [
-        `${paintStatus(status.value)}: ${outcome}`,
-        ...changes.map((change) => `  - ${visible(change)}`),
-        ...summaryOf(sealed),
-      ].join("\n"),
-    );
+  else if (sealed) printLines([headline, ...changes.map((change) => `  - ${visible(change)}`), ...summaryOf(sealed)]);
   printDiagnostics(sealed ? "error" : status.value === "blocked" ? "blocked" : "failed", gated.diagnostics);
-  if (!options.json && !sealed) print(`${paintStatus(status.value)}: ${outcome}`);
+  if (!options.json && !sealed) print(headline);
   return exitCodeOf(gated);
 }
 
-/** Adds the finding that the status is below the one required. */
+/** Adds the diagnostic that the status is below the one required. */
 export function withRequirement(report: Report, options: GateOptions): Report {
-  const found = shortfalls("pack", report.status, options).map((each) => ({
+  const found = unmetRequirement("pack", report.status, options).map((each) => ({
     ...each,
     location: { path: PACK_PATH },
     help: "`kpack show --obligations` says what would close each",
@@ -42,7 +37,7 @@ export function withRequirement(report: Report, options: GateOptions): Report {
   return { ...report, diagnostics: [...report.diagnostics, ...found] };
 }
 
-export function shortfalls(subject: string, { value, reasons }: Status, { require }: GateOptions): Diagnostic[] {
+export function unmetRequirement(subject: string, { value, reasons }: Status, { require }: GateOptions): Diagnostic[] {
   if (require !== "complete" || value !== "partial") return [];
   const notes = reasons.map(({ message }) => message);
   return [{ code: "require", message: `the ${subject} is partial, and complete is required`, notes }];

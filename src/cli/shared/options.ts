@@ -30,7 +30,7 @@ export function depthOption(): Option {
   return new Option("--depth <n>", "how many calls to follow from the unit").argParser(parseCount).default(1);
 }
 
-/** Without a unit, the flag would be ignored in silence. */
+/** Without a unit, --depth would be ignored in silence. */
 export function checkDepth(unit: string | undefined, command: Command): void {
   if (unit === undefined && command.getOptionValueSource("depth") === "cli")
     throw new CannotRun({ code: "usage", message: "--depth needs a unit to start from" });
@@ -52,13 +52,18 @@ export function budgetOption(): Option {
     .default(MESSAGE_LIMIT);
 }
 
-/** The analysis is loaded only here, so that help and usage errors come at once. */
+export function directoryOf(command: Command): string {
+  return command.optsWithGlobals<{ directory: string }>().directory;
+}
+
+/** The workspace's code is loaded only here, so that help and usage errors come at once. */
 export async function workspaceFor(command: Command): Promise<Workspace> {
   const { directory, cache = true } = command.optsWithGlobals<CommonOptions & { directory: string }>();
   const { openWorkspace } = await import("../../operations/project/workspace.js");
   return openWorkspace(directory, { useCache: cache, progress: showProgress });
 }
 
+/** The parser of a flag that may be repeated. */
 export function each<T>(parse: (text: string) => T): (text: string, earlier: T[] | undefined) => T[] {
   return (text, earlier = []) => [...earlier, parse(text)];
 }

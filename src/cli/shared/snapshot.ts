@@ -1,21 +1,24 @@
-import { currentPack, noticeOf } from "../../operations/project/current.js";
-import type { Today } from "../../operations/project/snapshot.js";
+import type { Snapshot } from "../../operations/project/snapshot.js";
 import type { Workspace } from "../../operations/project/workspace.js";
-import type { Sealed } from "../../pack/seal.js";
 import { printDiagnostics } from "../output/diagnostics.js";
 
-/** The project as it is now, with a warning if its core is not the committed one. */
-export async function todayFor(workspace: Workspace): Promise<Today> {
-  const today = await (await import("../../operations/project/snapshot.js")).readToday(workspace);
-  const notice = noticeOf(today);
-  printDiagnostics("warning", [...(notice ? [{ code: today.core.origin, message: notice }] : []), ...today.warnings]);
-  return today;
+const NOTICES = {
+  stale: "The committed pack is stale, so this is what `kpack recertify` would seal.",
+  broken: "The committed pack is damaged, so this is what `kpack recertify` would seal.",
+  absent: "There is no pack yet, so this is what `kpack build` would seal.",
+};
+
+/** Says why the snapshot's core is not the committed one. Null if it is, or if there is no core. */
+export function noticeOf({ core: { sealed, origin } }: Snapshot): string | null {
+  return sealed && origin !== "sealed" ? NOTICES[origin] : null;
 }
 
-/** The same, for a command that cannot do without a core. */
-export async function currentFor(
-  workspace: Workspace,
-): Promise<{ today: Today; sealed: Sealed; notice: string | null }> {
-  const today = await todayFor(workspace);
-  return { today, sealed: currentPack(today), notice: noticeOf(today) };
+/** Reads the project, and prints a warning if its core is not the committed one. */
+export async function snapshotFor(workspace: Workspace): Promise<Snapshot> {
+  const { readSnapshot } = await import("../../operations/project/snapshot.js");
+  const snapshot = await readSnapshot(workspace);
+  const notice = noticeOf(snapshot);
+  const warnings = notice ? [{ code: snapshot.core.origin, message: notice }] : [];
+  printDiagnostics("warning", [...warnings, ...snapshot.warnings]);
+  return snapshot;
 }

@@ -1,4 +1,4 @@
-/** What every answer to an agent shares: the room in its message, its account of the core, and its refusals. */
+/** What every answer to an agent shares: the room in its message, the status of the core, and its refusals. */
 
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import { visible } from "../../contract/masking.js";
@@ -6,7 +6,7 @@ import { encodedBytes, LEAST_BUDGET } from "../../contract/message.js";
 import type { Status } from "../../contract/pack.js";
 import { shorten } from "../../contract/text.js";
 import { skipWarnings } from "../certify/report.js";
-import type { CurrentCore, Today } from "../project/snapshot.js";
+import type { CurrentCore, Snapshot } from "../project/snapshot.js";
 
 const LONGEST_SENTENCE = 400;
 const ERROR_MARK = ',"isError":true';
@@ -15,7 +15,7 @@ const MOST_CHANGES = 5;
 export interface Room {
   /** The bytes of the line when its text is empty. */
   envelope: number;
-  /** For the whole line. */
+  /** The most bytes that the whole line may take. */
   limit: number;
 }
 
@@ -35,8 +35,8 @@ export function lineBytes(text: string, { envelope }: Room): number {
   return envelope + encodedBytes(text);
 }
 
-/** What must follow a prefix. Each line ends in a newline. */
-export function standingOf({ core, warnings }: Today): string {
+/** The lines that must follow a prefix. Each line ends in a newline. */
+export function coreStatusText({ core, warnings }: Snapshot): string {
   const waiting = warnings.length === 1 ? "1 fact of a person's is" : `${warnings.length} facts of people's are`;
   return asLines([
     "# Today",
@@ -46,19 +46,19 @@ export function standingOf({ core, warnings }: Today): string {
   ]);
 }
 
-/** What may follow it, if there is room. */
-export function observationsOf({ core, knowledge }: Today): string[] {
+/** The lines that follow the core's status, if there is room. */
+export function observationsOf({ core, knowledge }: Snapshot): string[] {
   const skipped = skipWarnings(knowledge.skipped).map(({ message }) => message);
   return [...core.changes.slice(0, MOST_CHANGES), ...skipped.slice(0, MOST_CHANGES)].map(
     (line) => `- ${sentence(line)}`,
   );
 }
 
-/** The first finding always, and as much of the rest as fits. */
-export function findingsText(label: string, findings: readonly Diagnostic[], given: Room): string {
+/** The first diagnostic always, and as much of the rest as fits. */
+export function diagnosticsText(label: string, diagnostics: readonly Diagnostic[], given: Room): string {
   // A refusal is marked as an error, and must also fit a caller's own lower budget.
   const room = { envelope: given.envelope + ERROR_MARK.length, limit: Math.min(given.limit, LEAST_BUDGET) };
-  const [first = "", ...others] = findings.flatMap(({ code, message, measured, notes = [], help }) => [
+  const [first = "", ...others] = diagnostics.flatMap(({ code, message, measured, notes = [], help }) => [
     `${label}[${code}]: ${sentence(message)}`,
     ...(measured ? [`measured: ${JSON.stringify(measured)}`] : []),
     ...(help ? [`help: ${sentence(help)}`] : []),
@@ -85,7 +85,7 @@ export function asLines(lines: readonly string[]): string {
   return lines.map((line) => `${line}\n`).join("");
 }
 
-/** Cut after it is spelled out, so that no character of it takes more than three bytes in a message. */
+/** Control characters are spelled out before the cut, so that none takes more than three bytes in a message. */
 function sentence(text: string): string {
   return shorten(visible(text), LONGEST_SENTENCE);
 }

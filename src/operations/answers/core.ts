@@ -2,22 +2,30 @@
 import { computeStatus } from "../../contract/status.js";
 import { code } from "../../pack/render/text.js";
 import { messageRefusal } from "../../pack/select/refusals.js";
-import type { Today } from "../project/snapshot.js";
-import { type Answer, findingsText, lineBytes, observationsOf, type Room, standingOf, withWhatFits } from "./answer.js";
+import type { Snapshot } from "../project/snapshot.js";
+import {
+  type Answer,
+  coreStatusText,
+  diagnosticsText,
+  lineBytes,
+  observationsOf,
+  type Room,
+  withWhatFits,
+} from "./answer.js";
 
-export function answerCore(today: Today, room: Room): Answer {
-  const { sealed, status, diagnostics } = today.core;
-  if (!sealed) return { status, text: findingsText(status.value, diagnostics, room) };
-  const required = `${sealed.prefix}\n${standingOf(today)}`;
+export function answerCore(snapshot: Snapshot, room: Room): Answer {
+  const { sealed, status, diagnostics } = snapshot.core;
+  if (!sealed) return { status, text: diagnosticsText(status.value, diagnostics, room) };
+  const required = `${sealed.prefix}\n${coreStatusText(snapshot)}`;
   const bytes = lineBytes(required, room);
   if (bytes > room.limit) {
     const help = "raise the budget, or seal a smaller core with `kpack build --core-bytes`";
     const refusal = { ...messageRefusal({ bytes, limit: room.limit }), help };
-    return { status: computeStatus({ refusals: [refusal] }), text: findingsText("blocked", [refusal], room) };
+    return { status: computeStatus({ refusals: [refusal] }), text: diagnosticsText("blocked", [refusal], room) };
   }
   const places = sealed.pack.core.blocks.flatMap(({ unit }) => {
-    const found = today.knowledge.unit(unit);
+    const found = snapshot.knowledge.unit(unit);
     return found ? [`- ${code(unit)} lines ${found.startLine}-${found.endLine}`] : [];
   });
-  return { status, text: withWhatFits(required, [...observationsOf(today), ...places], room) };
+  return { status, text: withWhatFits(required, [...observationsOf(snapshot), ...places], room) };
 }

@@ -10,12 +10,12 @@ import { closestMatches } from "../../contract/suggest.js";
 import { compileDelta } from "../../pack/delta/delta.js";
 import type { Sealed } from "../../pack/seal.js";
 import { resolveUnits } from "../facts/facts.js";
-import type { CurrentCore, Today } from "../project/snapshot.js";
-import { type Answer, findingsText, lineBytes, observationsOf, type Room, standingOf } from "./answer.js";
+import type { CurrentCore, Snapshot } from "../project/snapshot.js";
+import { type Answer, coreStatusText, diagnosticsText, lineBytes, observationsOf, type Room } from "./answer.js";
 
 export interface TaskRequest {
   text: string;
-  /** Each must be shown. */
+  /** Units that must be shown. */
   units: readonly string[];
   /** Files or folders, from the root, to which the search is kept. */
   paths: readonly string[];
@@ -39,7 +39,7 @@ export interface TaskDocument extends Omit<TaskAnswer, "sealed"> {
   delivery: { bytes: number; limit: number };
 }
 
-/** Cheap, so that a caller can refuse a task before it reads the project. */
+/** This check is cheap, so that a caller can refuse a task before it reads the project. */
 export function checkTask({ text, units, paths }: TaskRequest): void {
   if (Buffer.byteLength(text) > MAX_TASK_BYTES)
     throw new CannotRun({
@@ -51,28 +51,30 @@ export function checkTask({ text, units, paths }: TaskRequest): void {
     throw new CannotRun({ code: "usage", message: "the task is empty", help: "describe it, or name a unit or a path" });
 }
 
-export function answerTask(today: Today, request: TaskRequest, room: Room, root: string): TaskAnswer {
-  const { knowledge, facts, settings, badFacts } = today.inputs;
+export function answerTask(snapshot: Snapshot, request: TaskRequest, room: Room, root: string): TaskAnswer {
+  const { knowledge, facts, settings, badFacts } = snapshot;
   const asked = [...new Set(resolveUnits(request.units, knowledge))];
   const files = [...new Set(request.paths.flatMap((path) => filesUnder(path, root, knowledge)))];
-  const current = request.withCore ? today.core : null;
+  const current = request.withCore ? snapshot.core : null;
   const sealed = current?.sealed ?? null;
   const origin = current?.origin ?? null;
   const undelivered = (status: Status, diagnostics: readonly Diagnostic[]): TaskAnswer => {
-    return { status, diagnostics, sealed, origin, delta: null, text: findingsText(status.value, diagnostics, room) };
+    return { status, diagnostics, sealed, origin, delta: null, text: diagnosticsText(status.value, diagnostics, room) };
   };
   if (current && !sealed) return undelivered(current.status, current.diagnostics);
   if (badFacts.length > 0) return undelivered(computeStatus({ faults: badFacts }), badFacts);
 
   const isHeld = sealed?.pack.seal.prefix === request.heldPrefix;
-  const head = sealed ? `${isHeld ? "" : `${sealed.prefix}\n`}${standingOf(today)}${heldNote(request, isHeld)}` : "";
+  const head = sealed
+    ? `${isHeld ? "" : `${sealed.prefix}\n`}${coreStatusText(snapshot)}${heldNote(request, isHeld)}`
+    : "";
   const outcome = compileDelta({
     knowledge,
-    found: today.analysed.finder.find(request.text, files),
+    found: snapshot.cache.finder.find(request.text, files),
     asked,
     core: sealed?.pack.core ?? null,
     facts,
-    observations: sealed ? observationsOf(today) : [],
+    observations: sealed ? observationsOf(snapshot) : [],
     bodyBytes: settings.budget.bodyBytes,
     room: { taken: lineBytes(head, room), limit: room.limit },
   });
@@ -84,14 +86,8 @@ export function answerTask(today: Today, request: TaskRequest, room: Room, root:
   const { delta } = outcome;
   const obligations = [...(sealed?.pack.core.obligations ?? []), ...delta.obligations];
   const status = computeStatus({ obligations, anchor: "task" });
-  return {
-    status,
-    diagnostics: [],
-    sealed,
-    origin,
-    delta,
-    text: sealed ? head + outcome.text : outcome.text.trimStart(),
-  };
+  const text = sealed ? head + outcome.text : outcome.text.trimStart();
+  return { status, diagnostics: [], sealed, origin, delta, text };
 }
 
 export function taskDocument({ sealed, status, ...rest }: TaskAnswer, room: Room): TaskDocument {

@@ -1,4 +1,4 @@
-/** The three commands that seal or check a pack. */
+/** build, verify and recertify, when the source has to be analysed. */
 
 import { CannotRun, type Diagnostic } from "../../contract/diagnostic.js";
 import { isSame } from "../../contract/digest.js";
@@ -11,10 +11,11 @@ import { recertify as recertifyCore } from "../../pack/recertify/recertify.js";
 import { type Sealed, serialise } from "../../pack/seal.js";
 import { sourceFaults } from "../../pack/verify/verify.js";
 import { type PackTexts, readPackFiles } from "../../workspace/pack-files.js";
-import { type Gathered, gather, refuseMistakes } from "../project/inputs.js";
-import { historyOf, sealedFlags, sealedPack } from "../project/load.js";
+import { historyOf, packIn, readPack, refuseMistakes, sealedFlags } from "../project/load.js";
+import { deriveSnapshot, type Snapshot } from "../project/snapshot.js";
 import type { Workspace } from "../project/workspace.js";
 import { type Report, reportOf } from "./report.js";
+import type { CachingWorkspace } from "./verdict-cache.js";
 
 export interface BuildOptions {
   flags?: SettingsLayer;
@@ -22,15 +23,10 @@ export interface BuildOptions {
   timeoutSeconds?: number | undefined;
 }
 
-export interface Certifying extends Workspace {
-  /** Takes what `verify` would report for all that has been read, with `files` in place of the pack if they are given. */
-  remember?(verdict: Report, files?: PackTexts): void;
-}
-
 class OutOfTime extends Error {}
 
-export async function buildAnew(
-  workspace: Certifying,
+export async function buildFromSource(
+  workspace: CachingWorkspace,
   { flags = {}, fresh, timeoutSeconds = Infinity }: BuildOptions = {},
 ): Promise<Report> {
   const deadline = performance.now() + timeoutSeconds * 1000;
@@ -39,55 +35,56 @@ export async function buildAnew(
     if (timedOut()) throw new OutOfTime(stage);
     workspace.progress(stage);
   };
-  const opened = sealedPack(workspace);
+  const opened = readPack(workspace);
   try {
-    const inputs = await gather({ ...workspace, progress }, flags, timedOut);
-    refuseMistakes(inputs.knowledge.mistakes);
+    const snapshot = await deriveSnapshot({ ...workspace, progress }, opened, flags, timedOut);
+    refuseMistakes(snapshot.knowledge.mistakes);
     const hasSameFlags = isSame(sealedFlags(opened), flags);
-    if (!fresh && hasSameFlags && opened.is === "sound" && isStillTrue(opened.sealed, inputs))
-      return confirmed(workspace, opened.sealed, inputs);
-    const report = store(workspace, inputs, () => compile(inputs));
+    if (!fresh && hasSameFlags && opened.is === "sound" && isStillTrue(opened.sealed, snapshot))
+      return verified(workspace, opened.sealed, snapshot);
+    const report = store(workspace, snapshot, () => compile(snapshot));
     const droppedFlags = report.written && !hasSameFlags && Object.keys(flags).length === 0;
     return droppedFlags ? { ...report, warnings: [flagsWarning(sealedFlags(opened)), ...report.warnings] } : report;
   } catch (error) {
     if (!(error instanceof OutOfTime)) throw error;
     const message = `time ran out after ${timeoutSeconds} s, at: ${error.message}`;
-    return reportOf(
-      blocked({ code: "timeout", message, help: "raise --timeout, or leave code out with --exclude" }),
-      null,
-    );
+    const help = "raise --timeout, or leave code out with --exclude";
+    return reportOf(blocked({ code: "timeout", message, help }), null);
   }
 }
 
-export async function verifyAnew(workspace: Certifying): Promise<Report> {
+export async function verifyFromSource(workspace: CachingWorkspace): Promise<Report> {
   const opened = existingPack(workspace);
   if (opened.is === "broken") return reportOf(failed(opened.faults), null);
-  const inputs = await gather(workspace, sealedFlags(opened));
+  const snapshot = await deriveSnapshot(workspace, opened);
   const faults = [
-    ...inputs.badFacts,
-    ...withReviews(sourceFaults(opened.sealed.pack.core, inputs, historyOf(workspace)), inputs.staleFacts),
+    ...snapshot.badFacts,
+    ...withReviews(sourceFaults(opened.sealed.pack.core, snapshot, historyOf(workspace)), snapshot.staleFacts),
   ];
-  return faults.length > 0 ? reportOf(failed(faults), inputs.knowledge) : confirmed(workspace, opened.sealed, inputs);
+  return faults.length > 0
+    ? reportOf(failed(faults), snapshot.knowledge)
+    : verified(workspace, opened.sealed, snapshot);
 }
 
-export async function recertifyAnew(workspace: Certifying): Promise<Report> {
+export async function recertifyFromSource(workspace: CachingWorkspace): Promise<Report> {
   const opened = existingPack(workspace);
-  const inputs = await gather(workspace, sealedFlags(opened));
-  refuseMistakes(inputs.knowledge.mistakes, inputs.flags);
-  if (opened.is === "sound" && isStillTrue(opened.sealed, inputs)) return confirmed(workspace, opened.sealed, inputs);
-  const core = opened.is === "sound" ? opened.sealed.pack.core : opened.remains?.core;
+  const snapshot = await deriveSnapshot(workspace, opened);
+  refuseMistakes(snapshot.knowledge.mistakes, snapshot.flags);
+  if (opened.is === "sound" && isStillTrue(opened.sealed, snapshot))
+    return verified(workspace, opened.sealed, snapshot);
+  const core = packIn(opened)?.core;
   const mended =
     opened.is === "broken"
       ? opened.faults.slice(0, 1).map(({ message }) => `${core ? "mended" : "built anew"}, because ${message}`)
       : [];
-  return store(workspace, inputs, () => {
-    const outcome = core ? recertifyCore(core, inputs) : { ...compile(inputs), changes: [] };
+  return store(workspace, snapshot, () => {
+    const outcome = core ? recertifyCore(core, snapshot) : { ...compile(snapshot), changes: [] };
     return { ...outcome, changes: outcome.sealed ? [...mended, ...outcome.changes] : [] };
   });
 }
 
 export function existingPack(workspace: Workspace): Exclude<Opened, { is: "absent" }> {
-  const opened = sealedPack(workspace);
+  const opened = readPack(workspace);
   if (opened.is !== "absent") return opened;
   throw new CannotRun({
     code: "no-pack",
@@ -96,30 +93,34 @@ export function existingPack(workspace: Workspace): Exclude<Opened, { is: "absen
   });
 }
 
-function isStillTrue({ pack }: Sealed, inputs: Gathered): boolean {
-  return inputs.badFacts.length === 0 && sourceFaults(pack.core, inputs).length === 0;
+function isStillTrue({ pack }: Sealed, snapshot: Snapshot): boolean {
+  return snapshot.badFacts.length === 0 && sourceFaults(pack.core, snapshot).length === 0;
 }
 
-/** For a pack that was derived again, and held. `files` are its texts, if they are not those that were read. */
-function confirmed(workspace: Certifying, sealed: Sealed, inputs: Gathered, files?: PackTexts): Report {
-  const report = reportOf(delivered(sealed), inputs.knowledge, { warnings: inputs.staleFacts });
+/** The report on a pack that verifies. `files` are the pack's texts, if they differ from the texts that were read. */
+function verified(workspace: CachingWorkspace, sealed: Sealed, snapshot: Snapshot, files?: PackTexts): Report {
+  const report = reportOf(delivered(sealed), snapshot.knowledge, { warnings: snapshot.staleFacts });
   // A stale fact is a warning to recertify and a failure to verify, so such a report cannot serve both.
-  if (inputs.staleFacts.length === 0) workspace.remember?.(report, files);
+  if (snapshot.staleFacts.length === 0) workspace.cacheVerdict?.(report, files);
   return report;
 }
 
 /** A blocked or failed outcome leaves the sealed pack as it was. */
-function store(workspace: Certifying, inputs: Gathered, produce: () => Outcome & { changes?: string[] }): Report {
-  if (inputs.badFacts.length > 0) return reportOf(failed(inputs.badFacts), inputs.knowledge);
+function store(
+  workspace: CachingWorkspace,
+  snapshot: Snapshot,
+  produce: () => Outcome & { changes?: string[] },
+): Report {
+  if (snapshot.badFacts.length > 0) return reportOf(failed(snapshot.badFacts), snapshot.knowledge);
   const { changes = [], ...outcome } = produce();
   const files = outcome.sealed && { pack: serialise(outcome.sealed.pack), prefix: outcome.sealed.prefix };
   const written = files !== null && !isSame(files, readPackFiles(workspace.tree));
   if (files) workspace.store(files);
   // To verify the new pack costs little now, and spares the next command a whole analysis.
-  const reopened = files && workspace.remember ? openPack(files, inputs.knowledge.rulesVersion) : null;
-  if (files && reopened?.is === "sound" && isStillTrue(reopened.sealed, inputs))
-    confirmed(workspace, reopened.sealed, inputs, files);
-  return reportOf(outcome, inputs.knowledge, { written, changes, warnings: inputs.staleFacts });
+  const reopened = files && workspace.cacheVerdict ? openPack(files, snapshot.knowledge.rulesVersion) : null;
+  if (files && reopened?.is === "sound" && isStillTrue(reopened.sealed, snapshot))
+    verified(workspace, reopened.sealed, snapshot, files);
+  return reportOf(outcome, snapshot.knowledge, { written, changes, warnings: snapshot.staleFacts });
 }
 
 function flagsWarning(flags: SettingsLayer): Diagnostic {

@@ -23,7 +23,7 @@ export interface Report extends Outcome {
   written: boolean;
   /** The change in knowledge, a sentence each. */
   changes: readonly string[];
-  /** The files in which an edit cannot change it, but for the snapshot and what is skipped. */
+  /** Files whose edits can change only the snapshot digest and the skipped files of this report. */
   unconsulted: readonly string[];
 }
 
@@ -50,7 +50,7 @@ export function reportOf(outcome: Outcome, knowledge: Knowledge | null, extra: P
   };
 }
 
-/** One for each file, but a single one for the thousands that a project past its limit may leave unread. */
+/** A warning for each skipped file, but only one for all that a project past its limit leaves unread. */
 export function skipWarnings(skipped: readonly SkippedFile[]): Diagnostic[] {
   const unread = skipped.filter(({ reason }) => reason === PAST_PROJECT_LIMIT);
   const each = skipped

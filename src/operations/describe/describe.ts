@@ -1,20 +1,28 @@
 /** Asks a model for the wording that the pack lacks, stores what passes, and recertifies. */
+
 import { CannotRun, type Diagnostic } from "../../contract/diagnostic.js";
 import type { FactRow } from "../../contract/pack.js";
 import { unresolvedAdvice } from "../../providers/advice.js";
 import { type Call, isUnresolved } from "../../providers/call.js";
 import { commandIdentity } from "../../providers/command/command.js";
 import { barring, barringCalls, haltingCalls } from "../../providers/ledger/admission.js";
+import type { Question } from "../../providers/provider.js";
 import { type Choice, choose, type ProviderFlags } from "../../providers/session/choice.js";
-import { Dispatcher, type Limits, type Question } from "../../providers/session/dispatcher.js";
-import { Books } from "../../providers/session/ledger-session.js";
-import { type Excerpt, questionsFor, textOf } from "../../providers/wording/prompt.js";
-import { harvest } from "../../providers/wording/stored-replies.js";
+import { Dispatcher, type Limits } from "../../providers/session/dispatcher.js";
+import { LedgerSession } from "../../providers/session/ledger-session.js";
+import { questionsFor, textOf, type UnitSource } from "../../providers/wording/prompt.js";
+import { storedReplies } from "../../providers/wording/stored-replies.js";
+import { recertify } from "../certify/commands.js";
 import type { Report } from "../certify/report.js";
-import { recertify } from "../certify/verdict-cache.js";
 import type { Workspace } from "../project/workspace.js";
-import { budgetWarnings, callFindings, leftOutWarnings, replyFindings, unsentFindings } from "./diagnostics.js";
-import { type Survey, storeWordings, survey } from "./wording.js";
+import {
+  budgetWarnings,
+  callDiagnostics,
+  leftOutWarnings,
+  replyDiagnostics,
+  unsentDiagnostics,
+} from "./diagnostics.js";
+import { findWordingNeeds, storeWordings, type WordingNeeds } from "./wording.js";
 
 export interface DescribeOptions extends ProviderFlags, Limits {
   /** Where a command runs. */
@@ -30,13 +38,13 @@ export interface Preview {
 }
 
 export interface Described {
-  /** Sent by this run. */
+  /** The calls that this run sent. */
   calls: Call[];
   added: FactRow[];
   replaced: FactRow[];
   current: string[];
   unworded: string[];
-  /** Any of these fails the run. */
+  /** Any diagnostic fails the run. */
   diagnostics: Diagnostic[];
   warnings: Diagnostic[];
   report: Report;
@@ -44,18 +52,18 @@ export interface Described {
 
 export async function preview(workspace: Workspace, options: DescribeOptions): Promise<Preview> {
   const choice = choose(options, options.directory, process.env);
-  const found = await survey(workspace);
-  const calls = new Books(workspace.root, { create: false, endpoint: options.endpoint }).ledger.calls();
+  const needs = await findWordingNeeds(workspace);
+  const calls = new LedgerSession(workspace.root, { create: false, endpoint: options.endpoint }).ledger.calls();
   const bodyOf = choice && "provider" in choice ? choice.provider.bodyOf : textOf;
-  const requests = plan(found, calls, choice && identityOf(choice), options).map(({ subjects, prompt }) => ({
+  const requests = plan(needs, calls, choice && identityOf(choice), options.batchBytes).map(({ subjects, prompt }) => ({
     units: subjects.map(({ unit }) => unit),
     bytes: Buffer.byteLength(bodyOf(prompt)),
     stableBytes: Buffer.byteLength(prompt.stable),
     prompt: textOf(prompt),
     body: bodyOf(prompt),
   }));
-  const held = holding(found, calls, found.wanted).map(unresolvedAdvice);
-  return { requests, current: found.current, warnings: [...held, ...budgetWarnings(found)] };
+  const held = holding(needs, calls, needs.wanted).map(unresolvedAdvice);
+  return { requests, current: needs.current, warnings: [...held, ...budgetWarnings(needs)] };
 }
 
 export async function describe(workspace: Workspace, options: DescribeOptions): Promise<Described> {
@@ -64,34 +72,34 @@ export async function describe(workspace: Workspace, options: DescribeOptions): 
     const help = "give --provider, or set KPACK_PROVIDER; --dry-run shows what would be sent without one";
     throw new CannotRun({ code: "usage", message: "describe needs a provider", help });
   }
-  const found = await survey(workspace);
-  const books = new Books(workspace.root, { create: true, endpoint: options.endpoint });
-  const { ledger, reconciler } = books;
-  const provider = books.providerFor(choice);
+  const needs = await findWordingNeeds(workspace);
+  const session = new LedgerSession(workspace.root, { create: true, endpoint: options.endpoint });
+  const { ledger, reconciler } = session;
+  const provider = session.providerFor(choice);
   const dispatcher = new Dispatcher(reconciler, provider, options, workspace.progress);
 
   await reconciler.reconcileAll("due");
-  await dispatcher.joinAll(found.wanted);
-  const dispatched = await dispatcher.askAll(plan(found, ledger.calls(), provider.identity, options));
+  await dispatcher.joinAll(needs.wanted);
+  const dispatched = await dispatcher.askAll(plan(needs, ledger.calls(), provider.identity, options.batchBytes));
   // Another run may have begun a call since the first look.
-  await dispatcher.joinAll(found.wanted);
+  await dispatcher.joinAll(needs.wanted);
 
   const calls = ledger.calls();
-  const { wordings } = harvest(calls, found.wanted);
-  const { added, replaced } = storeWordings(workspace, wordings, found);
-  const unworded = found.wanted.filter(({ unit }) => !wordings.some((wording) => wording.unit === unit));
-  const replies = replyFindings(calls, found.wanted, dispatched);
-  const findings = callFindings(calls, holding(found, calls, unworded), provider.identity, dispatched);
+  const { wordings } = storedReplies(calls, needs.wanted);
+  const { added, replaced } = storeWordings(workspace, wordings, needs);
+  const unworded = needs.wanted.filter(({ unit }) => !wordings.some((wording) => wording.unit === unit));
+  const replies = replyDiagnostics(calls, needs.wanted, dispatched);
+  const diagnostics = callDiagnostics(calls, holding(needs, calls, unworded), provider.identity, dispatched);
   const unsent = unworded.filter((excerpt) => !barring(calls, excerpt, provider.identity));
   const report = await recertify(workspace);
   return {
     calls: calls.filter(({ key }) => dispatched.keys.includes(key)),
     added,
     replaced,
-    current: found.current,
+    current: needs.current,
     unworded: unworded.map(({ unit }) => unit),
-    diagnostics: [...(findings.length > 0 ? findings : unsentFindings(unsent)), ...replies.errors],
-    warnings: [...replies.warnings, ...budgetWarnings(found), ...leftOutWarnings(added, report)],
+    diagnostics: [...(diagnostics.length > 0 ? diagnostics : unsentDiagnostics(unsent)), ...replies.errors],
+    warnings: [...replies.warnings, ...budgetWarnings(needs), ...leftOutWarnings(added, report)],
     report,
   };
 }
@@ -100,25 +108,20 @@ function identityOf(choice: Choice): string {
   return "provider" in choice ? choice.provider.identity : commandIdentity(choice.line);
 }
 
-function halting({ wanted, inputs }: Survey, calls: readonly Call[]): Call[] {
-  return haltingCalls(calls, wanted, (unit) => inputs.knowledge.unit(unit) !== undefined);
+function halting({ wanted, knowledge }: WordingNeeds, calls: readonly Call[]): Call[] {
+  return haltingCalls(calls, wanted, (unit) => knowledge.unit(unit) !== undefined);
 }
 
 /** The unresolved calls that keep these units from being sent. */
-function holding(found: Survey, calls: readonly Call[], excerpts: readonly Excerpt[]): Call[] {
+function holding(needs: WordingNeeds, calls: readonly Call[], excerpts: readonly UnitSource[]): Call[] {
   if (excerpts.length === 0) return [];
-  return [...new Set([...barringCalls(calls, excerpts, null).filter(isUnresolved), ...halting(found, calls)])];
+  return [...new Set([...barringCalls(calls, excerpts, null).filter(isUnresolved), ...halting(needs, calls)])];
 }
 
-/** The bodies that no stored reply words, and that no earlier call bars. */
-function plan(
-  found: Survey,
-  calls: readonly Call[],
-  identity: string | null,
-  { batchBytes }: DescribeOptions,
-): Question[] {
-  if (halting(found, calls).length > 0) return [];
-  const worded = new Set(harvest(calls, found.wanted).wordings.map(({ unit }) => unit));
-  const open = found.wanted.filter((excerpt) => !worded.has(excerpt.unit) && !barring(calls, excerpt, identity));
-  return questionsFor(found.core, open, batchBytes);
+/** Questions about the bodies that no stored reply words, and that no earlier call bars. */
+function plan(needs: WordingNeeds, calls: readonly Call[], identity: string | null, batchBytes: number): Question[] {
+  if (halting(needs, calls).length > 0) return [];
+  const worded = new Set(storedReplies(calls, needs.wanted).wordings.map(({ unit }) => unit));
+  const open = needs.wanted.filter((excerpt) => !worded.has(excerpt.unit) && !barring(calls, excerpt, identity));
+  return questionsFor(needs.core, open, batchBytes);
 }

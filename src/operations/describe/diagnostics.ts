@@ -4,15 +4,15 @@ import type { FactRow } from "../../contract/pack.js";
 import { askAgain, nextStep, unresolvedAdvice } from "../../providers/advice.js";
 import type { Call } from "../../providers/call.js";
 import type { Dispatched } from "../../providers/session/dispatcher.js";
-import type { Excerpt } from "../../providers/wording/prompt.js";
-import { harvest } from "../../providers/wording/stored-replies.js";
+import type { UnitSource } from "../../providers/wording/prompt.js";
+import { storedReplies } from "../../providers/wording/stored-replies.js";
 import type { Report } from "../certify/report.js";
-import type { Survey } from "./wording.js";
+import type { WordingNeeds } from "./wording.js";
 
 const MOST_NOTES = 5;
 
 /** Why units were left without an answer. */
-export function callFindings(
+export function callDiagnostics(
   calls: readonly Call[],
   holding: readonly Call[],
   identity: string,
@@ -38,19 +38,19 @@ export function callFindings(
   return [...unresolved, ...unapplied, ...full];
 }
 
-export function unsentFindings({ length }: readonly Excerpt[]): Diagnostic[] {
+export function unsentDiagnostics({ length }: readonly UnitSource[]): Diagnostic[] {
   const message = `the run ended with ${length} of the units not sent`;
   return length === 0 ? [] : [{ code: "unfinished", message, help: "run `kpack describe` again" }];
 }
 
 /** A reply that gave nothing is an error for as long as its units lack wording. Lesser faults are told once. */
-export function replyFindings(
+export function replyDiagnostics(
   calls: readonly Call[],
-  wanted: readonly Excerpt[],
+  wanted: readonly UnitSource[],
   { keys }: Dispatched,
 ): Record<"errors" | "warnings", Diagnostic[]> {
   const [errors, warnings]: [Diagnostic[], Diagnostic[]] = [[], []];
-  for (const [call, checked] of harvest(calls, wanted).replies) {
+  for (const [call, checked] of storedReplies(calls, wanted).replies) {
     const { key } = call;
     if (!checked)
       warnings.push({
@@ -71,7 +71,7 @@ export function replyFindings(
   return { errors, warnings };
 }
 
-export function budgetWarnings({ overBudget }: Survey): Diagnostic[] {
+export function budgetWarnings({ overBudget }: WordingNeeds): Diagnostic[] {
   return overBudget.map((unit) => ({ code: "body-budget", message: `${unit} is not sent: the body budget is spent` }));
 }
 

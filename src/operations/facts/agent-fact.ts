@@ -4,17 +4,17 @@ import { encodedBytes } from "../../contract/message.js";
 import type { FactRow } from "../../contract/pack.js";
 import { newFact } from "../../pack/facts.js";
 import { renderFact } from "../../pack/render/render.js";
-import type { Today } from "../project/snapshot.js";
+import type { Snapshot } from "../project/snapshot.js";
 import { checkStatement, resolveUnits } from "./facts.js";
 
-/** Throws unless a core that holds it passes closure and the trial, and keeps every other fact that it would hold. */
-export function checkedAgentFact(today: Today, text: string, units: readonly string[]): FactRow {
+/** Throws unless a core with the fact passes closure and the trial, and loses no other fact to it. */
+export function checkedAgentFact(snapshot: Snapshot, text: string, units: readonly string[]): FactRow {
   checkStatement(text);
-  const { knowledge, facts, settings } = today.inputs;
+  const { knowledge, facts, settings } = snapshot;
   const fact = newFact(text, "agent", resolveUnits(units, knowledge), knowledge);
   const others = facts.filter(({ id }) => id !== fact.id);
   const sealable = (candidates: readonly FactRow[]): string[] => {
-    const { sealed, diagnostics } = today.coreWith(candidates);
+    const { sealed, diagnostics } = snapshot.coreWith(candidates);
     const [fault] = diagnostics;
     if (fault) throw new CannotRun(fault);
     return sealed?.pack.core.facts.map(({ id }) => id) ?? [];

@@ -10,12 +10,13 @@ import { closestMatches } from "../../contract/suggest.js";
 import type { AuthorKind } from "../../contract/vocabulary.js";
 import { evidenceOf, holdsCredential, newFact, serialiseFact, staleUnits, unitsOf } from "../../pack/facts.js";
 import { removeFactFile, writeFactFile } from "../../workspace/pack-files.js";
-import { readFacts } from "../project/inputs.js";
-import { readKnowledge, sealedFlags, sealedPack, settingsOf } from "../project/load.js";
+import type { StoredFacts } from "../project/load.js";
+import { findUnit, readFacts, readPack, settingsOf } from "../project/load.js";
+import { openUnitCache } from "../project/unit-cache.js";
 import type { Workspace } from "../project/workspace.js";
 
 export interface ListedFact extends FactRow {
-  /** `pending`: its evidence holds, and the pack does not have it. */
+  /** `pending`: the fact's evidence holds, and the pack does not have it. */
   state: "sealed" | "pending" | "stale";
   staleUnits: string[];
 }
@@ -49,10 +50,10 @@ export function storeFact(workspace: Workspace, fact: FactRow): FactChange {
 }
 
 /**
- * Under an id that no file had when `stored` was read, so that two runs that store one fact write one file.
- * The file that first had its id may since have been reworded, or confirmed for other evidence.
+ * Writes under an id that no file had when `stored` was read, so that two runs that store one fact write one file.
+ * The file that first had the fact's id may since have been reworded, or confirmed for other evidence.
  */
-export function writeNewFact(root: string, fact: FactRow, stored: ReturnType<typeof readFacts>): FactRow {
+export function writeNewFact(root: string, fact: FactRow, stored: StoredFacts): FactRow {
   const taken = [...stored.facts.map(({ id }) => factPath(id)), ...stored.faults.map(({ location }) => location?.path)];
   let { id } = fact;
   while (taken.includes(factPath(id))) id += "0";
@@ -64,15 +65,12 @@ export async function listFacts(workspace: Workspace): Promise<{ facts: ListedFa
   const { facts, faults } = readFacts(workspace);
   if (facts.length === 0) return { facts: [], faults };
   const knowledge = await knowledgeOf(workspace);
-  const opened = sealedPack(workspace);
+  const opened = readPack(workspace);
   const sealed = opened.is === "sound" ? opened.sealed.pack.core.facts : [];
   const listed = facts.map((fact): ListedFact => {
     const stale = staleUnits(fact, knowledge);
-    return {
-      ...fact,
-      state: stale.length > 0 ? "stale" : sealed.some((row) => isSame(row, fact)) ? "sealed" : "pending",
-      staleUnits: stale,
-    };
+    const state = stale.length > 0 ? "stale" : sealed.some((row) => isSame(row, fact)) ? "sealed" : "pending";
+    return { ...fact, state, staleUnits: stale };
   });
   return { facts: listed, faults };
 }
@@ -109,8 +107,8 @@ export function removeFact(workspace: Workspace, name: string): FactChange {
   return { fact, changed: true };
 }
 
-function knowledgeOf(workspace: Workspace): Promise<Knowledge> {
-  return readKnowledge(workspace, settingsOf(workspace, sealedFlags(sealedPack(workspace))));
+async function knowledgeOf(workspace: Workspace): Promise<Knowledge> {
+  return (await openUnitCache(workspace, settingsOf(workspace), false)).knowledge;
 }
 
 export function checkStatement(text: string): void {
@@ -125,14 +123,10 @@ export function checkStatement(text: string): void {
 }
 
 export function resolveUnits(units: readonly string[], knowledge: Knowledge): string[] {
-  return units.map((written) => {
-    const found = knowledge.lookUp(written);
-    if ("code" in found) throw new CannotRun(found);
-    return found.id;
-  });
+  return units.map((written) => findUnit(written, knowledge).id);
 }
 
-/** By its id, with or without `fact:`, or by a start that only one id has. */
+/** Finds a fact by its id, with or without `fact:`, or by a start that only one id has. */
 function findFact(workspace: Workspace, name: string): FactRow {
   const { facts, faults } = readFacts(workspace);
   const id = `fact:${name.replace(/^fact:/, "")}`;
@@ -141,10 +135,8 @@ function findFact(workspace: Workspace, name: string): FactRow {
   const matches = id === "fact:" ? [] : facts.filter((fact) => fact.id.startsWith(id));
   const found = matches.find((fact) => fact.id === id) ?? (matches.length === 1 ? matches[0] : undefined);
   if (found) return found;
-  const [near] = closestMatches(
-    id,
-    facts.map((fact) => fact.id),
-  );
+  const ids = facts.map((fact) => fact.id);
+  const [near] = closestMatches(id, ids);
   throw new CannotRun({
     code: "no-such-fact",
     message: matches.length > 1 ? `${matches.length} facts start with ${name}` : `there is no fact ${name}`,

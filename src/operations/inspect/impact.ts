@@ -2,13 +2,9 @@ import { type ChangedUnit, type Impact, impactOf, type Way } from "../../analysi
 import { syntaxWarnings } from "../../analysis/warnings.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import type { FactRow } from "../../contract/pack.js";
-import { isSourcePath, mayBeScript } from "../../python/files.js";
-import { loadSources } from "../../python/load.js";
 import { requireRepository } from "../../workspace/git.js";
-import { matcher } from "../../workspace/ignore-rules.js";
 import { readRevision } from "../../workspace/revision.js";
-import { readFacts } from "../project/inputs.js";
-import { readSources, sealedFlags, sealedPack, settingsOf } from "../project/load.js";
+import { readEarlierSources, readFacts, readPack, readSources, sealedFlags, settingsOf } from "../project/load.js";
 import type { Workspace } from "../project/workspace.js";
 
 export interface ImpactReport extends Pick<Impact, "entries" | "tests"> {
@@ -20,25 +16,17 @@ export interface ImpactReport extends Pick<Impact, "entries" | "tests"> {
 
 export async function impactSince(workspace: Workspace, revision: string | undefined): Promise<ImpactReport> {
   const { changed: paths, tree } = readRevision(requireRepository(workspace.root, "impact"), revision);
-  const opened = sealedPack(workspace);
+  const opened = readPack(workspace);
   const settings = settingsOf(workspace, sealedFlags(opened));
   const sources = await readSources(workspace, settings);
-  const excluded = matcher(settings.exclude);
-  // A file that is left out today has not lost its units.
-  const leftOut = (path: string): boolean =>
-    excluded.ignores(path) || sources.skipped.some((file) => file.path === path);
-  const wanted = (path: string): boolean => (isSourcePath(path) || mayBeScript(path)) && !leftOut(path);
-  const earlier = await loadSources({ ...tree, list: (options) => tree.list({ ...options, wanted }) });
+  const earlier = await readEarlierSources(tree, sources, settings);
   const { changed, entries, tests, wayFrom } = impactOf(sources, earlier.files, paths, settings);
 
   const blocks = opened.is === "sound" ? opened.sealed.pack.core.blocks : [];
   const { facts, faults } = readFacts(workspace);
   const own = (unit: string): Way | undefined => {
-    const inside = changed.find(
-      (each) =>
-        each.unit === unit ||
-        each.unit.startsWith(unit.endsWith("::<module>") ? unit.replace("<module>", "") : `${unit}.`),
-    );
+    const inner = unit.endsWith("::<module>") ? unit.replace("<module>", "") : `${unit}.`;
+    const inside = changed.find((each) => each.unit === unit || each.unit.startsWith(inner));
     return inside && { trust: "proven", path: [inside.unit] };
   };
   const skipped = sources.skipped.filter(({ path }) => paths.has(path));

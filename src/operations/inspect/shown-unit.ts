@@ -1,4 +1,4 @@
-/** What `show` adds to the view of a unit: proofs, neighbours to a depth, and its standing in the pack. */
+/** What `show` adds to the view of a unit: proofs, neighbours to a depth, and why it is or is not in the pack. */
 import type { Neighbour } from "../../contract/catalogue.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import type { Core } from "../../contract/pack.js";
@@ -30,15 +30,13 @@ export function shownUnit(view: UnitView, depth: number, core: Core | null, know
     const opened = new Set([view.unit.id]);
     const branchesOf = (unit: string): Branch[] => around(unit).map((each) => ({ ...each, next: [] }));
     const top = branchesOf(view.unit.id);
-    for (
-      let left = depth - 1, level = top;
-      left > 0 && level.length > 0;
-      left--, level = level.flatMap(({ next }) => next)
-    ) {
+    let level = top;
+    for (let left = depth - 1; left > 0 && level.length > 0; left--) {
       for (const branch of level) {
         if (!opened.has(branch.unit)) branch.next = branchesOf(branch.unit);
         opened.add(branch.unit);
       }
+      level = level.flatMap(({ next }) => next);
     }
     return top;
   };
@@ -57,11 +55,11 @@ export function shownUnit(view: UnitView, depth: number, core: Core | null, know
 function whyChosen(unit: string, core: Core, knowledge: Knowledge): string {
   const block = core.blocks.find((each) => each.unit === unit);
   const cited = new Set([...core.sources, ...core.roles].filter((row) => row.unit === unit).map(({ id }) => id));
-  const duties = core.obligations.filter(
+  const obligations = core.obligations.filter(
     ({ path, evidence }) => path.includes(unit) || evidence.some((id) => cited.has(id)),
   );
   if (block?.required)
-    return `required, in the ${block.lane} lane, as evidence for ${[...new Set(duties.map(({ kind }) => kind))].join(", ")}`;
+    return `required, in the ${block.lane} lane, as evidence for ${[...new Set(obligations.map(({ kind }) => kind))].join(", ")}`;
   if (knowledge.purposesOf(unit).length === 0)
     return "not selected: tests, examples and vendored code stay out unless they are pinned";
 

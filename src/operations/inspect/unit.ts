@@ -1,15 +1,16 @@
 /** All that is known of one unit. */
+
 import type { Area, Neighbour, UnknownCall } from "../../contract/catalogue.js";
-import { CannotRun } from "../../contract/diagnostic.js";
 import { pathOf } from "../../contract/ids.js";
 import type { Knowledge, Unit } from "../../contract/knowledge.js";
 import type { FactRow, RoleRow } from "../../contract/pack.js";
+import { findUnit } from "../project/load.js";
 
 export interface UnitView {
   unit: Unit;
   /** Calls are followed only in the product. */
   area: Area;
-  /** From `unit.startLine` on, with its layout, and with credentials masked. */
+  /** The unit's lines from `unit.startLine` on, with their layout, and with credentials masked. */
   source: string[];
   roles: Pick<RoleRow, "role" | "level" | "says">[];
   callers: Neighbour[];
@@ -19,10 +20,8 @@ export interface UnitView {
   facts: FactRow[];
 }
 
-/** `written` is an id, a name that only one unit has, or `path:line`. */
 export function viewUnit(written: string, knowledge: Knowledge, facts: readonly FactRow[]): UnitView {
-  const unit = knowledge.lookUp(written);
-  if ("code" in unit) throw new CannotRun(unit);
+  const unit = findUnit(written, knowledge);
   const { catalogue } = knowledge;
   const { id } = unit;
   return {

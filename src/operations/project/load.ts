@@ -1,34 +1,65 @@
-/** What every command starts from: a root, one state of its files, and the knowledge of them. */
+/** Reads a project from a workspace: its pack, settings, fact files and source. */
+
+import type { Diagnostic } from "../../contract/diagnostic.js";
 import { CannotRun } from "../../contract/diagnostic.js";
-import type { Knowledge } from "../../contract/knowledge.js";
+import type { Knowledge, Unit, UnitBody } from "../../contract/knowledge.js";
+import type { FactRow, Pack } from "../../contract/pack.js";
 import { PACK_PATH } from "../../contract/paths.js";
 import { RULES_VERSION } from "../../contract/rules-version.js";
 import { effectiveSettings, namedIn, type Settings, type SettingsLayer } from "../../contract/settings.js";
+import { parseFact } from "../../pack/facts.js";
 import { type Opened, openPack } from "../../pack/open.js";
 import type { History } from "../../pack/verify/edit.js";
+import { isSourcePath, mayBeScript } from "../../python/files.js";
 import type { Sources } from "../../python/load.js";
+import { maskedLines } from "../../python/text/listing.js";
 import { loadConfig } from "../../workspace/config.js";
 import { earlierTexts, findRepository } from "../../workspace/git.js";
-import { readPackFiles } from "../../workspace/pack-files.js";
+import { matcher } from "../../workspace/ignore-rules.js";
+import { factPaths, readPackFiles } from "../../workspace/pack-files.js";
+import type { Tree } from "../../workspace/tree.js";
 import type { Workspace } from "./workspace.js";
 
-export function sealedPack({ tree }: Workspace): Opened {
+export function readPack({ tree }: Workspace): Opened {
   return openPack(readPackFiles(tree), RULES_VERSION);
+}
+
+/** The committed pack, or what remains of a broken one. */
+export function packIn(opened: Opened): Pack | null {
+  return opened.is === "sound" ? opened.sealed.pack : opened.is === "broken" ? opened.remains : null;
 }
 
 /** The flags that the pack was built with. They hold until the next build. */
 export function sealedFlags(opened: Opened): SettingsLayer {
-  const pack = opened.is === "sound" ? opened.sealed.pack : opened.is === "broken" ? opened.remains : null;
-  return pack?.core.policy.flags ?? {};
+  return packIn(opened)?.core.policy.flags ?? {};
 }
 
-export function settingsOf({ tree }: Workspace, flags: SettingsLayer): Settings {
-  return effectiveSettings(loadConfig(tree), flags);
+export function settingsOf(workspace: Workspace, flags: SettingsLayer = sealedFlags(readPack(workspace))): Settings {
+  return effectiveSettings(loadConfig(workspace.tree), flags);
+}
+
+export interface StoredFacts {
+  facts: FactRow[];
+  /** One for each fact file that cannot be read. */
+  faults: Diagnostic[];
+}
+
+export function readFacts({ tree }: Workspace): StoredFacts {
+  const read = (path: string): FactRow | Diagnostic => {
+    try {
+      return parseFact(path, tree.text(path) ?? "");
+    } catch (error) {
+      if (error instanceof CannotRun) return error.diagnostic;
+      throw error;
+    }
+  };
+  const all = factPaths(tree).map(read);
+  return { facts: all.filter((each) => "author" in each), faults: all.filter((each) => "code" in each) };
 }
 
 export async function readSources({ root, tree, useCache, progress }: Workspace, settings: Settings): Promise<Sources> {
   const { exclude } = settings;
-  // The analysis is most of kpack's code, and a remembered verdict needs none of it.
+  // The analysis is most of kpack's code, and a cached verdict needs none of it.
   const { loadSources, openCache } = await import("../../python/load.js");
   const { sidePaths } = await import("../../python/areas.js");
   const cache = useCache ? openCache(root) : undefined;
@@ -43,9 +74,36 @@ export async function readSources({ root, tree, useCache, progress }: Workspace,
   return sources;
 }
 
-export async function readKnowledge(workspace: Workspace, settings: Settings): Promise<Knowledge> {
-  const { PythonKnowledge } = await import("../../analysis/knowledge.js");
-  return new PythonKnowledge(await readSources(workspace, settings), settings);
+/** The source files of an earlier revision. A file that is left out now has not lost its units, so it is not read. */
+export async function readEarlierSources(tree: Tree, { skipped }: Sources, { exclude }: Settings): Promise<Sources> {
+  const { loadSources } = await import("../../python/load.js");
+  const excluded = matcher(exclude);
+  const isLeftOut = (path: string): boolean => excluded.ignores(path) || skipped.some((file) => file.path === path);
+  const wanted = (path: string): boolean => (isSourcePath(path) || mayBeScript(path)) && !isLeftOut(path);
+  return loadSources({ ...tree, list: (options) => tree.list({ ...options, wanted }) });
+}
+
+/** A body's source, with credentials masked. */
+export function maskedSource({ fileText, start, end }: UnitBody): string {
+  return maskedLines(fileText.slice(start, end)).join("\n");
+}
+
+/** `written` is an id, a name that only one unit has, or `path:line`. */
+export function findUnit(written: string, knowledge: Knowledge): Unit {
+  const found = knowledge.lookUp(written);
+  if ("code" in found) throw new CannotRun(found);
+  return found;
+}
+
+/** A setting that names what is not there is the user's to mend, so nothing is built on it. */
+export function refuseMistakes([first, ...others]: readonly Diagnostic[], flags: SettingsLayer = {}): void {
+  if (!first) return;
+  const notes = [...(first.notes ?? []), ...others.map(({ message }) => `also, ${message}`)];
+  if (Object.keys(flags).length > 0)
+    notes.push(
+      `the pack was built with ${JSON.stringify(flags)}; to change these flags, run \`kpack build\` with new ones`,
+    );
+  throw new CannotRun({ ...first, notes });
 }
 
 export function historyOf({ root }: Workspace): History {

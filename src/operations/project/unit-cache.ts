@@ -1,4 +1,4 @@
-/** Keeps what a task needs of an analysis, for as long as the source and the settings are the same. */
+/** Keeps what a task asks of each unit, the search index and the core, while source and settings stay the same. */
 
 import { deserialize, serialize } from "node:v8";
 import { PythonKnowledge } from "../../analysis/knowledge.js";
@@ -6,7 +6,7 @@ import { digestOf } from "../../contract/digest.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import type { Settings } from "../../contract/settings.js";
 import { Finder } from "../../search/finder.js";
-import { ByteCache, Cache } from "../../workspace/cache.js";
+import { ByteCache } from "../../workspace/cache.js";
 import { codeDigest } from "../../workspace/own-files.js";
 import { readSources } from "./load.js";
 import type { Workspace } from "./workspace.js";
@@ -14,42 +14,49 @@ import type { Workspace } from "./workspace.js";
 /** No unit has this id. */
 const INDEX_KEY = "search";
 
-export interface Analysed {
+export interface UnitCache {
+  /** Answers from the cache where it can, and from the source otherwise. */
   knowledge: Knowledge;
   finder: Finder;
-  /** Gives what `certify` gave for the same question, or else calls it. Its result must be plain JSON. */
-  recall<T>(question: unknown, certify: () => T): T;
-  /** It asks after every unit, so only a command that is likely to be run again calls it. */
-  keep(): void;
+  /** The core that was cached under the same key, or else the result of `certify`, which must be plain JSON. */
+  core<T>(key: unknown, certify: () => T): T;
+  /** Saving asks about every unit, so only a command that is likely to be run again does it. */
+  save(): void;
 }
 
-export async function analyse(workspace: Workspace, settings: Settings): Promise<Analysed> {
-  const { root, useCache } = workspace;
+/** Unless `isOn`, every answer is derived from the source, and none is stored. */
+export async function openUnitCache(
+  workspace: Workspace,
+  settings: Settings,
+  isOn = workspace.useCache,
+): Promise<UnitCache> {
   const sources = await readSources(workspace, settings);
-  const version = digestOf(JSON.stringify([codeDigest(), sources.snapshot, sources.skipped, settings]));
-  const atlas = useCache ? ByteCache.open(root, "atlas", version) : undefined;
-  const index = atlas?.get(INDEX_KEY);
-  const knowledge = new PythonKnowledge(sources, settings, index && atlas);
+  const version = isOn && digestOf(JSON.stringify([codeDigest(), sources.snapshot, sources.skipped, settings]));
+  const open = (kind: string): ByteCache | undefined =>
+    version ? ByteCache.open(workspace.root, kind, version) : undefined;
+  const units = open("units");
+  const index = units?.get(INDEX_KEY);
+  const knowledge = new PythonKnowledge(sources, settings, index && units);
   const finder = new Finder(knowledge.catalogue, index && (() => deserialize(index)));
   return {
     knowledge,
     finder,
-    recall<T>(question: unknown, certify: () => T): T {
-      if (!useCache) return certify();
-      const cache = Cache.open<T>(root, "core", version);
-      const key = digestOf(JSON.stringify(question));
-      const known = cache.get(key);
-      if (known) return known;
-      const answer = certify();
-      cache.set(key, answer);
-      cache.save();
-      return answer;
+    core<T>(key: unknown, certify: () => T): T {
+      const cores = open("core");
+      if (!cores) return certify();
+      const digest = digestOf(JSON.stringify(key));
+      const cached = cores.getJson<T>(digest);
+      if (cached) return cached;
+      const core = certify();
+      cores.setJson(digest, core);
+      cores.save();
+      return core;
     },
-    keep(): void {
-      if (!atlas || index || knowledge.mistakes.length > 0) return;
-      for (const [unit, page] of knowledge.pages()) atlas.set(unit, page);
-      atlas.set(INDEX_KEY, serialize(finder.productIndex));
-      atlas.save();
+    save(): void {
+      if (!units || index || knowledge.mistakes.length > 0) return;
+      for (const [unit, page] of knowledge.pages()) units.set(unit, page);
+      units.set(INDEX_KEY, serialize(finder.productIndex));
+      units.save();
     },
   };
 }

@@ -1,4 +1,5 @@
-/** Kept apart from what reads a workspace, so that a remembered verdict loads none of that. */
+/** A root and one state of its files. Apart from load.ts, so that a cached verdict loads none of that code. */
+import type { PackTexts } from "../../workspace/pack-files.js";
 import { writePackFiles } from "../../workspace/pack-files.js";
 import { findRoot } from "../../workspace/root.js";
 import { type Tree, workTree } from "../../workspace/tree.js";
@@ -9,7 +10,7 @@ export interface Workspace {
   useCache: boolean;
   /** Told what is being done, for a long run. It may throw to stop the run. */
   progress(stage: string): void;
-  store(files: { pack: string; prefix: string }): void;
+  store(files: PackTexts): void;
 }
 
 export function openWorkspace(

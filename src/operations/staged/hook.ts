@@ -7,7 +7,7 @@ import { PACK_PATH, PREFIX_PATH } from "../../contract/paths.js";
 import { gitPaths, requireRepository } from "../../workspace/git.js";
 import { IndexFile } from "../../workspace/staged/index-file.js";
 import type { Workspace } from "../project/workspace.js";
-import { recertifyStaged, type StagedReport, stagedWorkspace } from "./staged.js";
+import { openStaged, recertifyStaged, type StagedReport } from "./staged.js";
 
 export interface PackOutcome {
   /** From the repository's top to the pack's root: empty, or ending in a slash. */
@@ -19,8 +19,8 @@ export interface PackOutcome {
   warnings: readonly Diagnostic[];
 }
 
-/** Skipped files and the like would be repeated at every commit. */
-const WORTH_SAYING = ["unstaged-pack", "unstaged-fact"];
+/** The warnings that a hook prints. Others, such as skipped files, would be repeated at every commit. */
+const SHOWN_WARNINGS = ["unstaged-pack", "unstaged-fact"];
 
 export async function recertifyAll(
   folder: string,
@@ -34,12 +34,12 @@ export async function recertifyAll(
     try {
       const root = resolve(repository.top, prefix);
       const index = IndexFile.of({ ...repository, prefix });
-      const report = await recertifyStaged(stagedWorkspace({ ...options, root }, index, entries));
+      const report = await recertifyStaged(openStaged({ ...options, root }, index, entries));
       outcomes.push({
         prefix,
         report,
         faults: [...report.diagnostics, ...report.warnings.filter(({ code }) => code === "stale-fact")],
-        warnings: report.warnings.filter(({ code }) => WORTH_SAYING.includes(code)),
+        warnings: report.warnings.filter(({ code }) => SHOWN_WARNINGS.includes(code)),
       });
     } catch (error) {
       if (!(error instanceof CannotRun)) throw error;

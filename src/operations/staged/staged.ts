@@ -5,15 +5,15 @@ import { CannotRun, type Diagnostic } from "../../contract/diagnostic.js";
 import { FACTS_FOLDER, PACK_FOLDER, PACK_PATH, PREFIX_PATH } from "../../contract/paths.js";
 import { RECERTIFY_HELP } from "../../pack/open.js";
 import { serialise } from "../../pack/seal.js";
-import { isSourcePath } from "../../python/files.js";
 import { gitPaths, requireRepository } from "../../workspace/git.js";
-import { type PackTexts, writePackFiles } from "../../workspace/pack-files.js";
-import { type Entry, IndexFile } from "../../workspace/staged/index-file.js";
+import { factPaths, type PackTexts, writePackFiles } from "../../workspace/pack-files.js";
+import { type IndexEntry, IndexFile } from "../../workspace/staged/index-file.js";
 import { stagePack, workTreePack } from "../../workspace/staged/staged-pack.js";
 import { StagedTree } from "../../workspace/staged/staged-tree.js";
 import { type Tree, workTree } from "../../workspace/tree.js";
+import { recertify, verify } from "../certify/commands.js";
 import type { Report } from "../certify/report.js";
-import { recertify, verify } from "../certify/verdict-cache.js";
+import { isSourcePath } from "../project/source-paths.js";
 import type { Workspace } from "../project/workspace.js";
 
 const MOST_NAMED = 5;
@@ -28,24 +28,14 @@ export interface StagedReport extends Report {
   awaitsStaging: boolean;
 }
 
-export function openStaged(workspace: Workspace): StagedWorkspace {
-  const index = IndexFile.of(requireRepository(workspace.root, "--staged"));
-  return stagedWorkspace(workspace, index, index.entries());
-}
-
-export function stagedWorkspace(
+export function openStaged(
   { root, useCache, progress }: Pick<Workspace, "root" | "useCache" | "progress">,
-  index: IndexFile,
-  entries: readonly Entry[],
+  index: IndexFile = IndexFile.of(requireRepository(root, "--staged")),
+  entries: readonly IndexEntry[] = index.entries(),
 ): StagedWorkspace {
+  const tree = new StagedTree(index.repository, entries);
   // A sparse checkout may lack the root, and the cache is found from there.
-  return {
-    root,
-    useCache: useCache && existsSync(root),
-    progress,
-    index,
-    tree: new StagedTree(index.repository, entries),
-  };
+  return { root, useCache: useCache && existsSync(root), progress, index, tree };
 }
 
 export async function verifyStaged(staged: StagedWorkspace): Promise<Report> {
@@ -118,9 +108,7 @@ function withPackOf(holder: Tree, rest: Tree): Tree {
 }
 
 function unstagedFactsWarning({ root, tree }: StagedWorkspace): Diagnostic[] {
-  const paths = workTree(root)
-    .inside(FACTS_FOLDER)
-    .filter((path) => path.endsWith(".json") && tree.kindOf(path) === null);
+  const paths = factPaths(workTree(root)).filter((path) => tree.kindOf(path) === null);
   return warningAbout(paths, {
     code: "unstaged-fact",
     message: "some facts are not staged, so the staged pack does not hold them",

@@ -3,12 +3,12 @@ import { spawn, spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { CannotRun } from "../../contract/diagnostic.js";
 import { digestOf } from "../../contract/digest.js";
-import type { Sighting } from "../call.js";
+import type { ProviderReport } from "../call.js";
 import { isAlive, isGroupAlive, signalGroup } from "../processes.js";
-import type { Provider, Registry, Request } from "../provider.js";
+import type { CallTracker, Provider, Request } from "../provider.js";
 import { textOf } from "../wording/prompt.js";
 import type { Job, Jobs } from "./jobs.js";
-import type { Order } from "./supervisor.js";
+import type { JobRequest } from "./supervisor.js";
 
 export interface ShellLine {
   command: string;
@@ -37,7 +37,7 @@ export function commandProvider(line: ShellLine, jobs: Jobs): Provider {
   };
 }
 
-export function commandRegistry(jobs: Jobs): Registry {
+export function commandTracker(jobs: Jobs): CallTracker {
   return {
     scope: jobs.scope,
     lookUp: async (call) => lookUp(jobs, call),
@@ -65,8 +65,8 @@ export function checkProgram({ command, directory }: ShellLine): void {
     throw new CannotRun({ code: "usage", message: `the command starts with ${program}, and there is no such program` });
 }
 
-/** Ends when the supervisor has accepted the order or has exited. */
-async function handOver(order: Order, { directory }: ShellLine, signal: AbortSignal): Promise<void> {
+/** Ends when the supervisor has accepted the request or has exited. */
+async function handOver(request: JobRequest, { directory }: ShellLine, signal: AbortSignal): Promise<void> {
   if (signal.aborted) return;
   const supervisor = spawn(process.execPath, [SUPERVISOR], {
     cwd: directory,
@@ -76,7 +76,7 @@ async function handOver(order: Order, { directory }: ShellLine, signal: AbortSig
   await new Promise((resolve) => {
     supervisor.on("error", resolve).on("exit", resolve);
     supervisor.stdout.on("data", resolve);
-    supervisor.stdin.on("error", resolve).end(JSON.stringify(order));
+    supervisor.stdin.on("error", resolve).end(JSON.stringify(request));
     signal.addEventListener("abort", resolve);
   });
   supervisor.stdin.destroy();
@@ -84,13 +84,13 @@ async function handOver(order: Order, { directory }: ShellLine, signal: AbortSig
   supervisor.unref();
 }
 
-function close(jobs: Jobs, call: Keyed): Sighting {
+function close(jobs: Jobs, call: Keyed): ProviderReport {
   const receipt = { is: "not-applied", detail: "its key was closed before the command started" } as const;
   jobs.claim(call.key, { parameters: call.parameters, workers: null, receipt, stopped: true });
   return lookUp(jobs, call);
 }
 
-function lookUp(jobs: Jobs, { key, parameters }: Keyed): Sighting {
+function lookUp(jobs: Jobs, { key, parameters }: Keyed): ProviderReport {
   const first = jobs.job(key);
   if (!first) return { is: "missing", detail: "nothing has arrived under its key, though it still may", live: {} };
   if (first.parameters !== parameters)

@@ -1,7 +1,7 @@
 /** The provider's side of `command`: which keys were accepted or closed, and their receipts. Apart from the ledger. */
 import { join } from "node:path";
 import { present } from "../../contract/collections.js";
-import type { Finding } from "../call.js";
+import type { EffectEvidence } from "../call.js";
 import { Database } from "../database.js";
 import type { ProcessId } from "../processes.js";
 
@@ -11,9 +11,9 @@ const FORMAT_STEPS = [
    INSERT INTO store VALUES (lower(hex(randomblob(8))));`,
 ];
 
-export type Receipt = Finding & { detail: string };
+export type Receipt = EffectEvidence & { detail: string };
 
-/** Never deleted: with its reply pruned, it is the tombstone that keeps the key from running again. */
+/** A job is never deleted: with its reply pruned, it is the tombstone that keeps the key from running again. */
 export interface Job {
   parameters: string;
   /** Null for a key that was closed before anything arrived. */
@@ -23,7 +23,7 @@ export interface Job {
 }
 
 export class Jobs {
-  /** A store made anew has another scope, so that its silence is not taken for the old one's word. */
+  /** A store made anew has another scope, so that its silence is not taken for the old store's answer. */
   readonly scope: string;
   private readonly database: Database;
 
@@ -36,7 +36,7 @@ export class Jobs {
     return this.database.records<Job>("SELECT record FROM jobs WHERE key = ?", key)[0];
   }
 
-  /** Accepting and closing both go through this, so only the first of them takes a key. */
+  /** Accepting and closing both go through this method, so only the first of them takes a key. */
   claim(key: string, job: Job): boolean {
     return this.database.transaction(() => {
       if (this.job(key)) return false;

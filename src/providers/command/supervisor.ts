@@ -1,4 +1,4 @@
-/** A process of its own, which outlives the caller: it accepts one order, runs the command and stores the receipt. */
+/** A process of its own, which outlives the caller: it accepts one request, runs the command and stores the receipt. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
@@ -10,7 +10,7 @@ import type { Request } from "../provider.js";
 import { Jobs, type Receipt } from "./jobs.js";
 import { explicitReceipt, finalReceipt, type Output } from "./receipt.js";
 
-export interface Order extends Request {
+export interface JobRequest extends Request {
   command: string;
   folder: string;
   scope: string;
@@ -21,7 +21,7 @@ const GATE = 'read -r _ <&3 && exec /bin/sh -c "$1" 3<&-';
 const LONGEST_OUTPUT = 1024 * 1024;
 const POLL_MS = 100;
 
-async function supervise({ key, parameters, body, command, folder, scope }: Order): Promise<void> {
+async function supervise({ key, parameters, body, command, folder, scope }: JobRequest): Promise<void> {
   const jobs = new Jobs(folder);
   if (jobs.scope !== scope) return;
   const child = spawn("/bin/sh", ["-c", GATE, "sh", command], {
@@ -65,7 +65,7 @@ async function supervise({ key, parameters, body, command, folder, scope }: Orde
   jobs.update(key, (job) => ({ ...job, receipt: job.receipt ?? finalReceipt(output()), stopped: true }));
 }
 
-/** Past the limit it is read and dropped, so that the command never blocks. */
+/** Output past the limit is read and dropped, so that the command never blocks. */
 function collect(stream: Readable): () => string {
   let text = "";
   stream.setEncoding("utf8").on("data", (chunk: string) => {
@@ -74,5 +74,5 @@ function collect(stream: Readable): () => string {
   return () => text;
 }
 
-// An order that a dying caller cut short is not JSON, and so is never run.
-json(process.stdin).then((order) => supervise(order as Order));
+// A request that a dying caller cut short is not JSON, and so is never run.
+json(process.stdin).then((request) => supervise(request as JobRequest));

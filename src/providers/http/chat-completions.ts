@@ -1,26 +1,17 @@
 /** OpenAI's Chat Completions, which llama.cpp and Ollama also serve. */
-import type { Sighting } from "../call.js";
+
+import type { ProviderReport } from "../call.js";
 import { countAt, textAt, valueAt } from "../json.js";
 import type { Provider } from "../provider.js";
 import { REPLY_FORMAT } from "../wording/format.js";
-import {
-  answered,
-  bearer,
-  CONNECTION_ONLY,
-  identityOf,
-  type Model,
-  type Server,
-  scopeOf,
-  submit,
-  urlOf,
-} from "./server.js";
+import { answered, bearer, httpProvider, type Model, type Server } from "./server.js";
 
 export function chatCompletions(server: Server, model: Model): Provider {
-  return {
+  return httpProvider(server, model, {
     name: "openai",
-    scope: scopeOf(server),
-    identity: identityOf("chat", server, model),
-    abilities: CONNECTION_ONLY,
+    id: "chat",
+    path: "chat/completions",
+    headers: bearer(server),
     bodyOf: ({ stable, varying }) =>
       JSON.stringify({
         model: model.model,
@@ -31,12 +22,11 @@ export function chatCompletions(server: Server, model: Model): Provider {
           { role: "user", content: varying },
         ],
       }),
-    send: ({ body }, signal) =>
-      submit({ url: urlOf(server, "chat/completions"), headers: bearer(server), body, signal }, read),
-  };
+    read,
+  });
 }
 
-function read(document: unknown): Sighting | null {
+function read(document: unknown): ProviderReport | null {
   const choice = valueAt(document, "choices", 0);
   if (!valueAt(choice, "message")) return null;
   return answered({

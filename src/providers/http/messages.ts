@@ -1,18 +1,17 @@
 /** Anthropic's Messages. */
-import type { Sighting } from "../call.js";
+
+import type { ProviderReport } from "../call.js";
 import { countAt, listAt, textAt, valueAt } from "../json.js";
 import type { Provider } from "../provider.js";
-import { answered, CONNECTION_ONLY, identityOf, type Model, type Server, scopeOf, submit, urlOf } from "./server.js";
+import { answered, httpProvider, type Model, type Server, scopeOf } from "./server.js";
 
 export function messages(server: Server, model: Model): Provider {
-  // Anthropic's clients take a base without the version, and OpenAI's one with it.
-  const url = urlOf(server, scopeOf(server).endsWith("/v1") ? "messages" : "v1/messages");
-  const headers = { "anthropic-version": "2023-06-01", ...(server.apiKey && { "x-api-key": server.apiKey }) };
-  return {
+  return httpProvider(server, model, {
     name: "anthropic",
-    scope: scopeOf(server),
-    identity: identityOf("messages", server, model),
-    abilities: CONNECTION_ONLY,
+    id: "messages",
+    // Anthropic's clients take a base without the version, and OpenAI's one with it.
+    path: scopeOf(server).endsWith("/v1") ? "messages" : "v1/messages",
+    headers: { "anthropic-version": "2023-06-01", ...(server.apiKey && { "x-api-key": server.apiKey }) },
     bodyOf: ({ stable, varying }) =>
       JSON.stringify({
         model: model.model,
@@ -20,11 +19,11 @@ export function messages(server: Server, model: Model): Provider {
         system: [{ type: "text", text: stable, cache_control: { type: "ephemeral" } }],
         messages: [{ role: "user", content: varying }],
       }),
-    send: ({ body }, signal) => submit({ url, headers, body, signal }, read),
-  };
+    read,
+  });
 }
 
-function read(document: unknown): Sighting | null {
+function read(document: unknown): ProviderReport | null {
   if (!Array.isArray(valueAt(document, "content"))) return null;
   return answered({
     text: listAt(document, "content")

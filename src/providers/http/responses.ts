@@ -1,20 +1,20 @@
 /** OpenAI's Responses in the background. A call can be retrieved and cancelled, but only by the server's own id. */
-import type { Call, Sighting } from "../call.js";
+
+import type { Call, ProviderReport } from "../call.js";
 import { countAt, listAt, textAt } from "../json.js";
-import type { Provider, Registry } from "../provider.js";
+import type { CallTracker, Provider } from "../provider.js";
 import { excerptOf } from "../secrets.js";
 import { REPLY_FORMAT } from "../wording/format.js";
 import { exchange } from "./exchange.js";
 import {
   answered,
   bearer,
-  identityOf,
+  failureText,
+  httpProvider,
   type Model,
   readSuccess,
   type Server,
   scopeOf,
-  submit,
-  troubleIn,
   urlOf,
 } from "./server.js";
 
@@ -22,10 +22,11 @@ const REMEMBERS_SECONDS = 600;
 const LOOKUP_TIMEOUT_MS = 30_000;
 
 export function backgroundResponses(server: Server, model: Model): Provider {
-  return {
+  return httpProvider(server, model, {
     name: "openai",
-    scope: scopeOf(server),
-    identity: identityOf("responses", server, model),
+    id: "responses",
+    path: "responses",
+    headers: bearer(server),
     abilities: { lookUp: true, close: false, cancel: true, remembersSeconds: REMEMBERS_SECONDS, outlivesCaller: false },
     bodyOf: ({ stable, varying }) =>
       JSON.stringify({
@@ -37,38 +38,33 @@ export function backgroundResponses(server: Server, model: Model): Provider {
         instructions: stable,
         input: varying,
       }),
-    send: ({ body }, signal) =>
-      submit({ url: urlOf(server, "responses"), headers: bearer(server), body, signal }, read),
-  };
+    read,
+  });
 }
 
-export function responsesRegistry(server: Server): Registry {
-  const ask = async ({ handle, createdAt }: Call, method: "GET" | "POST", action = ""): Promise<Sighting> => {
+export function responsesTracker(server: Server): CallTracker {
+  const ask = async ({ handle, createdAt }: Call, method: "GET" | "POST", action = ""): Promise<ProviderReport> => {
     const url = urlOf(server, `responses/${encodeURIComponent(handle ?? "")}${action}`);
-    const result = await exchange({
-      method,
-      url,
-      headers: bearer(server),
-      signal: AbortSignal.timeout(LOOKUP_TIMEOUT_MS),
-    });
+    const signal = AbortSignal.timeout(LOOKUP_TIMEOUT_MS);
+    const result = await exchange({ method, url, headers: bearer(server), signal });
     const found = readSuccess(result, (document) => (textAt(document, "id") === handle ? read(document) : null));
     if (found) return found;
     const isAbsent = result.is === "response" && result.status === 404;
     const absence = Date.now() - createdAt > REMEMBERS_SECONDS * 1000 ? "expired" : "missing";
-    return { is: isAbsent ? absence : "unreachable", detail: `on a lookup, ${troubleIn(result)}`, live: {} };
+    return { is: isAbsent ? absence : "unreachable", detail: `on a lookup, ${failureText(result)}`, live: {} };
   };
   return {
     scope: scopeOf(server),
     lookUp: (call) => ask(call, "GET"),
     async cancel(call) {
-      const sighting = await ask(call, "POST", "/cancel");
+      const report = await ask(call, "POST", "/cancel");
       // A cancel that comes too late is refused, and the result is still there.
-      return sighting.is === "unreachable" ? ask(call, "GET") : sighting;
+      return report.is === "unreachable" ? ask(call, "GET") : report;
     },
   };
 }
 
-function read(document: unknown): Sighting | null {
+function read(document: unknown): ProviderReport | null {
   const [handle, status] = [textAt(document, "id"), textAt(document, "status")];
   if (handle !== null && (status === "queued" || status === "in_progress"))
     return { is: "accepted", handle, detail: "the server is still working on it", live: { remote: true } };
@@ -78,7 +74,7 @@ function read(document: unknown): Sighting | null {
     return { is: "lost", detail, live: { remote: false } };
   }
   if (status !== "completed" && status !== "incomplete") return null;
-  const sighting = answered({
+  const report = answered({
     text: listAt(document, "output")
       .flatMap((item) => listAt(item, "content"))
       .map((part) => (textAt(part, "type") === "output_text" ? textAt(part, "text") : ""))
@@ -91,5 +87,5 @@ function read(document: unknown): Sighting | null {
       cacheWriteTokens: null,
     },
   });
-  return { ...sighting, live: { remote: false } };
+  return { ...report, live: { remote: false } };
 }

@@ -6,14 +6,14 @@ import type { ProcessId } from "../processes.js";
 
 export type Admission = { is: "admitted"; call: Call } | { is: "barred"; by: Call } | { is: "full"; holders: Call[] };
 
-export interface Applicant {
+export interface AdmissionRequest {
   caller: ProcessId;
   at: number;
   /** The most calls that may hold a slot. */
   jobs: number;
 }
 
-export function admit(calls: readonly Call[], intent: Intent, { caller, at, jobs }: Applicant): Admission {
+export function admit(calls: readonly Call[], intent: Intent, { caller, at, jobs }: AdmissionRequest): Admission {
   for (const subject of intent.subjects) {
     const by = barring(calls, subject, intent.provider.identity);
     if (by) return { is: "barred", by };
@@ -44,15 +44,15 @@ export function admit(calls: readonly Call[], intent: Intent, { caller, at, jobs
 }
 
 /**
- * The call that forbids asking about this subject. An unresolved one does, whatever has since been edited and
- * whoever would be asked. A paid one does only for the same code and the same provider.
+ * The call that forbids asking about this subject. An unresolved call does, whatever has since been edited and
+ * whoever would be asked. A paid call does only for the same code and the same provider.
  */
 export function barring(calls: readonly Call[], subject: Subject, identity: string | null): Call | undefined {
-  const isSpent = ({ state, decision }: Call): boolean =>
+  const isPaidFor = ({ state, decision }: Call): boolean =>
     decision ? decision.choice === "abandon" : state === "confirmed";
   return (
     calls.find((call) => isUnresolved(call) && call.subjects.some(({ unit }) => unit === subject.unit)) ??
-    calls.findLast((call) => isSpent(call) && call.provider.identity === identity && covers(call, subject))
+    calls.findLast((call) => isPaidFor(call) && call.provider.identity === identity && covers(call, subject))
   );
 }
 

@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { present } from "../../contract/collections.js";
 import type { Call, Intent } from "../call.js";
 import { Database, IN_MEMORY } from "../database.js";
-import { type Admission, type Applicant, admit } from "./admission.js";
+import { type Admission, type AdmissionRequest, admit } from "./admission.js";
 
 const FORMAT_STEPS = [
   `CREATE TABLE calls (position INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, record TEXT NOT NULL);
@@ -45,9 +45,9 @@ export class Ledger {
   }
 
   /** An admitted call is on disk when this returns, and only then may it be sent. */
-  admit(intent: Intent, applicant: Applicant): Admission {
+  admit(intent: Intent, request: AdmissionRequest): Admission {
     return this.database.transaction(() => {
-      const admission = admit(this.calls(), intent, applicant);
+      const admission = admit(this.calls(), intent, request);
       if (admission.is !== "admitted") return admission;
       const { call } = admission;
       this.database.run("INSERT INTO calls (key, record) VALUES (?, ?)", call.key, JSON.stringify(call));

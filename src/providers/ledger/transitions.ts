@@ -1,10 +1,10 @@
 /** How evidence and decisions change a call. Pure. */
-import { type Call, type Decision, type Duty, isSettled, type Observation, type Resource } from "../call.js";
+import { type Call, type Decision, isSettled, type LookupDuty, type Observation, type Resource } from "../call.js";
 
 export const LOOKUP_BUDGET = 5;
 const FIRST_BACKOFF_MS = 5000;
 
-const PERSON: Duty = { owner: "person", lookupsLeft: 0, nextAt: null };
+const PERSON: LookupDuty = { owner: "person", lookupsLeft: 0, nextAt: null };
 
 export function observe(call: Call, observation: Observation): Call {
   if (observation.key !== call.key) return call;
@@ -25,7 +25,7 @@ export function leave(call: Call, detail: string, at: number): Call {
   if (call.state !== "pending") return left;
   // A server is asked by its own id for the call, so without one there is nothing to ask.
   const canAsk = lookUp && (outlivesCaller || call.handle !== null);
-  const duty: Duty = canAsk ? { owner: "kpack", lookupsLeft: LOOKUP_BUDGET, nextAt: at } : PERSON;
+  const duty: LookupDuty = canAsk ? { owner: "kpack", lookupsLeft: LOOKUP_BUDGET, nextAt: at } : PERSON;
   return { ...left, state: "unknown", detail, duty: call.decision ? null : duty };
 }
 
@@ -43,7 +43,7 @@ export function decide(call: Call, decision: Decision): Call {
 }
 
 function withStops(call: Call, { live }: Observation): Call {
-  // Work that has stopped does not start again, so a sighting that says so is an old one.
+  // Work that has stopped does not start again, so a report that says so is an old one.
   if (call.holds.length === 0) return call;
   const resources: Resource[] = ["local", "remote"];
   const holds = resources.filter((resource) => live[resource] ?? call.holds.includes(resource));

@@ -1,20 +1,16 @@
 /** Makes calls: takes a slot, records the intent, sends once, and records what follows. */
+
 import { setMaxListeners } from "node:events";
 import { digestOf } from "../../contract/digest.js";
 import { type Call, type Intent, isLive, isSettled, type Subject } from "../call.js";
 import { type Admission, barringCalls } from "../ledger/admission.js";
 import { pause, type Reconciler } from "../ledger/reconciler.js";
 import { identify } from "../processes.js";
-import type { Prompt, Provider } from "../provider.js";
-
-export interface Question {
-  subjects: Subject[];
-  prompt: Prompt;
-}
+import type { Provider, Question } from "../provider.js";
 
 export interface Limits {
   jobs: number;
-  /** For each wait: for a slot, or for a reply. */
+  /** The limit of each wait: for a slot, or for a reply. */
   timeoutSeconds: number;
   interrupt: AbortSignal;
 }
@@ -33,7 +29,7 @@ const CANCEL_CHECK_MS = 200;
 const LONGEST_WAIT_MS = 2 ** 31 - 1;
 
 export class Dispatcher {
-  /** Each call is given the timeout once. */
+  /** The keys that this run has waited for. Each call is given the timeout once. */
   private readonly awaited = new Set<string>();
 
   constructor(
@@ -70,22 +66,22 @@ export class Dispatcher {
     return dispatched;
   }
 
-  async joinAll(today: readonly Subject[]): Promise<void> {
-    for (const call of barringCalls(this.reconciler.ledger.calls(), today, this.provider.identity))
-      await this.join(call, today);
+  async joinAll(wanted: readonly Subject[]): Promise<void> {
+    for (const call of barringCalls(this.reconciler.ledger.calls(), wanted, this.provider.identity))
+      await this.join(call, wanted);
   }
 
   /** Waits for an earlier call under its own key, if it is alive and asks this provider about today's code. */
-  private async join(call: Call, today: readonly Subject[]): Promise<void> {
+  private async join(call: Call, wanted: readonly Subject[]): Promise<void> {
     const isEdited = call.subjects.some((sent) =>
-      today.some(({ unit, digest }) => unit === sent.unit && digest !== sent.digest),
+      wanted.some(({ unit, digest }) => unit === sent.unit && digest !== sent.digest),
     );
     if (isSettled(call) || !isLive(call) || isEdited || call.provider.identity !== this.provider.identity) return;
     if (this.awaited.has(call.key)) return;
     this.awaited.add(call.key);
     this.progress(`waiting for ${call.key}, which is already running`);
     await this.within((signal) => this.reconciler.follow(call.key, signal));
-    // Its caller may have died during the wait, before the request arrived.
+    // The call's own caller may have died during the wait, before the request arrived.
     if (!this.limits.interrupt.aborted) await this.reconciler.reconcile(call.key, "due");
   }
 
@@ -95,7 +91,7 @@ export class Dispatcher {
     return { operation: "describe", subjects, parameters, provider: { name, scope, identity, abilities } };
   }
 
-  /** Null if the run is ending. It waits for a slot only while some holder is seen to be alive. */
+  /** Null if the run is ending. Waits for a slot only while some holder is seen to be alive. */
   private awaitAdmission(intent: Intent, failure: AbortSignal): Promise<Admission | null> {
     const { jobs, interrupt } = this.limits;
     return this.within(async (signal) => {

@@ -1,22 +1,22 @@
-/** A root's ledger, joined to whatever can be asked about its calls. */
+/** A root's open ledger, with the trackers that can be asked about its calls. */
 import type { Call } from "../call.js";
-import { commandProvider, commandRegistry } from "../command/command.js";
+import { commandProvider, commandTracker } from "../command/command.js";
 import { Jobs } from "../command/jobs.js";
-import { responsesRegistry } from "../http/responses.js";
+import { responsesTracker } from "../http/responses.js";
 import { scopeOf } from "../http/server.js";
 import { Ledger } from "../ledger/ledger.js";
 import { Reconciler } from "../ledger/reconciler.js";
 import { stateFolder } from "../ledger/state-folder.js";
-import type { Provider, Registry } from "../provider.js";
+import type { CallTracker, Provider } from "../provider.js";
 import { type Choice, serverFor } from "./choice.js";
 
-export interface BooksOptions {
+export interface LedgerSessionOptions {
   create: boolean;
-  /** As given by the flag, before the environment is asked. */
+  /** The endpoint as the flag gives it, before the environment is asked. */
   endpoint: string | undefined;
 }
 
-export class Books {
+export class LedgerSession {
   readonly ledger: Ledger;
   readonly reconciler: Reconciler;
   private readonly folder: string;
@@ -24,11 +24,11 @@ export class Books {
 
   constructor(
     root: string,
-    private readonly options: BooksOptions,
+    private readonly options: LedgerSessionOptions,
   ) {
     this.folder = stateFolder(root);
     this.ledger = new Ledger(this.folder, options);
-    this.reconciler = new Reconciler(this.ledger, (call) => this.registryOf(call));
+    this.reconciler = new Reconciler(this.ledger, (call) => this.trackerOf(call));
   }
 
   get jobs(): Jobs {
@@ -41,9 +41,9 @@ export class Books {
   }
 
   /** A key is never sent to an endpoint only because a stored call names it. */
-  private registryOf({ provider, handle }: Call): Registry | null {
-    if (provider.name === "command") return commandRegistry(this.jobs);
+  private trackerOf({ provider, handle }: Call): CallTracker | null {
+    if (provider.name === "command") return commandTracker(this.jobs);
     const server = handle === null ? null : serverFor("openai", this.options.endpoint, process.env);
-    return server && scopeOf(server) === provider.scope ? responsesRegistry(server) : null;
+    return server && scopeOf(server) === provider.scope ? responsesTracker(server) : null;
   }
 }

@@ -3,7 +3,7 @@ export interface Wording {
   text: string;
 }
 
-/** As OpenAI's APIs name it. Servers differ in the keywords that they take, so lengths are checked in code. */
+/** The reply's schema for OpenAI's APIs. Servers differ in the keywords they take, so code checks the lengths. */
 export const REPLY_FORMAT = {
   name: "kpack_facts",
   strict: true,

@@ -6,7 +6,7 @@ import { parseFencedJson } from "../json.js";
 import { excerptOf } from "../secrets.js";
 import { REPLY_FORMAT, type Wording } from "./format.js";
 
-export interface Checked {
+export interface CheckedReply {
   accepted: Wording[];
   /** Why each other fact, or the whole reply, was turned away. */
   rejections: string[];
@@ -16,8 +16,8 @@ const LONGEST_TEXT = 300;
 
 let validate: ValidateFunction<{ facts: Wording[] }> | undefined;
 
-export function checkReply({ text, truncated }: Reply, sent: readonly Subject[]): Checked {
-  const unusable = (why: string): Checked => ({ accepted: [], rejections: [`the reply ${why}`] });
+export function checkReply({ text, truncated }: Reply, sent: readonly Subject[]): CheckedReply {
+  const unusable = (why: string): CheckedReply => ({ accepted: [], rejections: [`the reply ${why}`] });
   const document = parseFencedJson(text);
   if (document === undefined)
     return unusable(truncated ? "was cut off at the limit on its length" : `is not JSON${excerptOf(text)}`);
@@ -26,7 +26,7 @@ export function checkReply({ text, truncated }: Reply, sent: readonly Subject[])
     const [error] = validate.errors ?? [];
     return unusable(`has the wrong shape: ${error?.instancePath || "it"} ${error?.message}`);
   }
-  const checked: Checked = { accepted: [], rejections: [] };
+  const checked: CheckedReply = { accepted: [], rejections: [] };
   for (const fact of document.facts) {
     const fault = faultIn(fact, sent, checked.accepted);
     if (fault) checked.rejections.push(fault);

@@ -2,17 +2,17 @@
 import { getOrCreate } from "../../contract/collections.js";
 import { type Call, covers, type Subject } from "../call.js";
 import type { Wording } from "./format.js";
-import { type Checked, checkReply } from "./reply.js";
+import { type CheckedReply, checkReply } from "./reply.js";
 
-export interface Harvest {
+export interface StoredReplies {
   wordings: Wording[];
-  /** For the newest reply about each subject. Null when it has been pruned. */
-  replies: Map<Call, Checked | null>;
+  /** The newest reply about each subject. Null when the reply has been pruned. */
+  replies: Map<Call, CheckedReply | null>;
 }
 
-export function harvest(calls: readonly Call[], wanted: readonly Subject[]): Harvest {
+export function storedReplies(calls: readonly Call[], wanted: readonly Subject[]): StoredReplies {
   const confirmed = calls.filter(({ state, decision }) => state === "confirmed" && decision === null);
-  const replies: Harvest["replies"] = new Map();
+  const replies: StoredReplies["replies"] = new Map();
   const wordings = wanted.flatMap((subject) => {
     const call = confirmed.findLast((each) => covers(each, subject));
     const checked = call && getOrCreate(replies, call, () => call.reply && checkReply(call.reply, call.subjects));

@@ -5,7 +5,7 @@ import type { Diagram, DiagramEdge, DiagramNode } from "../diagram.js";
 import { edgeLabel } from "../graph-text.js";
 import { type Html, html } from "./html.js";
 
-/** Of the monospace font that labels are set in, at their sizes. */
+/** The width of a character in the labels' monospace font, at each size. */
 const NAME_CHARACTER = 7.9;
 const PATH_CHARACTER = 6.4;
 const MOST_CHARACTERS = 26;
@@ -14,16 +14,17 @@ const HEIGHT = { unit: 42, entry: 32 };
 
 /** About the shape of the page's stage. */
 const STAGE_RATIO = 1.35;
-const ABREAST = [Infinity, 4, 3, 2];
+const ROW_WIDTHS = [Infinity, 4, 3, 2];
 
-type Laid = Graph<GraphLabel, NodeLabel, EdgeLabel>;
+type LaidOutGraph = Graph<GraphLabel, NodeLabel, EdgeLabel>;
 
 /** `keyOf` gives the name by which the page knows a node. */
 export function drawing(diagram: Diagram, keyOf: (id: string) => string): Html {
   const { nodes, edges } = diagram;
-  const extent = (laid: Laid): number => Math.max((laid.graph().width ?? 0) / STAGE_RATIO, laid.graph().height ?? 0);
+  const extent = (laid: LaidOutGraph): number =>
+    Math.max((laid.graph().width ?? 0) / STAGE_RATIO, laid.graph().height ?? 0);
   // A deep program reads best downwards, and a broad one across.
-  const layouts = [laidOut(diagram, "LR", keyOf), ...ABREAST.map((abreast) => laidOut(diagram, "TB", keyOf, abreast))];
+  const layouts = [laidOut(diagram, "LR", keyOf), ...ROW_WIDTHS.map((perRow) => laidOut(diagram, "TB", keyOf, perRow))];
   const graph = layouts.reduce((best, laid) => (extent(laid) < extent(best) ? laid : best));
   const { width = 0, height = 0 } = graph.graph();
   const lines = edges.map((edge, index) =>
@@ -34,28 +35,28 @@ export function drawing(diagram: Diagram, keyOf: (id: string) => string): Html {
 ${lines}${nodes.map((node) => nodeShape(node, graph.node(keyOf(node.id)), keyOf(node.id)))}</svg>`;
 }
 
-/** Callees past the first `abreast` are set further on, so that a wide fan folds into rows. */
+/** Callees past the first `perRow` are set further on, so that a wide fan folds into rows. */
 function laidOut(
   { nodes, edges }: Diagram,
   rankdir: "TB" | "LR",
   keyOf: (id: string) => string,
-  abreast = Infinity,
-): Laid {
-  const graph: Laid = new Graph({ multigraph: true });
+  perRow = Infinity,
+): LaidOutGraph {
+  const graph: LaidOutGraph = new Graph({ multigraph: true });
   graph.setGraph({ rankdir, nodesep: 12, edgesep: 8, ranksep: rankdir === "TB" ? 26 : 44, marginx: 16, marginy: 16 });
   for (const node of nodes) graph.setNode(keyOf(node.id), { width: widthOf(node), height: HEIGHT[node.kind] });
   for (const [index, edge] of edges.entries()) {
     const earlier = edges.slice(0, index).filter(({ from }) => from === edge.from).length;
     // Heavy edges are kept short and straight.
-    const label = edge.onMainPath ? { weight: 8 } : { weight: 1, minlen: 1 + Math.floor(earlier / abreast) };
+    const label = edge.onMainPath ? { weight: 8 } : { weight: 1, minlen: 1 + Math.floor(earlier / perRow) };
     graph.setEdge(keyOf(edge.from), keyOf(edge.to), label, String(index));
   }
   if (nodes.length > 0) layout(graph);
   return graph;
 }
 
-/** The library aims at a node's centre, across its neighbours. This leaves and arrives by the sides that face. */
-function routeOf(graph: Laid, from: string, to: string, index: number): Point[] {
+/** The library aims at a node's centre, across its neighbours. This route leaves and arrives by the sides that face. */
+function routeOf(graph: LaidOutGraph, from: string, to: string, index: number): Point[] {
   const inner = (graph.edge(from, to, String(index)).points ?? []).slice(1, -1);
   const port = ({ x = 0, y = 0, width, height }: NodeLabel, towards: Point | undefined): Point => {
     const within = (offset: number, size: number): number =>

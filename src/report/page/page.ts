@@ -7,7 +7,7 @@ import type { Sealed } from "../../pack/seal.js";
 import { coreDiagram } from "../diagram.js";
 import { drawing } from "./drawing.js";
 import { Html, html, sentence } from "./html.js";
-import { blockPanel, overview, type Scene } from "./panels.js";
+import { blockPanel, overview, type PageData } from "./panels.js";
 
 export interface Assets {
   script: string;
@@ -19,7 +19,7 @@ export function pageOf(sealed: Sealed, knowledge: Knowledge, { script, style }: 
   const { core, status } = sealed.pack;
   const diagram = coreDiagram(core, knowledge);
   const keys = new Map(diagram.nodes.map(({ id }, index) => [id, `n${index}`]));
-  const scene: Scene = { sealed, diagram, knowledge, keyOf: (id) => keys.get(id) ?? "" };
+  const page: PageData = { sealed, diagram, knowledge, keyOf: (id) => keys.get(id) ?? "" };
   const hash = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
   const sample = (classes: string, label: string): Html =>
     html`<span><svg viewBox="0 0 28 8" aria-hidden="true"><path class="edge ${classes}" d="M0 4H28"/></svg>${label}</span>`;
@@ -30,9 +30,9 @@ export function pageOf(sealed: Sealed, knowledge: Knowledge, { script, style }: 
 <body><header><h1>${core.name} <span>how it runs</span></h1><a class="state ${status.value}" href="#overview">${status.value}</a>
 ${notice !== null && html`<p class="notice" role="note">${sentence(notice)}</p>`}
 <output id="found" for="search" aria-live="polite"></output><input id="search" type="search" placeholder="Search names, roles and code   /" aria-label="Search names, roles and code" autocomplete="off"></header>
-<main><div id="stage">${drawing(diagram, scene.keyOf)}
+<main><div id="stage">${drawing(diagram, page.keyOf)}
 <div class="zoom"><button id="zoom-in" aria-label="Zoom in">+</button><button id="zoom-out" aria-label="Zoom out">−</button><button id="zoom-fit">Fit</button></div></div>
-<aside>${overview(scene)}${excerptsOf(core).map((excerpt) => blockPanel(excerpt, scene))}</aside></main>
+<aside>${overview(page)}${excerptsOf(core).map((excerpt) => blockPanel(excerpt, page))}</aside></main>
 <footer><div>${ROLES.map((role) => html`<span class="role ${role}">${role}</span>`)}</div>
 <div class="lines">${sample("proven main", "main path")}${sample("proven", "proven")}${sample("proven indirect", "through other code")}${sample("unknown", "unknown")}</div>
 <div class="keys"><kbd>Tab</kbd> or arrows move · <kbd>Enter</kbd> opens · <kbd>Esc</kbd> goes back</div></footer>

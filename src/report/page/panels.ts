@@ -9,13 +9,13 @@ import type { Excerpt } from "../../pack/render/block.js";
 import { renderOutline } from "../../pack/render/render.js";
 import type { Sealed } from "../../pack/seal.js";
 import { countLanes, LANE_SLOTS } from "../../pack/select/lanes.js";
-import type { Diagram, DiagramEdge } from "../diagram.js";
+import type { Diagram } from "../diagram.js";
 import { edgeLabel } from "../graph-text.js";
 import { type Html, html, type Part, sentence } from "./html.js";
 
 const MOST_CANDIDATES = 6;
 
-export interface Scene {
+export interface PageData {
   sealed: Sealed;
   diagram: Diagram;
   knowledge: Knowledge;
@@ -23,34 +23,30 @@ export interface Scene {
   keyOf(id: string): string;
 }
 
-export function overview(scene: Scene): Html {
-  const { core } = scene.sealed.pack;
+export function overview(page: PageData): Html {
+  const { core } = page.sealed.pack;
   const lanes = countLanes(core.blocks);
-  // What is open comes first.
+  // Open obligations come first.
   const place = ({ state, kind }: ObligationRow): number =>
     (state === "unmet" || state === "unknown" ? 0 : OBLIGATION_KINDS.length) + OBLIGATION_KINDS.indexOf(kind);
   const obligations = core.obligations
     .toSorted((a, b) => place(a) - place(b))
     .map((row) => {
-      const unit = row.path.findLast((id) => scene.keyOf(id));
-      return html`<li><span class="state ${row.state}">${row.state.replace("-", " ")}</span><span><b>${unit ? html`<a href="#${scene.keyOf(unit)}">${row.kind}</a>` : row.kind}</b> ${sentence(row.note)}</span></li>`;
+      const unit = row.path.findLast((id) => page.keyOf(id));
+      return html`<li><span class="state ${row.state}">${row.state.replace("-", " ")}</span><span><b>${unit ? html`<a href="#${page.keyOf(unit)}">${row.kind}</a>` : row.kind}</b> ${sentence(row.note)}</span></li>`;
     });
+  const notes = core.facts.map((fact) => factItem(fact, page));
+  const outline = core.outline.map((row) => sentence(renderOutline(row).replace(/^- /, "")));
   return html`<section id="overview" tabindex="-1"><h2>Obligations</h2><ul class="obligations">${obligations}</ul>
-${listed(
-  "Notes (stated, not proved)",
-  core.facts.map((fact) => factItem(fact, scene)),
-)}
-<h2>Slots and bytes</h2><div class="meters">${LANES.map((lane) => meter(lane, lanes[lane], LANE_SLOTS[lane]))}${meter("core.md", encodedBytes(scene.sealed.prefix), coreLimit(core.policy.settings.budget))}</div>
-${listed(
-  "Map",
-  core.outline.map((row) => sentence(renderOutline(row).replace(/^- /, ""))),
-)}</section>`;
+${listed("Notes (stated, not proved)", notes)}
+<h2>Slots and bytes</h2><div class="meters">${LANES.map((lane) => meter(lane, lanes[lane], LANE_SLOTS[lane]))}${meter("core.md", encodedBytes(page.sealed.prefix), coreLimit(core.policy.settings.budget))}</div>
+${listed("Map", outline)}</section>`;
 }
 
-export function blockPanel({ block, sources, roles }: Excerpt, scene: Scene): Html {
+export function blockPanel({ block, sources, roles }: Excerpt, page: PageData): Html {
   const { unit } = block;
-  const { core } = scene.sealed.pack;
-  const { lines } = scene.knowledge.body(unit);
+  const { core } = page.sealed.pack;
+  const { lines } = page.knowledge.body(unit);
   const proving = new Set(roles.flatMap((role) => role.sources));
   const header = sources.findIndex(({ heads }) => heads);
   const code = sources.map(({ id, text, conditions, opens }, index) => {
@@ -59,42 +55,24 @@ export function blockPanel({ block, sources, roles }: Excerpt, scene: Scene): Ht
     return html`<tr class="${kind}"><th>${lines.find((line) => line.id === id)?.number}</th><td><span class="indent">${indent}</span><code>${text}</code></td></tr>`;
   });
   const said = new Map(roles.toSorted((a, b) => b.weight - a.weight).map((row) => [`${row.role} ${row.says}`, row]));
-  const ways = (edges: DiagramEdge[], end: "from" | "to"): Html[] =>
-    edges.map(
-      (edge) =>
-        html`${link(edge[end], scene)} <small>${edgeLabel(edge)}${edge.via.length > 0 && `: ${edge.via.map(shortName).join(", ")}`}</small>`,
-    );
-  const { edges } = scene.diagram;
-  return html`<section id="${scene.keyOf(unit)}" tabindex="-1" hidden><a class="back" href="#overview">← Overview</a>
-<h2 class="unit">${nameOf(unit)}</h2><p class="where">${pathOf(unit)}:${scene.knowledge.unit(unit)?.startLine} · ${whyHere(unit, core)}</p>
+  const edgesAt = (here: "from" | "to", other: "from" | "to"): Html[] =>
+    page.diagram.edges
+      .filter((edge) => edge[here] === unit)
+      .map(
+        (edge) =>
+          html`${link(edge[other], page)} <small>${edgeLabel(edge)}${edge.via.length > 0 && `: ${edge.via.map(shortName).join(", ")}`}</small>`,
+      );
+  const facts = core.facts.filter(({ evidence }) => evidence.some((each) => each.unit === unit));
+  const notes = facts.map((fact) => factItem(fact, page));
+  const unknowns = core.unknowns.filter(({ from }) => from === unit).map((row) => unknownItem(row, page));
+  return html`<section id="${page.keyOf(unit)}" tabindex="-1" hidden><a class="back" href="#overview">← Overview</a>
+<h2 class="unit">${nameOf(unit)}</h2><p class="where">${pathOf(unit)}:${page.knowledge.unit(unit)?.startLine} · ${whyHere(unit, core)}</p>
 <ul class="roles">${[...said.values()].map(({ role, says, level }) => html`<li><span class="role ${role}">${role}</span><span>${sentence(says)} <small>${level}</small></span></li>`)}</ul>
 <h3>Evidence, under its conditions</h3><table class="code">${code}</table>
-${listed(
-  "Notes (stated, not proved)",
-  core.facts.filter(({ evidence }) => evidence.some((each) => each.unit === unit)).map((fact) => factItem(fact, scene)),
-  "h3",
-)}
-${listed(
-  "Reached from",
-  ways(
-    edges.filter(({ to }) => to === unit),
-    "from",
-  ),
-  "h3",
-)}
-${listed(
-  "Leads to",
-  ways(
-    edges.filter(({ from }) => from === unit),
-    "to",
-  ),
-  "h3",
-)}
-${listed(
-  "Calls that are not proved",
-  core.unknowns.filter(({ from }) => from === unit).map((row) => unknownItem(row, scene)),
-  "h3",
-)}</section>\n`;
+${listed("Notes (stated, not proved)", notes, "h3")}
+${listed("Reached from", edgesAt("to", "from"), "h3")}
+${listed("Leads to", edgesAt("from", "to"), "h3")}
+${listed("Calls that are not proved", unknowns, "h3")}</section>\n`;
 }
 
 function whyHere(unit: string, { blocks, obligations }: Core): string {
@@ -110,7 +88,7 @@ function listed(title: string, items: readonly Part[], level: "h2" | "h3" = "h2"
   );
 }
 
-function link(id: string, { keyOf, diagram }: Scene): Html {
+function link(id: string, { keyOf, diagram }: PageData): Html {
   const node = diagram.nodes.find((each) => each.id === id);
   if (node?.kind === "entry") return html`the entry <code>${node.label}</code>`;
   return node
@@ -118,17 +96,17 @@ function link(id: string, { keyOf, diagram }: Scene): Html {
     : html`<code title="${id}">${shortName(id)}</code>`;
 }
 
-function unknownItem({ call, reason, candidates }: UnknownRow, scene: Scene): Html {
+function unknownItem({ call, reason, candidates }: UnknownRow, page: PageData): Html {
   const shown = candidates
     .slice(0, MOST_CANDIDATES)
-    .map((id, index) => html`${index > 0 ? ", " : "Candidates: "}${link(id, scene)}`);
+    .map((id, index) => html`${index > 0 ? ", " : "Candidates: "}${link(id, page)}`);
   const more = candidates.length - shown.length;
   return html`<code>${call}</code> <small>${reason.replaceAll("-", " ")}</small>${shown.length > 0 && html`<br>${shown}${more > 0 && ` and ${more} more`}`}`;
 }
 
-function factItem({ text, author, evidence }: FactRow, scene: Scene): Html {
+function factItem({ text, author, evidence }: FactRow, page: PageData): Html {
   const lines = text.split(/\r?\n/).map((line, index) => html`${index > 0 && html`<br>`}${line}`);
-  return html`<blockquote>${lines}</blockquote><small>${author}, on</small> ${evidence.map(({ unit }) => html`${link(unit, scene)} `)}`;
+  return html`<blockquote>${lines}</blockquote><small>${author}, on</small> ${evidence.map(({ unit }) => html`${link(unit, page)} `)}`;
 }
 
 function meter(label: string, used: number, limit: number): Html {

@@ -18,7 +18,7 @@ run \`kpack recertify\`. \`kpack verify\` tells whether it is still true.`,
   "<!-- kpack:end -->",
 );
 
-/** In each of the two files that exists, unless one stands for the other. With neither, in a new AGENTS.md. */
+/** The pointer goes in each file that exists, unless one includes the other. With neither, in a new AGENTS.md. */
 export function planAgents(root: string): Change[] {
   const [agents, claude] = [readUserFile(root, AGENTS), readUserFile(root, CLAUDE)];
   const plan = (path: string, text: string): Change =>

@@ -38,7 +38,7 @@ export function forwardingScript(way: string): string {
   return `${SHEBANG}kept="$(dirname "$0")/${way.replace(/["$`\\]/g, "\\$&")}"\n[ ! -x "$kept" ] || exec "$kept" "$@"\n`;
 }
 
-/** It calls its own file again to run the rest first, so that kpack sees what a formatter has staged. */
+/** The block calls its own file again to run the rest first, so that kpack sees what a formatter has staged. */
 function hookBlock(name: HookName, { strict, isHusky }: HookStyle): Block {
   const again = (shell: string): string => `KPACK_HOOK="$0" ${shell}"$0" "$@"`;
   // Another hook may run this one through a shell, and then it need not be executable.

@@ -9,27 +9,18 @@ import { OWN_FOLDER } from "../own-files.js";
 
 export const SCRIPT: string = join(OWN_FOLDER, "bin", "kpack.js");
 
-/** As an npm tarball. It is packed from a copy without scripts, since some versions of npm always run `prepare`. */
+/** This kpack as an npm tarball, packed from a copy without scripts: some versions of npm always run `prepare`. */
 export function packInstallation(): Buffer {
-  const {
-    scripts: _,
-    devDependencies: __,
-    ...manifest
-  } = JSON.parse(readFileSync(join(OWN_FOLDER, "package.json"), "utf8"));
+  const written = JSON.parse(readFileSync(join(OWN_FOLDER, "package.json"), "utf8"));
+  const { scripts: _, devDependencies: __, ...manifest } = written;
   const copy = mkdtempSync(join(tmpdir(), "kpack-"));
   try {
     for (const name of manifest.files as string[])
       cpSync(join(OWN_FOLDER, name), join(copy, name), { recursive: true });
     writeFileSync(join(copy, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
-    const { status, error, stderr } = spawnSync(
-      "npm",
-      ["pack", "--offline", "--loglevel=error", "--pack-destination=."],
-      {
-        cwd: copy,
-        encoding: "utf8",
-        shell: process.platform === "win32",
-      },
-    );
+    const args = ["pack", "--offline", "--loglevel=error", "--pack-destination=."];
+    const shell = process.platform === "win32";
+    const { status, error, stderr } = spawnSync("npm", args, { cwd: copy, encoding: "utf8", shell });
     if (status === 0) return readFileSync(join(copy, `${manifest.name}-${manifest.version}.tgz`));
     throw new CannotRun({
       code: "init",

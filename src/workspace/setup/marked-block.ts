@@ -29,7 +29,7 @@ export function withBlockReplaced(path: string, text: string, block: Block): str
   return [...lines.slice(0, start), inStyleOf(text, block.lines), ...lines.slice(end + 1)].join("");
 }
 
-/** After an empty line. */
+/** The text, an empty line, then `lines`. */
 export function appended(text: string, lines: readonly string[]): string {
   const gap = text === "" || /\n\r?\n$/.test(text) ? [] : text.endsWith("\n") ? [""] : ["", ""];
   return text + inStyleOf(text, [...gap, ...lines]);

@@ -11,7 +11,7 @@ import { type Change, cannotEdit, planWrite, readUserFile, unchanged } from "./u
 
 const LOCAL_SCRIPT = "node_modules/kpack/bin/kpack.js";
 
-interface Server {
+interface NamedServer {
   name: string;
   entry: { type?: "stdio"; command: string; args: string[] };
 }
@@ -26,7 +26,7 @@ export function planServer(top: string, prefix: string, host: Host): Change {
   return { ...planWrite(top, host.path, mark + edited), note };
 }
 
-function serverFor(top: string, prefix: string, { isTyped, folderVariable }: Host): Server {
+function serverFor(top: string, prefix: string, { isTyped, folderVariable }: Host): NamedServer {
   const place = (path: string): string => `${folderVariable ?? "."}/${path}`.replace(/\/$/, "");
   const args = ["serve", ...(prefix !== "" || folderVariable ? ["-C", place(prefix)] : [])];
   const local = [prefix, ""].map((folder) => folder + LOCAL_SCRIPT).find((path) => existsSync(join(top, path)));
@@ -40,7 +40,7 @@ function serverFor(top: string, prefix: string, { isTyped, folderVariable }: Hos
 }
 
 /** Null if the server is there, since the user may have adapted its entry. */
-function addToJson(text: string, { path, table }: Host, { name, entry }: Server): string | null {
+function addToJson(text: string, { path, table }: Host, { name, entry }: NamedServer): string | null {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
@@ -55,11 +55,11 @@ function addToJson(text: string, { path, table }: Host, { name, entry }: Server)
   if (findNodeAtLocation(root, [table, name])) return null;
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length, eol: lineEndOf(text) };
-  // At the front, since at the end it would come between the last entry and that entry's comment.
+  // The entry goes at the front, since at the end it would come between the last entry and that entry's comment.
   return applyEdits(text, modify(text, [table, name], entry, { formattingOptions, getInsertionIndex: () => 0 }));
 }
 
-function addToToml(text: string, { path, table }: Host, { name, entry }: Server): string | null {
+function addToToml(text: string, { path, table }: Host, { name, entry }: NamedServer): string | null {
   if (Object.hasOwn(Object(parseToml(text, path)[table]), name)) return null;
   const lines = stringify({ [table]: { [name]: entry } })
     .trim()

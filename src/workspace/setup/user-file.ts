@@ -1,21 +1,22 @@
 /** Files that belong to the user. A change is planned first, so that a refusal comes before any write. */
+
 import { isUtf8 } from "node:buffer";
 import { existsSync, lstatSync, mkdirSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { CannotRun } from "../../contract/diagnostic.js";
 import { scratchFolder, writeAtomically } from "../atomic-write.js";
 import { ABSENT, writing } from "../io-error.js";
-import { OUTSIDE, readBytes } from "../read.js";
+import { isInside, OUTSIDE, readBytes } from "../read.js";
 
 export interface Change {
   file: string;
   action: "created" | "updated" | "unchanged";
-  /** Something that the user should know about it. */
+  /** Something that the user should know about the file. */
   note?: string | undefined;
   apply(): void;
 }
 
-/** Exactly as written, line ends and byte order mark included. Null if the file is absent. */
+/** The text exactly as written, line ends and byte order mark included. Null if the file is absent. */
 export function readUserFile(base: string, path: string): string | null {
   const bytes = readUserBytes(base, path);
   if (bytes === null || isUtf8(bytes)) return bytes?.toString() ?? null;
@@ -52,21 +53,16 @@ export function cannotEdit(path: string, reason: string, help = "mend it, then r
   });
 }
 
-export function isInside(folder: string, file: string): boolean {
-  const way = relative(folder, file);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
-}
-
 function readUserBytes(base: string, path: string): Buffer | null {
   const content = readBytes(base, path);
   if ("bytes" in content) return content.bytes;
   if (content.reason !== ABSENT) throw cannotEdit(path, content.reason);
-  if (existsSync(base)) checkWayTo(base, path);
+  if (existsSync(base)) checkParents(base, path);
   return null;
 }
 
 /** What already stands on the way to a new file must be a folder of the project. */
-function checkWayTo(base: string, path: string): void {
+function checkParents(base: string, path: string): void {
   let way = "";
   for (const name of path.split("/")) {
     way = way === "" ? name : `${way}/${name}`;

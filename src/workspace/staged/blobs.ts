@@ -1,18 +1,18 @@
 import { groupBy, present } from "../../contract/collections.js";
 import { CannotRun } from "../../contract/diagnostic.js";
 import { gitOutput } from "../git.js";
-import type { Entry } from "./index-file.js";
+import type { IndexEntry } from "./index-file.js";
 
 /** The contents of index entries. Whatever is loaded together costs one git process. */
 export class Blobs {
   private readonly loaded = new Map<string, Buffer>();
 
-  get(entry: Entry): Buffer {
+  get(entry: IndexEntry): Buffer {
     this.load([entry]);
     return present(this.loaded.get(entry.object), `blob of ${entry.path}`);
   }
 
-  load(entries: readonly Entry[]): void {
+  load(entries: readonly IndexEntry[]): void {
     const absent = entries.filter(({ object }) => !this.loaded.has(object));
     for (const [holder, wanted] of groupBy(absent, (entry) => entry.holder)) {
       const input = wanted.map(({ object }) => `${object}\n`).join("");

@@ -10,7 +10,7 @@ export const LINK_MODE = "120000";
 export const SUBMODULE_MODE = "160000";
 const FILE_MODE = "100644";
 
-export interface Entry {
+export interface IndexEntry {
   path: string;
   mode: string;
   object: string;
@@ -18,7 +18,7 @@ export interface Entry {
   holder: string;
   /** 0 when merged. In a conflict, 1 is the base, 2 ours and 3 theirs. */
   stage: number;
-  /** A sparse checkout leaves it out of the work tree. */
+  /** A sparse checkout leaves the file out of the work tree. */
   isSparse: boolean;
   hasUtf8Name: boolean;
 }
@@ -51,8 +51,8 @@ export class IndexFile {
   }
 
   /** What a commit would hold, and the sides of each conflict. */
-  entries(): Entry[] {
-    const listed = records(this.git(["ls-files", "-z", "--stage", "-t"])).map(({ fields, ...name }): Entry => {
+  entries(): IndexEntry[] {
+    const listed = records(this.git(["ls-files", "-z", "--stage", "-t"])).map(({ fields, ...name }): IndexEntry => {
       const [tag, mode = "", object = "", stage] = fields;
       return { ...name, mode, object, holder: this.repository.top, stage: Number(stage), isSparse: tag === "S" };
     });
@@ -71,11 +71,11 @@ export class IndexFile {
   }
 
   /** `git add -N` lists an empty file that no commit will hold. Only a diff tells it from a real one. */
-  private withoutIntentToAdd(entries: Entry[]): Entry[] {
+  private withoutIntentToAdd(entries: IndexEntry[]): IndexEntry[] {
     const algorithm = entries[0]?.object.length === 64 ? "sha256" : "sha1";
     const empty = (type: string): string => createHash(algorithm).update(`${type} 0\0`).digest("hex");
     const emptyBlob = empty("blob");
-    const isDoubtful = ({ object, stage }: Entry): boolean => object === emptyBlob && stage === 0;
+    const isDoubtful = ({ object, stage }: IndexEntry): boolean => object === emptyBlob && stage === 0;
     if (!entries.some(isDoubtful)) return entries;
     const diff = this.git(["diff-index", "--cached", "--ita-invisible-in-index", "--name-only", "-z", empty("tree")]);
     const real = new Set(diff.toString().split("\0"));
@@ -88,7 +88,7 @@ export class IndexFile {
 }
 
 /** The files of the commit that a submodule's entry names. Null if it is not checked out, as in the work tree. */
-export function submoduleEntries(top: string, { path, object }: Entry): Entry[] | null {
+export function submoduleEntries(top: string, { path, object }: IndexEntry): IndexEntry[] | null {
   const holder = join(top, path);
   if (!existsSync(join(holder, ".git"))) return null;
   return records(gitOutput(holder, ["ls-tree", "-r", "-z", object])).map(({ fields, ...name }) => {

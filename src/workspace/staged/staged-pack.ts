@@ -1,9 +1,10 @@
 /** Puts a pack in the index, and in the work tree where that loses nothing. */
-import { ATTRIBUTES_PATH, PACK_PATH, PREFIX_PATH } from "../../contract/paths.js";
+
+import { ATTRIBUTES_PATH, PACK_PATH } from "../../contract/paths.js";
 import { ABSENT } from "../io-error.js";
-import { ATTRIBUTES, type PackTexts } from "../pack-files.js";
+import { ATTRIBUTES, type PackTexts, textsByPath } from "../pack-files.js";
 import { readBytes, readText, textOf } from "../read.js";
-import type { Entry, IndexFile } from "./index-file.js";
+import type { IndexEntry, IndexFile } from "./index-file.js";
 import type { StagedTree } from "./staged-tree.js";
 
 /** `edited`: the work tree's pack holds something that is in neither the index nor `next`. */
@@ -19,30 +20,23 @@ export function workTreePack(root: string, staged: StagedTree, next: PackTexts):
     // A file that already has the new text is what a run that was killed leaves.
     return isAsGitLeftIt || own === text || staged.versionsOf(path).includes(own);
   };
-  return [...byPath(next)].every(isClean) ? "clean" : isSparse ? "sparse" : "edited";
+  return [...textsByPath(next)].every(isClean) ? "clean" : isSparse ? "sparse" : "edited";
 }
 
 export function stagePack(root: string, index: IndexFile, staged: StagedTree, next: PackTexts): void {
   const { prefix } = index.repository;
-  const texts = byPath(next);
+  const texts = textsByPath(next);
   const before = [...texts.keys()].flatMap((path) => staged.entriesAt(path));
   const attributes = staged.entriesAt(ATTRIBUTES_PATH).length === 0 ? readText(root, ATTRIBUTES_PATH) : null;
   if (attributes === ATTRIBUTES) texts.set(ATTRIBUTES_PATH, attributes);
   const files = new Map([...texts].map(([path, text]) => [prefix + path, text]));
-  const sparse = (entries: readonly Entry[]): string[] =>
+  const sparse = (entries: readonly IndexEntry[]): string[] =>
     entries.filter((each) => each.isSparse).map(({ path }) => path);
   index.stage(files, sparse(before));
 
   // Otherwise `git commit PATH` would leave the old pack staged. Another pack that the user has staged stays.
   const successor = index.successor();
   const theirs = successor?.entries().filter(({ path }) => files.has(path)) ?? [];
-  const objects = (entries: readonly Entry[]): string => String(entries.map(({ object }) => object).sort());
+  const objects = (entries: readonly IndexEntry[]): string => String(entries.map(({ object }) => object).sort());
   if (objects(theirs) === objects(before)) successor?.stage(files, sparse(theirs));
-}
-
-function byPath({ pack, prefix }: PackTexts): Map<string, string> {
-  return new Map([
-    [PACK_PATH, pack],
-    [PREFIX_PATH, prefix],
-  ]);
 }

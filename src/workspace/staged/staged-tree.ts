@@ -18,21 +18,21 @@ import {
 import { type Content, firstLineOf, MAX_FILE_BYTES, NOT_A_FILE, OUTSIDE, TOO_LARGE, textOf } from "../read.js";
 import type { Tree } from "../tree.js";
 import { Blobs } from "./blobs.js";
-import { type Entry, LINK_MODE, SUBMODULE_MODE, submoduleEntries } from "./index-file.js";
+import { type IndexEntry, LINK_MODE, SUBMODULE_MODE, submoduleEntries } from "./index-file.js";
 
 const MOST_LINKS = 40;
 
 /** A root as a fresh clone would see it, if the index were committed now. */
 export class StagedTree implements Tree, Layout {
-  /** Both by path from the repository's top, since a link may leave the root and come back. */
-  private readonly files = new Map<string, Entry[]>();
+  /** Files and folders go by their path from the repository's top, since a link may leave the root and come back. */
+  private readonly files = new Map<string, IndexEntry[]>();
   private readonly folders = new Set<string>([""]);
   private readonly blobs = new Blobs();
   private readonly prefix: string;
 
   constructor(
     private readonly repository: Repository,
-    entries: readonly Entry[],
+    entries: readonly IndexEntry[],
   ) {
     this.prefix = repository.prefix;
     for (const entry of entries) this.add(entry);
@@ -91,7 +91,7 @@ export class StagedTree implements Tree, Layout {
   }
 
   /** One entry, or one for each side of a conflict. */
-  entriesAt(path: string): readonly Entry[] {
+  entriesAt(path: string): readonly IndexEntry[] {
     return this.files.get(this.prefix + path) ?? [];
   }
 
@@ -104,14 +104,14 @@ export class StagedTree implements Tree, Layout {
     return this.entriesAt(path).map((entry) => textOf({ bytes: this.blobs.get(entry) }, path));
   }
 
-  private add(entry: Entry): void {
+  private add(entry: IndexEntry): void {
     const sides = getOrCreate(this.files, entry.path, () => []);
     if (!sides.some(({ stage }) => stage === entry.stage)) sides.push(entry);
     let folder = entry.mode === SUBMODULE_MODE ? entry.path : posix.dirname(entry.path);
     for (; folder !== "." && !this.folders.has(folder); folder = posix.dirname(folder)) this.folders.add(folder);
   }
 
-  private addAll(listing: Listing, entries: readonly Entry[]): void {
+  private addAll(listing: Listing, entries: readonly IndexEntry[]): void {
     for (const entry of entries) {
       if (!entry.path.startsWith(this.prefix)) continue;
       const path = entry.path.slice(this.prefix.length);
@@ -158,7 +158,7 @@ export class StagedTree implements Tree, Layout {
   }
 
   /** A pack in conflict reads as git would write it, which recertify mends. Any other conflict is a person's. */
-  private conflictOf(path: string, sides: readonly Entry[]): Buffer {
+  private conflictOf(path: string, sides: readonly IndexEntry[]): Buffer {
     if (path !== PACK_PATH && path !== PREFIX_PATH) throw unmerged(path);
     const [ours, theirs] = [2, 3].map((stage) => {
       const side = sides.find((entry) => entry.stage === stage);
