@@ -8,12 +8,12 @@ import { sortedBy } from "../contract/order.js";
 import type { Settings } from "../contract/settings.js";
 import { isTestPath } from "../python/areas.js";
 import { row } from "../python/facts/model.js";
-import { stemOf } from "../python/files.js";
 import type { Site } from "../python/graph/judge.js";
 import type { Program } from "../python/graph/program.js";
 import { type Definition, isFunction, type SourceFile } from "../python/link/source-file.js";
 import type { Sources } from "../python/load.js";
 import { methodName } from "../python/rules/registrar.js";
+import { stemOf } from "../python/text/source-paths.js";
 import { findEntries } from "./entries/choose.js";
 import { Project } from "./project.js";
 

@@ -5,9 +5,10 @@ import { groupBy, sum } from "../contract/collections.js";
 import { rowId } from "../contract/ids.js";
 import { bestFirst } from "../contract/order.js";
 import type { OutlineRow } from "../contract/pack.js";
+import { folderOf } from "../contract/paths.js";
 import { shorten } from "../contract/text.js";
-import { folderOf, stemOf } from "../python/files.js";
 import type { SourceFile } from "../python/link/source-file.js";
+import { stemOf } from "../python/text/source-paths.js";
 import type { Reach } from "./graph/reach.js";
 import type { Project } from "./project.js";
 

@@ -1,7 +1,7 @@
 /** Tells the product from what surrounds it: tests, examples, documentation, migrations and vendored code. */
 
 import { PAST_PROJECT_LIMIT } from "../contract/diagnostic.js";
-import { folderOf } from "./files.js";
+import { folderOf } from "../contract/paths.js";
 import type { SourceFile } from "./link/source-file.js";
 import type { Sources } from "./load.js";
 

@@ -8,14 +8,14 @@ import { compareText, sortedBy } from "../contract/order.js";
 import { ByteCache } from "../workspace/cache.js";
 import { codeDigest } from "../workspace/own-files.js";
 import type { Tree } from "../workspace/tree.js";
-import { interestIn, isCythonPath, isPythonShebang, isSourcePath, mayBeScript } from "./files.js";
 import type { SourceFile } from "./link/source-file.js";
 import { type Focus, ReadingOrder } from "./loading/reading-order.js";
+import { readSetupPy } from "./loading/setup-py.js";
 import { type Limits, PROJECT_LIMITS, SourceReader } from "./loading/source-reader.js";
 import type { Manifest } from "./manifests/manifest.js";
 import { readPyproject } from "./manifests/pyproject.js";
 import { readSetupCfg } from "./manifests/setup-cfg.js";
-import { readSetupPy } from "./manifests/setup-py.js";
+import { interestIn, isCythonPath, isPythonShebang, isSourcePath, mayBeScript } from "./text/source-paths.js";
 
 export interface Sources {
   files: SourceFile[];

@@ -2,10 +2,10 @@
 
 import { present } from "../contract/collections.js";
 import { pathOf } from "../contract/ids.js";
+import { folderOf } from "../contract/paths.js";
 import { namedIn, type Settings } from "../contract/settings.js";
 import { UnitFinder } from "../model/unit-finder.js";
 import { isSidePath, productFiles } from "./areas.js";
-import { folderOf } from "./files.js";
 import { Program } from "./graph/program.js";
 import { layoutOf } from "./link/layout.js";
 import type { Definition, SourceFile } from "./link/source-file.js";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { isPythonShebang } from "../../src/python/files.js";
 import { decodeSource } from "../../src/python/text/decode.js";
+import { isPythonShebang } from "../../src/python/text/source-paths.js";
 import { parse } from "./fixture.js";
 
 const bytes = (text: string) => Buffer.from(text, "latin1");

@@ -1,12 +1,13 @@
 import { sum } from "../../contract/collections.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import { bestFirst } from "../../contract/order.js";
+import { folderOf } from "../../contract/paths.js";
 import { type Entry, startingAt } from "../../model/entries.js";
 import { moduleEntries } from "../../python/entries/modules.js";
 import { libraryRoots, publicApi } from "../../python/entries/public-api.js";
 import { findScripts } from "../../python/entries/scripts.js";
-import { folderOf, isSourcePath } from "../../python/files.js";
 import type { Definition } from "../../python/link/source-file.js";
+import { isSourcePath } from "../../python/text/source-paths.js";
 import { ANY_EDGE } from "../graph/indexed-graph.js";
 import type { Reach } from "../graph/reach.js";
 import type { Project } from "../project.js";

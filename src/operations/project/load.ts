@@ -10,9 +10,9 @@ import { effectiveSettings, namedIn, type Settings, type SettingsLayer } from ".
 import { parseFact } from "../../pack/facts.js";
 import { type Opened, openPack } from "../../pack/open.js";
 import type { History } from "../../pack/verify/edit.js";
-import { isSourcePath, mayBeScript } from "../../python/files.js";
 import type { Sources } from "../../python/load.js";
 import { maskedLines } from "../../python/text/listing.js";
+import { isSourcePath, mayBeScript } from "../../python/text/source-paths.js";
 import { loadConfig } from "../../workspace/config.js";
 import { earlierTexts, findRepository } from "../../workspace/git.js";
 import { matcher } from "../../workspace/ignore-rules.js";

@@ -1,9 +1,9 @@
 /** Entries that a module makes of itself: `__main__.py`, a main guard, a server's object, a table of URLs. */
 
 import { pushAll } from "../../contract/collections.js";
+import { folderOf } from "../../contract/paths.js";
 import { type Entry, startingAt } from "../../model/entries.js";
 import { type Binding, type ExprId, row } from "../facts/model.js";
-import { folderOf, isSourcePath } from "../files.js";
 import type { Value } from "../flow/values.js";
 import type { Program } from "../graph/program.js";
 import { URL_PATTERN } from "../libraries/django/urls.js";
@@ -11,6 +11,7 @@ import { gatewayOf } from "../libraries/stdlib/gateway-callable.js";
 import type { SourceFile } from "../link/source-file.js";
 import { makerOf } from "../rules/arguments.js";
 import { foreignName } from "../rules/rule.js";
+import { isSourcePath } from "../text/source-paths.js";
 import { codeRunBy } from "./scripts.js";
 
 const WSGI_OBJECT =

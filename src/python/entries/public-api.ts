@@ -1,9 +1,9 @@
 /** A library starts wherever its users call it. */
 
 import type { Root } from "../../analysis/graph/reach.js";
+import { folderOf } from "../../contract/paths.js";
 import type { Entry } from "../../model/entries.js";
 import { row } from "../facts/model.js";
-import { folderOf } from "../files.js";
 import type { CodeIndex } from "../graph/unit-code.js";
 import { definitionsIn } from "../link/names.js";
 import { type Definition, isFunction, type SourceFile } from "../link/source-file.js";

@@ -2,7 +2,7 @@ import type { Diagnostic } from "../../contract/diagnostic.js";
 import { type Entry, startingAt } from "../../model/entries.js";
 import type { Value } from "../flow/values.js";
 import type { Program } from "../graph/program.js";
-import type { Named } from "../link/names.js";
+import type { Named } from "../link/named.js";
 import type { Definition } from "../link/source-file.js";
 import type { Manifest, Script } from "../manifests/manifest.js";
 

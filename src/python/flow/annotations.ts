@@ -1,11 +1,12 @@
 /** Turns an annotation into the values that it promises. */
 import { type ExprId, NONE, row } from "../facts/model.js";
 import { words } from "../link/known-names.js";
-import { lastName, type Named } from "../link/names.js";
+import type { Named } from "../link/named.js";
+import { lastName } from "../link/names.js";
 import type { SourceFile } from "../link/source-file.js";
 import { type Cell, fixedCell } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
-import { holder, isHolder } from "./libraries/holders.js";
+import { holder, isHolder } from "./holders.js";
 import { TEXT, type Value } from "./values.js";
 
 const TYPING = /^(?:typing|typing_extensions|collections\.abc|collections|builtins)\.(\w+)$/;

@@ -1,9 +1,10 @@
 import type { Binding, ExprId } from "../facts/model.js";
+import type { DecoratorBodies } from "../link/decorator-bodies.js";
 import type { Style } from "../link/decorators.js";
 import type { Hierarchy } from "../link/hierarchy.js";
-import type { Named, Names } from "../link/names.js";
+import type { Named } from "../link/named.js";
+import type { Names } from "../link/names.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
-import type { Wrappers } from "../link/wrappers.js";
 import type { Attributes } from "./attributes.js";
 import type { Backing } from "./backing.js";
 import type { Calls } from "./calls.js";
@@ -18,7 +19,7 @@ export interface Evaluator {
   readonly values: Values;
   readonly names: Names;
   readonly hierarchy: Hierarchy;
-  readonly wrappers: Wrappers;
+  readonly wrappers: DecoratorBodies;
   readonly decorated: Decorated;
   readonly backing: Backing;
   readonly calls: Calls;

@@ -1,12 +1,13 @@
 import { UnitTable } from "../../model/unit-table.js";
 import { type Binding, type Expr, type ExprId, NONE, row } from "../facts/model.js";
+import { DecoratorBodies } from "../link/decorator-bodies.js";
 import { type Style, styleOf } from "../link/decorators.js";
 import { FileTable, store } from "../link/file-table.js";
 import type { Hierarchy } from "../link/hierarchy.js";
-import type { Named, Names } from "../link/names.js";
+import type { Named } from "../link/named.js";
+import type { Names } from "../link/names.js";
 import { localVariable } from "../link/names.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
-import { Wrappers } from "../link/wrappers.js";
 import { promisedBy } from "./annotations.js";
 import { Attributes } from "./attributes.js";
 import { Backing } from "./backing.js";
@@ -30,7 +31,7 @@ const UNDER_WAY = fixedCell([]);
 export class Flow implements Evaluator {
   readonly values = new Values();
   readonly solver = new Solver(this.values);
-  readonly wrappers: Wrappers;
+  readonly wrappers: DecoratorBodies;
   readonly decorated: Decorated = new Decorated(this);
   readonly backing: Backing = new Backing(this);
   readonly attributes: Attributes = new Attributes(this);
@@ -53,7 +54,7 @@ export class Flow implements Evaluator {
     readonly names: Names,
     readonly hierarchy: Hierarchy,
   ) {
-    this.wrappers = new Wrappers(names);
+    this.wrappers = new DecoratorBodies(names);
   }
 
   add(files: readonly SourceFile[]): void {

@@ -8,6 +8,7 @@ import { makesField } from "../link/records.js";
 import { type Cell, fixedCell, NOTHING, type Outcome } from "./cells.js";
 import { tupleOf, update } from "./container-methods.js";
 import type { Evaluator } from "./evaluator.js";
+import { holder } from "./holders.js";
 import {
   allArgs,
   arg,
@@ -18,7 +19,6 @@ import {
   named,
   spreadOut,
 } from "./invocation.js";
-import { holder } from "./libraries/holders.js";
 import { libraryRule } from "./libraries/index.js";
 import { classesMadeBy } from "./metaclasses.js";
 import { awaited, elementsOf, entered } from "./protocols.js";

@@ -1,6 +1,5 @@
 /** What the bodies of classes give for an attribute, apart from all that is assigned to it later. */
-import { getterOf } from "../link/decorators.js";
-import { type ClassInfo, COMPUTED_BASE, type Found } from "../link/hierarchy.js";
+import { type ClassInfo, COMPUTED_BASE, type Found, getterOf } from "../link/hierarchy.js";
 import { BUILTIN_METHODS } from "../link/known-names.js";
 import { isTupleField } from "../link/records.js";
 import type { Definition } from "../link/source-file.js";

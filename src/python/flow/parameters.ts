@@ -3,7 +3,7 @@
 import { getOrCreate } from "../../contract/collections.js";
 import { UnitTable } from "../../model/unit-table.js";
 import { type Binding, type Call, type ExprId, NONE, type Parameter, row } from "../facts/model.js";
-import { getterOf } from "../link/decorators.js";
+import { getterOf } from "../link/hierarchy.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
 import { asCell, Cell, NOTHING } from "./cells.js";
 import type { Container } from "./containers.js";

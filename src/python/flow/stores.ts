@@ -1,7 +1,8 @@
 /** Assignments to attributes and items, including those that patch another module. */
 import { append, pushAll } from "../../contract/collections.js";
 import { type Expr, NONE, row, type Store } from "../facts/model.js";
-import { definitionsIn, type Named } from "../link/names.js";
+import type { Named } from "../link/named.js";
+import { definitionsIn } from "../link/names.js";
 import { memberName, type SourceFile } from "../link/source-file.js";
 import type { Cell } from "./cells.js";
 import { mergeInto } from "./container-methods.js";

@@ -6,8 +6,8 @@ import { argumentsOf, typingWord, withoutNone } from "./annotations.js";
 import { type Cell, fixedCell } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
 import { typeVariableOf } from "./generics.js";
+import { isHolder } from "./holders.js";
 import { isInjected } from "./libraries/dependencies.js";
-import { isHolder } from "./libraries/holders.js";
 import type { Value } from "./values.js";
 
 export function unseenValues(flow: Evaluator, file: SourceFile, binding: Binding): readonly Value[] {

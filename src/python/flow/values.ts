@@ -9,7 +9,7 @@ import type { Definition, SourceFile } from "../link/source-file.js";
 import type { Cell } from "./cells.js";
 import type { Container } from "./containers.js";
 import type { Intrinsic } from "./invocation.js";
-import { sharedNamespace } from "./libraries/namespaces.js";
+import { sharedNamespace } from "./namespaces.js";
 
 export interface CallAt {
   file: SourceFile;

@@ -4,7 +4,8 @@ import { NONE } from "../facts/model.js";
 import type { Flow } from "../flow/flow.js";
 import { type CallAt, TOO_MANY, type UnknownValue } from "../flow/values.js";
 import type { ClassInfo } from "../link/hierarchy.js";
-import { definitionsIn, type Named } from "../link/names.js";
+import type { Named } from "../link/named.js";
+import { definitionsIn } from "../link/names.js";
 import { type Definition, isFunction, sortedUnits } from "../link/source-file.js";
 import { isTelling, matcherFor, patternsOf } from "./patterns.js";
 

@@ -16,7 +16,7 @@ import {
 } from "../flow/values.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import { BUILTIN_METHODS, words } from "../link/known-names.js";
-import type { Named } from "../link/names.js";
+import type { Named } from "../link/named.js";
 import { type Definition, memberName, type SourceFile, sortedUnits } from "../link/source-file.js";
 import { agreedByReceivers, agreedClass, agreedFunction, type Target } from "./agreement.js";
 import { Candidates } from "./candidates.js";

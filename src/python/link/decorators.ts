@@ -1,6 +1,7 @@
 import { row } from "../facts/model.js";
 import type { Hierarchy } from "./hierarchy.js";
-import { definitionsIn, lastName, type Named, type Names } from "./names.js";
+import type { Named } from "./named.js";
+import { definitionsIn, lastName, type Names } from "./names.js";
 import { type Definition, isFunction } from "./source-file.js";
 
 /** How decorators change the use of a function. Any other decorator is taken to call what it wraps. */
@@ -50,16 +51,4 @@ function returnsOnlyFunctions({ file, scope }: Definition, names: Names): boolea
     named.definition.scope.decorators.every((call) => lastName(file, row(file.facts.calls, call).callee) === "wraps");
   const returned = scope.returns.map((id) => names.resolve(file, id));
   return returned.length > 0 && returned.every((found) => found.length > 0 && found.every(isPlain));
-}
-
-/** For `@x.setter def x`, the getter that it was added to. */
-export function getterOf(definition: Definition, names: Names): Definition {
-  const { file, scope } = definition;
-  for (const call of scope.decorators) {
-    const callee = file.expr(row(file.facts.calls, call).callee);
-    if (callee.is !== "attribute" || (callee.name !== "setter" && callee.name !== "deleter")) continue;
-    const [earlier] = definitionsIn(names.resolve(file, callee.of));
-    if (earlier?.file === file && earlier.index < definition.index) return getterOf(earlier, names);
-  }
-  return definition;
 }

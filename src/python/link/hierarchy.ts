@@ -3,10 +3,9 @@
 import { append, getOrCreate } from "../../contract/collections.js";
 import { UnitTable } from "../../model/unit-table.js";
 import { type ExprId, NONE, row } from "../facts/model.js";
-import { getterOf } from "./decorators.js";
 import { BUILTIN_METHODS, isBuiltin } from "./known-names.js";
-import { lastName, type Names } from "./names.js";
-import { generates } from "./records.js";
+import { definitionsIn, lastName, type Names } from "./names.js";
+import { generates } from "./record-decorators.js";
 import type { Definition, SourceFile } from "./source-file.js";
 import { isFunction } from "./source-file.js";
 
@@ -157,7 +156,7 @@ export class Hierarchy {
     for (const base of order) {
       if (typeof base !== "string") {
         if (base.members.has(name)) return { owner: base, before };
-        if (base.definition.scope.decorators.length > 0 && generates(this.names, base, name)) break;
+        if (generates(this.names, base.definition, name)) break;
       } else if (!isBuiltin(base) || BUILTIN_METHODS.has(name) || name.startsWith("__")) before.push(base);
     }
     return { owner: null, before };
@@ -248,4 +247,16 @@ function linearize(bases: Base[]): Base[] {
 
 function isFilled(list: Base[]): boolean {
   return list.length > 0;
+}
+
+/** For `@x.setter def x`, the getter that it was added to. */
+export function getterOf(definition: Definition, names: Names): Definition {
+  const { file, scope } = definition;
+  for (const call of scope.decorators) {
+    const callee = file.expr(row(file.facts.calls, call).callee);
+    if (callee.is !== "attribute" || (callee.name !== "setter" && callee.name !== "deleter")) continue;
+    const [earlier] = definitionsIn(names.resolve(file, callee.of));
+    if (earlier?.file === file && earlier.index < definition.index) return getterOf(earlier, names);
+  }
+  return definition;
 }

@@ -2,8 +2,8 @@
 
 import { posix } from "node:path";
 import { groupBy } from "../../contract/collections.js";
-import { stemOf } from "../files.js";
 import { type ImportRoot, importRootsOf, type Manifest } from "../manifests/manifest.js";
+import { stemOf } from "../text/source-paths.js";
 import { STANDARD_MODULES } from "./known-names.js";
 import { PathChanges } from "./path-changes.js";
 import { ScriptFolders } from "./script-folders.js";

@@ -1,7 +1,8 @@
 /** The project's modules by their paths, whoever imports them. */
 
 import { posix } from "node:path";
-import { folderOf, isSourcePath, stemOf } from "../files.js";
+import { folderOf } from "../../contract/paths.js";
+import { isSourcePath, stemOf } from "../text/source-paths.js";
 import type { SourceFile } from "./source-file.js";
 
 export interface Module {

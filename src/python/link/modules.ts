@@ -1,8 +1,9 @@
 /** Finds the file behind an import, as Python would with the project installed. */
 
 import { posix } from "node:path";
-import { folderOf, isAtOrBelow, isSourcePath } from "../files.js";
+import { folderOf, isAtOrBelow } from "../../contract/paths.js";
 import { foldersOnPath, type ImportRoot, importRootsOf, type Manifest } from "../manifests/manifest.js";
+import { isSourcePath } from "../text/source-paths.js";
 import { STANDARD_MODULES } from "./known-names.js";
 import type { Layout } from "./layout.js";
 import { isWritten, type Module, ModuleIndex, within } from "./module-index.js";

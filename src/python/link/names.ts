@@ -5,17 +5,9 @@ import { FileTable } from "./file-table.js";
 import { BUILTINS } from "./known-names.js";
 import type { Module } from "./module-index.js";
 import type { Modules } from "./modules.js";
+import type { Named } from "./named.js";
 import type { Definition, SourceFile } from "./source-file.js";
 import { isForOldPython } from "./versions.js";
-
-export type Named =
-  | { is: "module"; module: Module }
-  | { is: "definition"; definition: Definition }
-  /** Holds a value that is computed when the program runs. */
-  | { is: "variable"; file: SourceFile; binding: Binding }
-  /** Something of Python's or a dependency's, by its dotted name. */
-  | { is: "foreign"; name: string }
-  | { is: "missing"; reason: "unresolved-name" | "skipped-file" };
 
 const NOT_A_NAME: Named[] = [];
 const UNRESOLVED: Named[] = [{ is: "missing", reason: "unresolved-name" }];

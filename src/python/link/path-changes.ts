@@ -1,8 +1,8 @@
 /** Where the product changes `sys.path`. That holds for every file that is imported later, and so raises doubts. */
 
 import { posix } from "node:path";
+import { folderOf, isAtOrBelow } from "../../contract/paths.js";
 import { type Call, type ExprId, NONE, row } from "../facts/model.js";
-import { folderOf, isAtOrBelow } from "../files.js";
 import type { SourceFile } from "./source-file.js";
 
 const CHANGING_CALL = /\b(sys\.path\.(insert|append|extend)|site\.addsitedir)$/;

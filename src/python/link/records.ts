@@ -1,16 +1,13 @@
 /** Classes whose constructor is made from their fields: dataclasses, attrs classes, named tuples and the like. */
-import { type Call, keywordIn, MAX_TEXT, NONE, row } from "../facts/model.js";
+import { type Call, MAX_TEXT, NONE, row } from "../facts/model.js";
 import type { ClassInfo } from "./hierarchy.js";
 import type { Names } from "./names.js";
+import { recordDecorator } from "./record-decorators.js";
 import type { SourceFile } from "./source-file.js";
 
-const RECORD_DECORATOR =
-  /^(dataclasses\.dataclass|attrs?\.(s|attrs|define|frozen|mutable|dataclass)|pydantic\.dataclasses\.dataclass)$/;
 const RECORD_BASE = /^(typing(_extensions)?\.NamedTuple|pydantic\.BaseModel|msgspec\.Struct)$/;
 const TUPLE_MAKER = /^(collections\.namedtuple|typing\.NamedTuple)$/;
 const FIELD_MAKER = /^(dataclasses\.field|attrs?\.(ib|attrib|field)|pydantic\.Field)$/;
-/** With the option that turns each off. */
-const GENERATED = new Map(["init", "eq", "repr"].map((option) => [`__${option}__`, option]));
 
 export function makesField(foreignName: string): boolean {
   return FIELD_MAKER.test(foreignName);
@@ -21,7 +18,7 @@ export function fieldsOf(names: Names, info: ClassInfo): string[] | null {
   const made = info.ancestors.map((ancestor) => fieldsOfTupleBase(names, ancestor)).find(Boolean);
   if (made) return made;
   const hasRecordBase = info.foreignBases.some((base) => RECORD_BASE.test(base));
-  const records = info.ancestors.filter((ancestor) => hasRecordBase || recordDecorator(names, ancestor));
+  const records = info.ancestors.filter((ancestor) => hasRecordBase || recordDecorator(names, ancestor.definition));
   if (records.length === 0) return null;
   return [...new Set(records.reverse().flatMap((record) => ownFields(names, record)))];
 }
@@ -52,26 +49,6 @@ function fieldsOfTupleBase(names: Names, { definition: { file, scope } }: ClassI
   const base = file.facts.expressions[scope.bases[0] ?? NONE];
   const call = base?.is === "call" ? row(file.facts.calls, base.call) : null;
   return call && makesTuple(names.foreignName(file, call.callee) ?? "") ? fieldsListedIn(file, call) : null;
-}
-
-/** Whether its decorator writes this method, which hides that of any base. */
-export function generates(names: Names, info: ClassInfo, method: string): boolean {
-  const option = GENERATED.get(method);
-  const decorator = option && recordDecorator(names, info);
-  if (!decorator) return false;
-  const given = info.definition.file.facts.expressions[keywordIn(decorator, option) ?? NONE];
-  return given?.is !== "constant" || given.text !== "False";
-}
-
-/** The call that gives it its options, or with none, the one that applies it. */
-function recordDecorator(names: Names, { definition: { file, scope } }: ClassInfo): Call | undefined {
-  return scope.decorators
-    .map((index) => {
-      const applies = row(file.facts.calls, index);
-      const written = file.expr(applies.callee);
-      return written.is === "call" ? row(file.facts.calls, written.call) : applies;
-    })
-    .find(({ callee }) => RECORD_DECORATOR.test(names.foreignName(file, callee) ?? ""));
 }
 
 function ownFields(names: Names, { definition: { file }, members }: ClassInfo): string[] {

@@ -2,8 +2,9 @@
 
 import { posix } from "node:path";
 import { getOrCreate, groupBy } from "../../contract/collections.js";
-import { folderOf, isSourcePath } from "../files.js";
+import { folderOf } from "../../contract/paths.js";
 import type { Manifest } from "../manifests/manifest.js";
+import { isSourcePath } from "../text/source-paths.js";
 import type { SourceFile } from "./source-file.js";
 
 export class ScriptFolders {

@@ -2,8 +2,9 @@
 
 import { posix } from "node:path";
 import { append, getOrCreate, put } from "../../contract/collections.js";
-import { folderOf, stemOf } from "../files.js";
+import { folderOf } from "../../contract/paths.js";
 import { foldersOnPath } from "../manifests/manifest.js";
+import { stemOf } from "../text/source-paths.js";
 import { PRELOADED_MODULES, STANDARD_MODULES } from "./known-names.js";
 import type { Layout } from "./layout.js";
 import { isWritten, type Module, type ModuleIndex, within } from "./module-index.js";

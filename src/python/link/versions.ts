@@ -1,6 +1,6 @@
 /** Tests of Python's major version, decided as Python 3 would. A test of the minor version stays open. */
 import { type ExprId, NONE, row } from "../facts/model.js";
-import type { Names } from "./names.js";
+import type { Named } from "./named.js";
 import type { SourceFile } from "./source-file.js";
 
 /** Expressions looked at for one test, which can be made of itself. */
@@ -15,8 +15,13 @@ const COMPARISONS: Readonly<Record<string, (sign: number) => boolean>> = {
   ">=": (sign) => sign >= 0,
 };
 
+interface Resolver {
+  resolve(file: SourceFile, id: ExprId): Named[];
+  foreignName(file: SourceFile, id: ExprId): string | null;
+}
+
 /** Whether a statement stands under a test that Python 3 never passes. */
-export function isForOldPython(names: Names, file: SourceFile, statement: number): boolean {
+export function isForOldPython(names: Resolver, file: SourceFile, statement: number): boolean {
   const { clauses, statements } = file.facts;
   for (let at = row(statements, statement).clause; at !== NONE; at = row(clauses, at).parent) {
     const { kind, first, subject } = row(clauses, at);
@@ -35,7 +40,7 @@ function not(outcome: boolean | null): boolean | null {
   return outcome === null ? null : !outcome;
 }
 
-function truthOf(names: Names, file: SourceFile, id: ExprId, budget = { steps: MAX_STEPS }): boolean | null {
+function truthOf(names: Resolver, file: SourceFile, id: ExprId, budget = { steps: MAX_STEPS }): boolean | null {
   if (id === NONE || budget.steps-- <= 0) return null;
   const expr = file.expr(id);
   const of = (part: ExprId): boolean | null => truthOf(names, file, part, budget);
@@ -58,7 +63,7 @@ function truthOf(names: Names, file: SourceFile, id: ExprId, budget = { steps: M
 }
 
 /** How the running version compares with a literal one, if that is the same for every Python 3. */
-function versionSign(names: Names, file: SourceFile, left: ExprId, right: ExprId): number | null {
+function versionSign(names: Resolver, file: SourceFile, left: ExprId, right: ExprId): number | null {
   const textOf = (id: ExprId): string => {
     const expr = file.expr(id);
     return expr.is === "constant" ? expr.text : "";

@@ -1,7 +1,7 @@
 /** The order in which files are read. It decides only what is left out of a project that is past its limits. */
 
 import { bestFirst } from "../../contract/order.js";
-import { folderOf } from "../files.js";
+import { folderOf } from "../../contract/paths.js";
 import { layoutOf } from "../link/layout.js";
 import { type Imported, Modules } from "../link/modules.js";
 import type { SourceFile } from "../link/source-file.js";

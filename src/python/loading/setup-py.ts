@@ -5,10 +5,11 @@ import { Program } from "../graph/program.js";
 import { layoutOf } from "../link/layout.js";
 import { lastName } from "../link/names.js";
 import type { SourceFile } from "../link/source-file.js";
-import { type Manifest, SCRIPT_GROUPS, scriptsIn } from "./manifest.js";
+import { type Manifest, SCRIPT_GROUPS, scriptsIn } from "../manifests/manifest.js";
 
 export function readSetupPy(file: SourceFile): Manifest {
   const { calls, bindings, expressions, stores } = file.facts;
+  // The project's layout depends on its manifests, so the file is read as if it stood alone.
   const { flow } = new Program([file], [], layoutOf([]));
   const follow = (id: ExprId | undefined, depth = 0): Expr | undefined => {
     const expr = expressions[id ?? NONE];

@@ -1,10 +1,10 @@
 /** Queues, context variables, futures and tasks give back what was put in. */
 
-import { words } from "../../link/known-names.js";
-import { Cell, NOTHING } from "../cells.js";
-import type { Evaluator } from "../evaluator.js";
-import { arg, type Intrinsic, type Invocation, named } from "../invocation.js";
-import type { Foreign } from "../values.js";
+import { words } from "../link/known-names.js";
+import { Cell, NOTHING } from "./cells.js";
+import type { Evaluator } from "./evaluator.js";
+import { arg, type Intrinsic, type Invocation, named } from "./invocation.js";
+import type { Foreign } from "./values.js";
 
 const HOLDER =
   /^(?:(?:queue|Queue|asyncio)\.(?:Lifo|Priority|Simple)?Queue|contextvars\.ContextVar|(?:asyncio|concurrent\.futures)\.Future|asyncio\.Task)$/;

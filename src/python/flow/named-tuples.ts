@@ -1,10 +1,10 @@
 /** A class that `namedtuple` makes. All its instances share one tuple. */
-import { isSpread } from "../../facts/model.js";
-import { fieldsListedIn } from "../../link/records.js";
-import { type Cell, fixedCell } from "../cells.js";
-import { arg, type Invocation, named } from "../invocation.js";
-import { elementsOf } from "../protocols.js";
-import type { Foreign } from "../values.js";
+import { isSpread } from "../facts/model.js";
+import { fieldsListedIn } from "../link/records.js";
+import { type Cell, fixedCell } from "./cells.js";
+import { arg, type Invocation, named } from "./invocation.js";
+import { elementsOf } from "./protocols.js";
+import type { Foreign } from "./values.js";
 
 export function namedTupleClass(maker: string, made: Invocation): Foreign | undefined {
   const { flow } = made;

@@ -1,10 +1,10 @@
 /** Objects that have no attributes but those that the project gives them. */
 
-import { getOrCreate } from "../../../contract/collections.js";
-import { words } from "../../link/known-names.js";
-import { Cell } from "../cells.js";
-import type { Invocation, LibraryRule } from "../invocation.js";
-import type { Foreign } from "../values.js";
+import { getOrCreate } from "../../contract/collections.js";
+import { words } from "../link/known-names.js";
+import { Cell } from "./cells.js";
+import type { Invocation, LibraryRule } from "./invocation.js";
+import type { Foreign } from "./values.js";
 
 const NAMESPACES = words("threading.local types.SimpleNamespace asgiref.local.Local werkzeug.local.Local");
 const FLASK_GLOBALS = "flask.g";

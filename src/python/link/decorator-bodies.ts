@@ -5,7 +5,7 @@ import { argumentsIn, type Call, type ExprId, row } from "../facts/model.js";
 import { definitionsIn, type Names } from "./names.js";
 import { type Definition, isFunction, type SourceFile } from "./source-file.js";
 
-export class Wrappers {
+export class DecoratorBodies {
   private readonly uses = new Map<SourceFile, Map<number, Call[]>>();
 
   constructor(private readonly names: Names) {}

@@ -1,4 +1,4 @@
-import type { Interest } from "../workspace/listing.js";
+import type { Interest } from "../../workspace/listing.js";
 
 /** With no suffix, where commands are kept. To look into every such file would mean reading whole folders of data. */
 const SCRIPT_PLACE = /(^|(^|\/)(s?bin|scripts?|tools|libexec)\/)[^./]+$/;
@@ -26,15 +26,6 @@ export function isSourcePath(path: string): boolean {
 /** It is not read, but an import of it is no dependency. */
 export function isCythonPath(path: string): boolean {
   return path.endsWith(".pyx");
-}
-
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
-}
-
-/** The folder itself counts, and "" is the root. */
-export function isAtOrBelow(path: string, folder: string): boolean {
-  return folder === "" || `${path}/`.startsWith(`${folder}/`);
 }
 
 /** The path without `.py` or `/__init__.py`. */
