@@ -42,8 +42,6 @@ const BEFORE_A_SECRET = new RegExp(
     String.raw`(?:(?:set|check|make|hash)_password|password_hash|fernet)\(`,
   ].join("|")})[a-z]{0,2}$`,
 );
-/** Each form above holds one of these. That pattern is slow, so this one is tried first. */
-const MAY_PRECEDE_A_SECRET = /pass|pw|secret|token|credential|auth|key|login|connect|ftp|fernet/i;
 const AFTER_A_SECRET = new RegExp(String.raw`^\s*[=!]=\s*[\w.]*${NAME}`, "i");
 /** `CACHE_KEY` holds a word, and `STRIPE_KEY` a run of letters and digits. */
 const BEFORE_A_KEY = new RegExp(`key${GIVEN}[a-z]{0,2}$`, "i");
@@ -81,13 +79,9 @@ const SECRET_SHAPES: readonly [shape: RegExp, isSecret?: (match: string) => bool
   [/(?<![\w/.-])[A-Za-z\d+=]{32,}[\w/.-]?/g, (match) => !/[_/.-]$/.test(match) && isRandom(match)],
 ];
 
-/** Most literals are one short word, and no shape is. */
-const TOO_PLAIN_FOR_A_SHAPE = /^\w{0,15}$/;
-
 /** `content` is the inside of a string literal; `before` and `after` are the code around it. */
 export function maskLiteral(content: string, before = "", after = ""): string {
   if (isNamedSecret(content, before.slice(-CONTEXT_LENGTH), after.slice(0, CONTEXT_LENGTH))) return MASK;
-  if (TOO_PLAIN_FOR_A_SHAPE.test(content)) return content;
   return SECRET_SHAPES.reduce(
     (text, [shape, isSecret]) => text.replace(shape, (match) => (isSecret?.(match) === false ? match : MASK)),
     content,
@@ -97,20 +91,18 @@ export function maskLiteral(content: string, before = "", after = ""): string {
 function isNamedSecret(content: string, before: string, after: string): boolean {
   if (content.length < 3 || /^(?:(?:Bearer|Basic|Token) )?(?:\{[^{}]*\}|%s)?$/.test(content)) return false;
   if (/^-p\S/.test(content) && /["']mysql\w*["']/.test(before)) return true;
-  if (MAY_PRECEDE_A_SECRET.test(before) && BEFORE_A_SECRET.test(before.toLowerCase())) return true;
-  if (/^\s*[=!]=/.test(after) && AFTER_A_SECRET.test(after)) return true;
+  if (BEFORE_A_SECRET.test(before.toLowerCase())) return true;
+  if (AFTER_A_SECRET.test(after)) return true;
   return /^[\w+/=-]{16,}$/.test(content) && isRandom(content) && BEFORE_A_KEY.test(before);
 }
 
 /** A password may be written as a number. A count of tokens is not one. */
 export function maskNumbers(code: string): string {
-  if (!/\d{4}/.test(code)) return code;
-  return code.replace(/(?<=(?:passw(?:or)?d|passcode|secret) ?[=!]?= ?)\d{4,}/gi, MASK);
+  return code.replace(/((?:passw(?:or)?d|passcode|secret) ?[=!]?= ?)\d{4,}/gi, `$1${MASK}`);
 }
 
 /** Control and direction characters, spelled out, so that text cannot start a line or drive a terminal. */
 export function visible(text: string): string {
-  if (!/[^ -~]/.test(text)) return text;
   return text
     .toWellFormed()
     .replace(

@@ -6,6 +6,7 @@ import { lower } from "./expressions.js";
 import { type ExprId, NONE } from "./model.js";
 
 const MAX_ANNOTATION = 400;
+const TYPE_COMMENT = /^[ \t\f,]*#[ \t]*type:[ \t]*(?!ignore\b)([^#(\s][^#\n]*)/;
 
 export function lowerAnnotation(b: Builder, node: Node | undefined): ExprId {
   if (!node) return NONE;
@@ -24,9 +25,7 @@ export function lowerAnnotation(b: Builder, node: Node | undefined): ExprId {
 
 /** The type in a comment that ends the line at `offset`, or NONE. */
 export function typeCommentAt(b: Builder, offset: number): ExprId {
-  if (!b.hasTypeComments) return NONE;
-  const [rest = ""] = b.source.slice(offset, offset + MAX_ANNOTATION).split("\n", 1);
-  const type = /^[\s,]*#\s*type:\s*(?!ignore\b)([^#(\s][^#]*)/.exec(rest)?.[1];
+  const type = TYPE_COMMENT.exec(b.source.slice(offset, offset + MAX_ANNOTATION))?.[1];
   return type ? new TypeText(b, type, offset).union() : NONE;
 }
 
@@ -36,7 +35,6 @@ export function signatureComment(
   from: number,
   to: number,
 ): { parameters: ExprId[]; returns: ExprId } | null {
-  if (!b.hasTypeComments) return null;
   const match = /#\s*type:\s*\((.*)\)\s*->([^#\n]*)/.exec(b.source.slice(from, Math.min(to, from + MAX_ANNOTATION)));
   if (!match) return null;
   const [, parameters = "", returns = ""] = match;

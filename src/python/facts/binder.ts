@@ -90,7 +90,6 @@ export class Binder {
   /** A bare `x: T` speaks for the later assignments to `x`. */
   private spreadDeclaredTypes(): void {
     const { bindings, expressions } = this.facts;
-    if (!bindings.some(({ value, annotation }) => value === NONE && annotation !== NONE)) return;
     for (const { bound } of this.namespaces.filter(Boolean)) {
       for (const all of bound.values()) {
         let declared = NONE;

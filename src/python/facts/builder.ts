@@ -44,14 +44,12 @@ export class Builder {
   readonly lastAssignedInline = new Map<string, ExprId>();
   /** When the names that the walk now meets are looked up. */
   timing: Timing = "now";
-  readonly hasTypeComments: boolean;
   readonly isAscii: boolean;
   private nesting = 0;
   private readonly timesDefined = new Map<string, number>();
 
   constructor(readonly source: string) {
     this.isAscii = Buffer.byteLength(source) === source.length;
-    this.hasTypeComments = /#\s*type:/.test(source);
     this.scope = this.addScope("module", MODULE_NAME, 0, source.length);
   }
 

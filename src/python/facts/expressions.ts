@@ -24,7 +24,7 @@ export function lower(b: Builder, node: Node | undefined): ExprId {
 /** Python compares identifiers in their NFKC form. */
 export function identifier(b: Builder, node: Node): string {
   const name = b.text(node);
-  return b.isAscii || /^\w*$/.test(name) ? name : name.normalize("NFKC");
+  return b.isAscii ? name : name.normalize("NFKC");
 }
 
 function lowerCompound(b: Builder, node: Node): ExprId {
@@ -217,12 +217,8 @@ function lowerText(b: Builder, strings: Node[]): ExprId {
   }
   const start = strings[0]?.start ?? 0;
   const expr: Expr = { is: "text", text: text.slice(0, MAX_TEXT), holes };
-  if (!isQuote(b.source[start]) && /^r?br?["']/i.test(b.source.slice(start, start + 3))) expr.isBytes = true;
+  if (/^r?br?["']/i.test(b.source.slice(start, start + 3))) expr.isBytes = true;
   return b.add(expr);
-}
-
-function isQuote(char: string | undefined): boolean {
-  return char === '"' || char === "'";
 }
 
 function literalText(b: Builder, string: Node): string {

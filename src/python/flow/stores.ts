@@ -81,27 +81,12 @@ export class Stores {
   /** Adds what `module.name = value` elsewhere puts behind a name that is global to, or imported from, that module. */
   withPatches(file: SourceFile, { name, bindings }: Extract<Expr, { is: "name" }>, found: readonly Named[]): Cell {
     const cell = this.flow.ofNamed(found);
-    if (!this.mayBePatched(file, name, bindings, found)) return cell;
     const patches = this.patchesOf(file, name, bindings, 0);
     // Through an alias or a star import, only the definition itself tells where the name comes from.
     for (const { file: home, scope, parent } of definitionsIn(found))
       if (parent === home.module && this.patched.get(scope.name)?.includes(home))
         patches.push(this.moduleSlot(home, scope.name));
     return patches.length === 0 ? cell : this.flow.solver.union([cell, ...patches]);
-  }
-
-  /** A quick test, since nearly every name is not. */
-  private mayBePatched(file: SourceFile, name: string, bindings: readonly number[], found: readonly Named[]): boolean {
-    if (this.patched.size === 0) return false;
-    for (const named of found)
-      if (named.is === "definition" && this.patched.has(named.definition.scope.name)) return true;
-    for (const index of bindings) {
-      const { scope, value } = row(file.facts.bindings, index);
-      const expr = value === NONE ? null : file.expr(value);
-      if ((scope === 0 && this.patched.has(name)) || (expr?.is === "import" && this.patched.has(expr.name ?? "")))
-        return true;
-    }
-    return false;
   }
 
   private moduleSlot(file: SourceFile, name: string): Cell {

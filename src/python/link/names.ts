@@ -2,7 +2,7 @@
 import { getOrCreate, pushAll } from "../../contract/collections.js";
 import { type Binding, type Expr, type ExprId, NONE, row } from "../facts/model.js";
 import { FileTable } from "./file-table.js";
-import { BUILTINS } from "./known-names.js";
+import { BUILTINS, words } from "./known-names.js";
 import type { Module } from "./module-index.js";
 import type { Modules } from "./modules.js";
 import type { Named } from "./named.js";
@@ -15,6 +15,7 @@ const SKIPPED: Named[] = [{ is: "missing", reason: "skipped-file" }];
 const BUILTIN_NAMES = new Map(
   [...BUILTINS].map((name): [string, Named[]] => [name, [{ is: "foreign", name: `builtins.${name}` }]]),
 );
+const LIST_CHANGERS = words("extend append insert remove pop");
 const MAX_ALIAS_CHAIN = 200;
 const MAX_STAR_SOURCES = 500;
 
@@ -99,9 +100,8 @@ export class Names {
       return !lists || lists.includes(null) ? null : lists.flatMap((list) => list ?? []);
     };
     const bindings = file.members(0).get("__all__");
-    const isExtended = /__all__\s*\.\s*(extend|append|insert|remove|pop)/.test(file.text);
     const lists = bindings?.map((binding) => collect(row(file.facts.bindings, binding).value));
-    return !lists || lists.includes(null) || isExtended ? null : lists.flatMap((list) => list ?? []);
+    return !lists || lists.includes(null) || changesExportList(file) ? null : lists.flatMap((list) => list ?? []);
   }
 
   /** The project's modules from which a file imports `*`, last first. */
@@ -219,11 +219,11 @@ export class Names {
     const known = rows[binding.index];
     if (known) return known;
     const value = binding.value === NONE ? null : file.expr(binding.value);
-    const isAlias = (value?.is === "name" || value?.is === "attribute") && binding.annotation === NONE;
+    const isAlias = value?.is !== "import";
     const variable: Named[] = [{ is: "variable", file, binding }];
     let found = variable;
     if (value?.is === "definition") found = this.resolve(file, binding.value);
-    else if (isAlias || value?.is === "import") {
+    else if (value && isResolvable(value) && (!isAlias || binding.annotation === NONE)) {
       if (this.open.includes(binding) || this.open.length > MAX_ALIAS_CHAIN) return isAlias ? variable : [];
       this.open.push(binding);
       const target = this.resolve(file, binding.value);
@@ -246,6 +246,17 @@ export class Names {
       this.foreignName(file, row(file.facts.calls, call).callee)?.endsWith(".overload"),
     );
   }
+}
+
+function changesExportList(file: SourceFile): boolean {
+  return file.facts.expressions.some(
+    (expr) => expr.is === "attribute" && LIST_CHANGERS.has(expr.name) && lastName(file, expr.of) === "__all__",
+  );
+}
+
+/** Whether `Names.resolve` can tell what an expression stands for. Any other value makes a variable. */
+function isResolvable({ is }: Expr): boolean {
+  return is === "name" || is === "attribute" || is === "import" || is === "definition";
 }
 
 function distinct(all: Named[]): Named[] {
@@ -277,6 +288,5 @@ export function localVariable(file: SourceFile, { bindings }: Extract<Expr, { is
   if (bindings.length !== 1) return null;
   const binding = row(file.facts.bindings, bindings[0] as number);
   if (binding.scope === 0 || binding.value === NONE) return null;
-  const { is } = file.expr(binding.value);
-  return is === "name" || is === "attribute" || is === "import" || is === "definition" ? null : binding;
+  return isResolvable(file.expr(binding.value)) ? null : binding;
 }

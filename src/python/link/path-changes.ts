@@ -5,7 +5,10 @@ import { folderOf, isAtOrBelow } from "../../contract/paths.js";
 import { type Call, type ExprId, NONE, row } from "../facts/model.js";
 import type { SourceFile } from "./source-file.js";
 
-const CHANGING_CALL = /\b(sys\.path\.(insert|append|extend)|site\.addsitedir)$/;
+const PATH = "sys.path";
+const CHANGERS = [`${PATH}.insert`, `${PATH}.append`, `${PATH}.extend`, "site.addsitedir"];
+/** A file that has none of these words cannot spell those names, so its facts need not be decoded. */
+const MODULE_WORD = new RegExp(String.raw`\b(${[PATH, ...CHANGERS].map((name) => name.split(".")[0]).join("|")})\b`);
 const JOINS_PATHS = /^(os\.path\.(join|abspath|realpath|normpath)|os\.fspath|pathlib\.\w*Path|str)$/;
 const MOST_STEPS = 32;
 
@@ -54,18 +57,18 @@ export class PathChanges {
 }
 
 function changesPath(file: SourceFile): boolean {
-  if (!/\b(sys|site)\b/.test(file.text)) return false;
+  if (!MODULE_WORD.test(file.text)) return false;
   const { stores, expressions } = file.facts;
-  const isPath = (id: ExprId | undefined): boolean => /\bsys\.path$/.test(spelling(file, id ?? NONE));
+  const isPath = (id: ExprId | undefined): boolean => spells(file, id ?? NONE, [PATH]);
   return (
     changingCalls(file).length > 0 ||
-    stores.some(({ of, name }) => (name === null ? isPath(of) : name === "path" && spelling(file, of) === "sys")) ||
+    stores.some(({ of, name }) => (name === null ? isPath(of) : `${spelling(file, of)}.${name}` === PATH)) ||
     expressions.some((expr) => expr.is === "operation" && expr.inPlace && isPath(expr.operands[0]))
   );
 }
 
 function changingCalls(file: SourceFile): Call[] {
-  return file.facts.calls.filter(({ callee }) => CHANGING_CALL.test(spelling(file, callee)));
+  return file.facts.calls.filter(({ callee }) => spells(file, callee, CHANGERS));
 }
 
 function foldersAddedBy(file: SourceFile): string[] {
@@ -109,6 +112,12 @@ function pathIn(file: SourceFile, id: ExprId | undefined, left: { steps: number 
     default:
       return null;
   }
+}
+
+/** A name may be reached through another module, as in `os.sys.path`. */
+function spells(file: SourceFile, id: ExprId, names: readonly string[]): boolean {
+  const written = `.${spelling(file, id)}`;
+  return names.some((name) => written.endsWith(`.${name}`));
 }
 
 /** The dotted name behind an expression, by this file's own imports: modules cannot be found before this is known. */

@@ -8,12 +8,9 @@ const MAX_STRING = 56;
 /** A generated table can be one statement of megabytes. */
 const MAX_READ = 4000;
 const MAX_KEPT = 3;
-/** Anything but printable ASCII, a string, a comment, or a space that would go. */
-const NEEDS_REFLOW = /[^ -~]|["'#]|[ ([{] /;
 
 export function oneLine(source: string): string {
   const text = source.slice(0, MAX_READ);
-  if (!NEEDS_REFLOW.test(text)) return maskNumbers(text).trim();
   let line = "";
   let code = "";
   // The end of the line, with each secret as `""`, and those in a row as one: a secret may have many parts.
@@ -46,18 +43,12 @@ export function contextAfter(context: string, shown: string): string {
 
 /** The inside of a string as it is shown, given the code around it. */
 export function shownText(inside: string, before = "", after = ""): string {
-  const masked = maskLiteral(inside, before, after);
-  return visible(
-    shorten(
-      masked.includes("\n") ? masked.replace(/\s+/g, (gap) => (gap.includes("\n") ? " " : gap)) : masked,
-      MAX_STRING,
-    ),
-  );
+  const masked = maskLiteral(inside, before, after).replace(/\s+/g, (gap) => (gap.includes("\n") ? " " : gap));
+  return visible(shorten(masked, MAX_STRING));
 }
 
 /** Each gap is first made one character, so that no pattern has to scan a long one twice. */
 export function reflowed(code: string): string {
-  if (!NEEDS_REFLOW.test(code)) return code;
   return code
     .replaceAll("\\\n", " ")
     .replace(/\s{2,}|[^\S \n]/g, (gap) => (gap.includes("\n") ? "\n" : " "))

@@ -15,7 +15,6 @@ export function prepareForParser(source: string): string {
 
 /** The grammar counts each tab in full, also after spaces. It counts nothing for a form feed, which keeps the length. */
 function withPlainTabs(text: string): string {
-  if (!text.includes(" \t")) return text;
   return text.replace(/^[ \t]*\t/gm, (tabbed) =>
     "\t".repeat(widthOf(tabbed) / TAB_WIDTH).padStart(tabbed.length, "\f"),
   );
@@ -80,7 +79,6 @@ function joinContinuations(text: string): string {
 
 /** The parser may take for code what looks like a string here, as after a quote that is never closed. */
 function withoutRuns(literal: string): string {
-  if (!literal.includes("\n")) return literal;
   const joined = joinContinuations(literal);
   return hasLongCommentRun(joined) ? joined.replace(/^([ \t\f]*)#/gm, "$1_") : joined;
 }
