@@ -46,7 +46,7 @@ const AFTER_A_SECRET = new RegExp(String.raw`^\s*[=!]=\s*[\w.]*${NAME}`, "i");
 /** `CACHE_KEY` holds a word, and `STRIPE_KEY` a run of letters and digits. */
 const BEFORE_A_KEY = new RegExp(`key${GIVEN}[a-z]{0,2}$`, "i");
 
-/** Letters and digits, but no alphabet written out. */
+/** Whether a text has letters and digits, but no alphabet written out. */
 function isRandom(text: string): boolean {
   return /[A-Za-z]/.test(text) && !/pqrstuvwxyz/i.test(text) && text.replace(/\D/g, "").length >= 2;
 }
@@ -79,7 +79,7 @@ const SECRET_SHAPES: readonly [shape: RegExp, isSecret?: (match: string) => bool
   [/(?<![\w/.-])[A-Za-z\d+=]{32,}[\w/.-]?/g, (match) => !/[_/.-]$/.test(match) && isRandom(match)],
 ];
 
-/** `content` is the inside of a string literal; `before` and `after` are the code around it. */
+/** Masks `content`, the inside of a string literal; `before` and `after` are the code around it. */
 export function maskLiteral(content: string, before = "", after = ""): string {
   if (isNamedSecret(content, before.slice(-CONTEXT_LENGTH), after.slice(0, CONTEXT_LENGTH))) return MASK;
   return SECRET_SHAPES.reduce(

@@ -11,7 +11,7 @@ import type { Tree } from "../workspace/tree.js";
 import type { SourceFile } from "./link/source-file.js";
 import { type Focus, ReadingOrder } from "./loading/reading-order.js";
 import { readSetupPy } from "./loading/setup-py.js";
-import { type Limits, PROJECT_LIMITS, SourceReader } from "./loading/source-reader.js";
+import { type ProjectLimits, PROJECT_LIMITS, SourceReader } from "./loading/source-reader.js";
 import type { Manifest } from "./manifests/manifest.js";
 import { readPyproject } from "./manifests/pyproject.js";
 import { readSetupCfg } from "./manifests/setup-cfg.js";
@@ -30,7 +30,7 @@ export interface LoadOptions {
   exclude?: string[];
   cache?: ByteCache | undefined;
   focus?: Focus;
-  limits?: Limits;
+  limits?: ProjectLimits;
   /** Called after each file. It may throw to stop the run. */
   onFile?(done: number, total: number): void;
 }

@@ -3,14 +3,14 @@ import { append } from "../../contract/collections.js";
 import { countUpTo } from "../text/lines.js";
 import { type Expr, type FileFacts, NONE, row } from "./model.js";
 import { mangled } from "./private-names.js";
-import { type Bound, MAX_REACHING, type Reach, Reaching } from "./reaching.js";
+import { type BindingSite, MAX_REACHING, Reaching, type ReachingSet } from "./reaching.js";
 
 export type NameExpr = Extract<Expr, { is: "name" }>;
 
 /** A lambda runs later, and an annotation may. Neither a lambda nor a comprehension sees a class body around it. */
 export type Timing = "now" | "annotation" | "comprehension" | "lambda";
 
-interface Use {
+interface NameUse {
   expr: NameExpr;
   scope: number;
   clause: number;
@@ -19,18 +19,18 @@ interface Use {
 }
 
 interface Namespace {
-  bound: Map<string, Bound[]>;
-  /** Made by another function, through `global` or `nonlocal`, at any time. */
-  remote?: Map<string, Bound[]>;
+  bound: Map<string, BindingSite[]>;
+  /** Bindings made by another function, through `global` or `nonlocal`, at any time. */
+  remote?: Map<string, BindingSite[]>;
   declared?: Map<string, "global" | "nonlocal">;
 }
 
-const NOT_BOUND: Bound[] = [];
+const NOT_BOUND: BindingSite[] = [];
 
 export class Binder {
   private readonly namespaces: Namespace[] = [];
-  private readonly uses: Use[] = [];
-  private readonly bounds: Bound[] = [];
+  private readonly uses: NameUse[] = [];
+  private readonly sites: BindingSite[] = [];
   private readonly reaching: Reaching;
   /** Where the module's own code makes a call, in order. */
   private moduleCalls: number[] = [];
@@ -46,8 +46,8 @@ export class Binder {
     names.declared.set(name, kind);
   }
 
-  bind(bound: Bound): void {
-    this.bounds.push(bound);
+  bind(bound: BindingSite): void {
+    this.sites.push(bound);
   }
 
   /** The expression's `bindings` are filled in by `finish`. */
@@ -61,14 +61,14 @@ export class Binder {
       .filter((call) => call.decorates === NONE && this.namespaceOf(row(statements, call.statement).scope) === 0)
       .map((call) => call.start)
       .sort((a, b) => a - b);
-    this.bounds.sort((a, b) => a.at - b.at);
-    for (const bound of this.bounds) append(this.namesOf(bound.scope).bound, bound.name, bound);
-    for (const bound of this.bounds) this.sendHome(bound);
+    this.sites.sort((a, b) => a.at - b.at);
+    for (const bound of this.sites) append(this.namesOf(bound.scope).bound, bound.name, bound);
+    for (const bound of this.sites) this.addToOwningScope(bound);
     this.spreadDeclaredTypes();
     for (const use of this.uses) {
-      const reach = this.lookUp(use);
-      use.expr.bindings = this.bindingsOf(reach);
-      if (!reach.certain && reach.found.length > 0) use.expr.maybeUnbound = true;
+      const reaching = this.lookUp(use);
+      use.expr.bindings = this.bindingsOf(reaching);
+      if (!reaching.certain && reaching.found.length > 0) use.expr.maybeUnbound = true;
     }
     scopes.forEach((scope, index) => {
       if (scope.kind !== "module" && scope.kind !== "class") return;
@@ -80,11 +80,11 @@ export class Binder {
     });
   }
 
-  private sendHome(bound: Bound): void {
+  private addToOwningScope(bound: BindingSite): void {
     if (bound.mode === "narrow" || !this.namesOf(bound.scope).declared?.has(bound.name)) return;
-    const home = this.namesOf(this.homeOf(bound.name, bound.scope));
-    home.remote ??= new Map();
-    append(home.remote, bound.name, bound);
+    const owner = this.namesOf(this.owningScope(bound.name, bound.scope));
+    owner.remote ??= new Map();
+    append(owner.remote, bound.name, bound);
   }
 
   /** A bare `x: T` speaks for the later assignments to `x`. */
@@ -103,10 +103,10 @@ export class Binder {
     }
   }
 
-  /** Bindings that were cut off are stood for by one whose value is not known. */
-  private bindingsOf({ found, cut }: Reach): number[] {
+  /** One binding of unknown value stands for all the bindings past the limit. */
+  private bindingsOf({ found, isTruncated }: ReachingSet): number[] {
     const bindings = found.map((bound) => bound.binding);
-    if (!cut) return bindings;
+    if (!isTruncated) return bindings;
     if (this.beyondLimit === NONE) {
       const value = this.facts.expressions.push({ is: "opaque" }) - 1;
       this.beyondLimit = this.facts.bindings.length;
@@ -134,7 +134,7 @@ export class Binder {
     return this.namespaces[index];
   }
 
-  private boundIn(scope: number, name: string): Bound[] {
+  private boundIn(scope: number, name: string): BindingSite[] {
     return this.namesOf(scope).bound.get(name) ?? NOT_BOUND;
   }
 
@@ -147,7 +147,7 @@ export class Binder {
   }
 
   /** The enclosing scope that a free name belongs to. Class bodies are invisible from inside. */
-  private homeOf(name: string, scope: number): number {
+  private owningScope(name: string, scope: number): number {
     for (let at = scope; at > 0; at = row(this.facts.scopes, at).parent) {
       if (this.namesOf(at).declared?.get(name) === "global") return 0;
       if (at !== scope && !this.isClass(at) && this.owns(at, name)) return this.namespaceOf(at);
@@ -155,7 +155,7 @@ export class Binder {
     return 0;
   }
 
-  private lookUp({ expr: { name }, scope, clause, at, timing }: Use): Reach {
+  private lookUp({ expr: { name }, scope, clause, at, timing }: NameUse): ReachingSet {
     const own = this.namespaceOf(scope);
     if (this.isClass(own) && (timing === "lambda" || timing === "comprehension"))
       return this.fromEnclosing(name, own, timing === "lambda");
@@ -165,33 +165,33 @@ export class Binder {
     const here = timing === "lambda" ? this.from(name, own, clause, at) : this.at(name, own, clause, at);
     if (own === 0) return here;
     if (!this.isClass(own) && this.owns(own, name)) {
-      const reach = here.found.length > 0 ? here : this.from(name, own, NONE, 0);
-      return reach.certain ? reach : { found: reach.found, certain: true, cut: reach.cut };
+      const reaching = here.found.length > 0 ? here : this.from(name, own, NONE, 0);
+      return reaching.certain ? reaching : { found: reaching.found, certain: true, isTruncated: reaching.isTruncated };
     }
     if (here.certain) return here;
     const outer = this.fromEnclosing(name, own, timing === "annotation");
-    return { ...joined(here, outer.found), certain: outer.certain, cut: here.cut || outer.cut };
+    return { ...joined(here, outer.found), certain: outer.certain, isTruncated: here.isTruncated || outer.isTruncated };
   }
 
-  private fromEnclosing(name: string, scope: number, runsLater: boolean): Reach {
-    const home = this.homeOf(name, scope);
+  private fromEnclosing(name: string, scope: number, runsLater: boolean): ReachingSet {
+    const owner = this.owningScope(name, scope);
     let child = row(this.facts.scopes, scope);
     let runsAtOnce = !runsLater && child.kind === "class";
-    while (this.namespaceOf(child.parent) !== home) {
+    while (this.namespaceOf(child.parent) !== owner) {
       child = row(this.facts.scopes, child.parent);
       runsAtOnce &&= child.kind === "class";
     }
-    const now = runsAtOnce ? this.at(name, home, child.clause, child.start) : null;
-    return now && now.found.length > 0 ? now : this.from(name, home, child.clause, child.start);
+    const now = runsAtOnce ? this.at(name, owner, child.clause, child.start) : null;
+    return now && now.found.length > 0 ? now : this.from(name, owner, child.clause, child.start);
   }
 
   /** What a name can be bound to at one place. */
-  private at(name: string, scope: number, clause: number, at: number): Reach {
+  private at(name: string, scope: number, clause: number, at: number): ReachingSet {
     return joined(this.reaching.at(this.boundIn(scope, name), clause, at), this.namesOf(scope).remote?.get(name));
   }
 
   /** What a name can be bound to at any time from one place on, which is what a closure made there sees. */
-  private from(name: string, scope: number, clause: number, at: number): Reach {
+  private from(name: string, scope: number, clause: number, at: number): ReachingSet {
     const all = this.boundIn(scope, name);
     const now = this.at(name, scope, clause, at);
     if (all.length === 0 || row(all, all.length - 1).at <= at) return now;
@@ -209,8 +209,8 @@ export class Binder {
   }
 }
 
-function joined(reach: Reach, more: readonly Bound[] | undefined): Reach {
-  if (!more || more.length === 0) return reach;
-  const found = [...new Set([...reach.found, ...more.slice(0, MAX_REACHING)])];
-  return { found, certain: reach.certain, cut: reach.cut || more.length > MAX_REACHING };
+function joined(reaching: ReachingSet, more: readonly BindingSite[] | undefined): ReachingSet {
+  if (!more || more.length === 0) return reaching;
+  const found = [...new Set([...reaching.found, ...more.slice(0, MAX_REACHING)])];
+  return { found, certain: reaching.certain, isTruncated: reaching.isTruncated || more.length > MAX_REACHING };
 }

@@ -3,9 +3,9 @@ import type { UnitKind } from "../../contract/vocabulary.js";
 import { type Node, PastLimit } from "../syntax/node.js";
 import { Binder, type NameExpr, type Timing } from "./binder.js";
 import { type Expr, type ExprId, type FileFacts, NONE, row, type Scope, type StatementKind } from "./model.js";
-import type { Mode } from "./reaching.js";
+import type { BindingMode } from "./reaching.js";
 
-/** Far above what CPython compiles, and far below what overflows the stack. */
+/** A depth far above what CPython compiles, and far below what overflows the stack. */
 const MAX_NESTING = 700;
 
 /** A dotted name as written, with the type that it has for the rest of a clause. */
@@ -131,7 +131,7 @@ export class Builder {
   }
 
   /** Binds a name in the current scope, from offset `at` on. */
-  bind(name: string, value: ExprId, at: number, annotation: ExprId = NONE, mode: Mode = "plain"): number {
+  bind(name: string, value: ExprId, at: number, annotation: ExprId = NONE, mode: BindingMode = "plain"): number {
     const binding = this.addBinding(name, value, annotation);
     if (mode !== "narrow") this.forgetNarrowing(name);
     this.binder.bind({ name, binding, scope: this.scope, clause: this.clause, at, mode });

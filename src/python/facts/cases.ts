@@ -51,7 +51,7 @@ function bindCaptures(b: Builder, patterns: Node[], at: number): void {
       b.bind(identifier(b, second), b.opaque, at, classMatchedBy(b, first));
       open.push(first);
     }
-    // The first part of these names a class or a keyword; a dotted name is a value to compare with.
+    // The first part of these patterns names a class or a keyword; a dotted name is a value to compare with.
     else if (node.type === "class_pattern" || node.type === "keyword_pattern") pushAll(open, node.children.slice(1));
     else if (node.type !== "dotted_name" || node.children.length === 1) pushAll(open, node.children);
   }

@@ -10,7 +10,7 @@ const PARAMETER: Expr = { is: "parameter" };
 /** The scopes stand first, and are often all that is asked of a file. */
 export interface Decoding {
   scopes: Scope[];
-  /** To be called once. */
+  /** Decodes the other tables. Call it only once. */
   finish(): FileFacts;
 }
 

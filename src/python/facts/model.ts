@@ -44,14 +44,14 @@ export type Expr =
   | { is: "opaque" };
 
 export interface Binding {
-  /** Its own place in `bindings`. */
+  /** The binding's own place in `bindings`. */
   index: number;
   name: string;
   scope: number;
   value: ExprId;
   annotation: ExprId;
   statement: number;
-  /** It is a lambda's parameter, and `value` is only its default. */
+  /** The binding is a lambda's parameter, and `value` is only its default. */
   takesArguments: boolean;
 }
 
@@ -65,17 +65,17 @@ export interface Parameter {
 export interface Scope {
   kind: UnitKind;
   name: string;
-  /** With `#2` for a name defined again. */
+  /** The dotted name, with `#2` for a name defined again. */
   qualifiedName: string;
   parent: number;
-  /** The clause of the parent in which it is defined. */
+  /** The clause of the parent in which the scope is defined. */
   clause: number;
   /** From the first decorator to the end of the last statement. */
   start: number;
   end: number;
   /** The `def` or `class` line, or the main guard. */
   header: number;
-  /** The calls that apply its decorators, outermost first. */
+  /** The calls that apply the decorators, outermost first. */
   decorators: number[];
   parameters: Parameter[];
   bases: ExprId[];
@@ -108,10 +108,10 @@ export interface Clause {
   parent: number;
   /** The first clause of the same statement. */
   first: number;
-  /** Its test, the types that it catches, or what it loops over. */
+  /** The clause's test, the types that it catches, or what it loops over. */
   subject: ExprId;
   end: number;
-  /** Its last statement returns or raises. */
+  /** The clause's last statement returns or raises. */
   leaves: boolean;
 }
 
@@ -166,7 +166,7 @@ export function row<T>(rows: readonly T[], index: number): T {
   return found;
 }
 
-/** The positional ones, then those with a keyword. */
+/** A call's positional arguments, then its keyword arguments. */
 export function argumentsIn({ args, keywords }: Call): readonly ExprId[] {
   return keywords.length === 0 ? args : args.concat(keywords.map((keyword) => keyword[1]));
 }
@@ -175,7 +175,7 @@ export function keywordIn({ keywords }: Call | Scope, name: string): ExprId | un
   return keywords.find((keyword) => keyword[0] === name)?.[1];
 }
 
-/** It passes `*args` or `**kwargs`, so any parameter may be given. */
+/** Whether a call passes `*args` or `**kwargs`, so any parameter may be given. */
 export function isSpread(call: Call): boolean {
   return call.spreadAt !== NONE || keywordIn(call, "") !== undefined;
 }

@@ -4,12 +4,12 @@ import type { Node } from "../syntax/node.js";
 import type { Builder } from "./builder.js";
 import { type ExprId, NONE, row } from "./model.js";
 
-/** Keeps generated functions linear. */
+/** The most type tests kept at once, which keeps generated functions linear. */
 const MAX_NARROWED = 32;
 const TARGET_FIELDS = new Set(["left", "alias", "name"]);
 
 interface TypeTest {
-  /** Dotted, for an attribute. */
+  /** The tested name; dotted, for an attribute. */
   name: string;
   subject: ExprId;
   type: ExprId;
@@ -80,7 +80,7 @@ function apply(b: Builder, test: TypeTest, at: number): void {
   else b.bind(test.name, test.subject, at, test.type, "narrow");
 }
 
-/** From `at` to the end of the current clause. */
+/** Applies a test that has passed, from `at` to the end of the current clause. */
 export function narrow(b: Builder, test: ExprId, at: number): void {
   for (const each of typeTests(b, test, true)) apply(b, each, at);
 }
@@ -118,7 +118,7 @@ export function forgetAssignedIn(b: Builder, loop: Node): void {
 }
 
 /**
- * After an `if` whose clause was lowered. Its test failed on every path that goes on, unless the clause falls
+ * Narrows the code after an `if`. The test failed on every path that goes on, unless the clause falls
  * through; and even then for a name that it rebinds, as in `if not isinstance(x, T): x = T(x)`.
  */
 export function narrowAfter(b: Builder, clause: number, firstBinding: number, fallsThrough: boolean): void {
@@ -139,7 +139,7 @@ export function narrowAfter(b: Builder, clause: number, firstBinding: number, fa
   }
 }
 
-/** For the rest of a comprehension, whose own names are `names`. */
+/** Narrows the rest of a comprehension, whose own names are `names`. */
 export function narrowInline(b: Builder, test: ExprId, names: Map<string, number>, outcome = true): void {
   for (const { name, subject, type } of typeTests(b, test, outcome)) names.set(name, b.addBinding(name, subject, type));
 }

@@ -3,47 +3,47 @@ import { countUpTo } from "../text/lines.js";
 import { type Clause, type FileFacts, NONE, row } from "./model.js";
 
 /** `narrow` holds inside its clause only; `maybe` stands in an expression that can be skipped. */
-export type Mode = "plain" | "narrow" | "maybe";
+export type BindingMode = "plain" | "narrow" | "maybe";
 
-export interface Bound {
+export interface BindingSite {
   name: string;
   binding: number;
   scope: number;
   clause: number;
   at: number;
-  mode: Mode;
+  mode: BindingMode;
 }
 
-export interface Reach {
-  found: readonly Bound[];
-  /** One of them must have run. */
+export interface ReachingSet {
+  found: readonly BindingSite[];
+  /** One of the bindings must have run. */
   certain: boolean;
-  /** There were more than could be looked at. */
-  cut: boolean;
+  /** There were more bindings than could be looked at. */
+  isTruncated: boolean;
 }
 
-/** Keeps generated files linear. */
+/** The most bindings of a name that one search looks at, which keeps generated files linear. */
 export const MAX_REACHING = 64;
 const NO_CLAUSES: Clause[] = [];
-const UNBOUND: Reach = { found: [], certain: false, cut: false };
+const UNBOUND: ReachingSet = { found: [], certain: false, isTruncated: false };
 
 export class Reaching {
   private readonly chains: Clause[][] = [];
 
   constructor(private readonly facts: FileFacts) {}
 
-  at(all: readonly Bound[], clause: number, at: number): Reach {
+  at(all: readonly BindingSite[], clause: number, at: number): ReachingSet {
     const only = all[0];
     if (!only) return UNBOUND;
     const isPlain = all.length === 1 && only.mode === "plain" && (only.clause === NONE || only.clause === clause);
-    return isPlain && only.at <= at ? { found: all, certain: true, cut: false } : this.search(all, clause, at);
+    return isPlain && only.at <= at ? { found: all, certain: true, isTruncated: false } : this.search(all, clause, at);
   }
 
   /** Walks back from the use to the nearest binding that must have run, then adds those a loop carries round. */
-  private search(all: readonly Bound[], clause: number, at: number): Reach {
+  private search(all: readonly BindingSite[], clause: number, at: number): ReachingSet {
     const around = this.chain(clause);
     const before = countUpTo(all, (bound) => bound.at <= at);
-    const found: Bound[] = [];
+    const found: BindingSite[] = [];
     let certainAt = NONE;
     let index = before - 1;
     for (; index >= 0 && certainAt === NONE && before - index <= MAX_REACHING; index--) {
@@ -57,18 +57,18 @@ export class Reaching {
       found.push(bound);
     }
     found.reverse();
-    let cut = index >= 0 && certainAt === NONE;
+    let isTruncated = index >= 0 && certainAt === NONE;
     const loop = around.findLast(
       (each) => each.kind === "loop" && row(this.facts.statements, each.header).start >= certainAt,
     );
-    for (index = before; loop && !cut && index < all.length && row(all, index).at <= loop.end; index++) {
+    for (index = before; loop && !isTruncated && index < all.length && row(all, index).at <= loop.end; index++) {
       if (row(all, index).mode !== "narrow") found.push(row(all, index));
-      cut = index - before >= MAX_REACHING;
+      isTruncated = index - before >= MAX_REACHING;
     }
-    return { found, certain: certainAt !== NONE, cut };
+    return { found, certain: certainAt !== NONE, isTruncated };
   }
 
-  /** Innermost first. */
+  /** A clause and the clauses around it, innermost first. */
   private chain(index: number): Clause[] {
     if (index === NONE) return NO_CLAUSES;
     const clause = row(this.facts.clauses, index);

@@ -7,14 +7,14 @@ import { type ExprId, NONE, type Parameter } from "./model.js";
 /** Arguments are matched to parameters by search. */
 const MAX_PARAMETERS = 2000;
 
-export interface Signature {
+export interface LoweredSignature {
   parameters: (Omit<Parameter, "binding"> & { annotation: ExprId })[];
   returnType: ExprId;
 }
 
 /** Defaults and annotations run in the enclosing scope, so this is called before the function's own is entered. */
-export function lowerSignature(b: Builder, definition: Node, headerEnd: number, bodyStart: number): Signature {
-  const parameters: Signature["parameters"] = [];
+export function lowerSignature(b: Builder, definition: Node, headerEnd: number, bodyStart: number): LoweredSignature {
+  const parameters: LoweredSignature["parameters"] = [];
   let kind: Parameter["kind"] = "positional";
   const nodes = field(definition, "parameters")?.children ?? [];
   if (nodes.length > MAX_PARAMETERS)

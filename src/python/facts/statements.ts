@@ -45,7 +45,7 @@ function bodyOf(node: Node): Node | undefined {
   return node.children.find((child) => child.type === "block");
 }
 
-/** Just past the colon that opens the body. */
+/** The offset just past the colon that opens the body. */
 function endOfHeader(b: Builder, node: Node): number {
   const body = bodyOf(node);
   const before = body && node.children[node.children.indexOf(body) - 1];

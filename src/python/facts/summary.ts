@@ -4,7 +4,7 @@ import type { Expr, FileFacts } from "./model.js";
 export type Import = Extract<Expr, { is: "import" }>;
 
 export interface Summary {
-  /** Statements and expressions. */
+  /** The number of statements and expressions. */
   rows: number;
   imports: Import[];
 }

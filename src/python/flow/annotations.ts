@@ -17,11 +17,12 @@ const MAPPINGS = words("dict Dict Mapping MutableMapping DefaultDict defaultdict
 const MAPPED_COLUMN = /^sqlalchemy\.(\w+\.)*Mapped$/;
 const SCALARS = words("str bytes bytearray int float bool complex");
 
-/** Null when any part is too vague, such as `Any`, a callable or a protocol: then the flow of values knows better. */
-export function promisedBy(flow: Evaluator, file: SourceFile, id: ExprId): Value[] | null {
+/** Null when part of the annotation is too vague, as `Any` or a protocol is: then the flow of values knows better. */
+export function valuesOfAnnotation(flow: Evaluator, file: SourceFile, id: ExprId): Value[] | null {
   if (id === NONE) return null;
   const expr = file.expr(id);
-  const anyOf = (parts: readonly ExprId[]): Value[] | null => allOf(parts.map((part) => promisedBy(flow, file, part)));
+  const anyOf = (parts: readonly ExprId[]): Value[] | null =>
+    allOf(parts.map((part) => valuesOfAnnotation(flow, file, part)));
   switch (expr.is) {
     case "constant":
       return expr.text === "None" ? [] : null;
@@ -34,16 +35,16 @@ export function promisedBy(flow: Evaluator, file: SourceFile, id: ExprId): Value
     case "call": {
       const { callee, args } = row(file.facts.calls, expr.call);
       return flow.names.foreignName(file, callee)?.endsWith(".NewType")
-        ? promisedBy(flow, file, args[1] ?? NONE)
+        ? valuesOfAnnotation(flow, file, args[1] ?? NONE)
         : null;
     }
     case "item":
-      return promisedByGeneric(flow, file, expr.of, argumentsOf(file, expr.index));
+      return valuesOfGeneric(flow, file, expr.of, argumentsOf(file, expr.index));
     default: {
       const forCheckers =
         expr.is === "name" && expr.bindings.length > 1 ? expr.bindings.filter((each) => isForCheckers(file, each)) : [];
       const found = forCheckers.length > 0 ? flow.names.ofBindings(file, forCheckers) : flow.names.resolve(file, id);
-      return found.length === 0 ? null : allOf(found.map((named) => promisedByName(flow, named)));
+      return found.length === 0 ? null : allOf(found.map((named) => valuesOfName(flow, named)));
     }
   }
 }
@@ -88,7 +89,7 @@ function allOf(parts: (Value[] | null)[]): Value[] | null {
   return parts.includes(null) ? null : [...new Set(parts.flatMap((part) => part ?? []))];
 }
 
-function promisedByName(flow: Evaluator, named: Named): Value[] | null {
+function valuesOfName(flow: Evaluator, named: Named): Value[] | null {
   if (named.is === "definition" && named.definition.scope.kind === "class") {
     const info = flow.hierarchy.of(named.definition);
     const isShape = info.isProtocol || info.foreignBases.some((base) => base.endsWith(".TypedDict"));
@@ -103,16 +104,16 @@ function promisedByName(flow: Evaluator, named: Named): Value[] | null {
   return SCALARS.has(word) ? [flow.values.foreign(TEXT)] : null;
 }
 
-function promisedByGeneric(flow: Evaluator, file: SourceFile, of: ExprId, args: ExprId[]): Value[] | null {
+function valuesOfGeneric(flow: Evaluator, file: SourceFile, of: ExprId, args: ExprId[]): Value[] | null {
   const type = flow.names.foreignName(file, of) ?? "";
   const word = TYPING.exec(type)?.[1];
-  if (MAPPED_COLUMN.test(type)) return promisedBy(flow, file, args[0] ?? NONE);
+  if (MAPPED_COLUMN.test(type)) return valuesOfAnnotation(flow, file, args[0] ?? NONE);
   if (isHolder(type)) {
-    const held = promisedBy(flow, file, args[0] ?? NONE);
+    const held = valuesOfAnnotation(flow, file, args[0] ?? NONE);
     return held && [holder(flow, `${type}()`, fixedCell(held))];
   }
-  if (word === undefined) return promisedBy(flow, file, of);
-  const parts = args.map((arg) => promisedBy(flow, file, arg));
+  if (word === undefined) return valuesOfAnnotation(flow, file, of);
+  const parts = args.map((arg) => valuesOfAnnotation(flow, file, arg));
   const [first = null, second = null] = parts;
   const cell = (values: Value[] | null): Cell => fixedCell(values ?? [flow.values.unknown("untraced-value")]);
   if (word === "Optional" || word === "Union") return allOf(parts);

@@ -18,8 +18,8 @@ interface Access {
 }
 
 /** All that is known of the attributes of one name. */
-class Namesakes {
-  /** By the owner, or by the cell of all possible owners. */
+class AttributeState {
+  /** What reading the attribute gives, by its owner or by the cell of all possible owners. */
   readonly read = new Map<Value | Cell, Cell>();
   readonly readers: Access[] = [];
   readonly writers: Access[] = [];
@@ -27,7 +27,7 @@ class Namesakes {
   isStored = false;
   mayBeProperty: boolean | undefined;
   written: Map<Value, Cell> | undefined;
-  /** The classes whose methods assign to it on `self`, each with the type that it declares there. */
+  /** The classes whose methods assign to the attribute on `self`, each with the type that it declares there. */
   assigners: Map<ClassInfo, Cell | null> | undefined;
   getters: Map<Value, FunctionValue> | undefined;
 
@@ -35,39 +35,39 @@ class Namesakes {
 }
 
 export class Attributes {
-  private readonly byName = new Map<string, Namesakes>();
+  private readonly byName = new Map<string, AttributeState>();
   private readonly uses = new Map<string, Map<Value, Cell>>();
 
   constructor(private readonly flow: Evaluator) {}
 
-  /** Called before any read by the same files. What earlier files read was taken for fixed, so it is forgotten. */
+  /** Call it before the storing file's reads. Earlier files' reads were taken for fixed, so they are forgotten. */
   noteStored(name: string): void {
-    const all = this.namesakes(name);
-    if (!all.isStored) all.read.clear();
-    all.isStored = true;
+    const state = this.stateOf(name);
+    if (!state.isStored) state.read.clear();
+    state.isStored = true;
   }
 
-  /** Called before any read, so that a read knows whether a base outside the project must be the source. */
+  /** Call it before any read, so that a read knows whether a base outside the project must be the source. */
   noteAssigned(owner: ClassInfo, name: string, declared: Cell | null): void {
-    const all = this.namesakes(name);
-    all.assigners ??= new Map();
-    all.assigners.set(owner, all.assigners.get(owner) ?? declared);
+    const state = this.stateOf(name);
+    state.assigners ??= new Map();
+    state.assigners.set(owner, state.assigners.get(owner) ?? declared);
   }
 
   get(owner: Value, name: string): Cell {
-    return asCell(this.read(owner, this.namesakes(name)));
+    return asCell(this.read(owner, this.stateOf(name)));
   }
 
   ofAny(owners: Cell, name: string): Cell {
-    const all = this.namesakes(name);
+    const state = this.stateOf(name);
     // Most receivers are `self` or a module, and can share the attribute's own cell.
-    if (owners.fixed && owners.values.length === 1) return asCell(this.read(owners.values[0] as Value, all));
+    if (owners.fixed && owners.values.length === 1) return asCell(this.read(owners.values[0] as Value, state));
     return (
-      all.read.get(owners) ??
+      state.read.get(owners) ??
       put(
-        all.read,
+        state.read,
         owners,
-        this.flow.solver.map(owners, (owner) => this.read(owner, all)),
+        this.flow.solver.map(owners, (owner) => this.read(owner, state)),
       )
     );
   }
@@ -80,25 +80,25 @@ export class Attributes {
 
   /** The property that runs when this attribute is read, if any. */
   getter(owner: Value, name: string): FunctionValue | undefined {
-    const all = this.namesakes(name);
-    this.read(owner, all);
-    return all.getters?.get(owner);
+    const state = this.stateOf(name);
+    this.read(owner, state);
+    return state.getters?.get(owner);
   }
 
   mayBeProperty(name: string): boolean {
-    const all = this.namesakes(name);
-    all.mayBeProperty ??= this.hasProperty(this.flow.hierarchy.defining(name), name);
-    return all.mayBeProperty;
+    const state = this.stateOf(name);
+    state.mayBeProperty ??= this.hasProperty(this.flow.hierarchy.defining(name), name);
+    return state.mayBeProperty;
   }
 
-  private namesakes(name: string): Namesakes {
-    return this.byName.get(name) ?? put(this.byName, name, new Namesakes(name));
+  private stateOf(name: string): AttributeState {
+    return this.byName.get(name) ?? put(this.byName, name, new AttributeState(name));
   }
 
-  private read(owner: Value, all: Namesakes): Outcome {
-    if (owner.is === "unknown") return this.flow.values.step(owner, all.name);
-    if (owner.is === "container") return BUILTIN_METHODS.has(all.name) ? owner.method(all.name) : NOTHING;
-    return all.read.get(owner) ?? put(all.read, owner, asCell(this.lookUp(owner, all)));
+  private read(owner: Value, state: AttributeState): Outcome {
+    if (owner.is === "unknown") return this.flow.values.step(owner, state.name);
+    if (owner.is === "container") return BUILTIN_METHODS.has(state.name) ? owner.method(state.name) : NOTHING;
+    return state.read.get(owner) ?? put(state.read, owner, asCell(this.lookUp(owner, state)));
   }
 
   private hasProperty(definers: readonly ClassInfo[], name: string): boolean {
@@ -110,15 +110,15 @@ export class Attributes {
 
   /** The cell that takes what is assigned to the attribute. */
   slot(owner: Value, name: string): Cell {
-    const all = this.namesakes(name);
-    all.written ??= new Map();
-    const known = all.written.get(owner);
+    const state = this.stateOf(name);
+    state.written ??= new Map();
+    const known = state.written.get(owner);
     if (known) return known;
-    const cell = put(all.written, owner, new Cell());
+    const cell = put(state.written, owner, new Cell());
     if (owner.is !== "instance" && owner.is !== "class") return cell;
     const writer = { owner, cell };
-    all.writers.push(writer);
-    for (const reader of all.readers) if (sees(reader.owner, owner)) this.connect(writer, reader);
+    state.writers.push(writer);
+    for (const reader of state.readers) if (canRead(reader.owner, owner)) this.connect(writer, reader);
     return cell;
   }
 
@@ -133,19 +133,19 @@ export class Attributes {
     solver.flow(writer.cell, writer.owner.is === "class" && reader.owner.is === "instance" ? bind : reader.cell);
   }
 
-  private lookUp(owner: Value, all: Namesakes): Outcome {
+  private lookUp(owner: Value, state: AttributeState): Outcome {
     const { values, names, solver } = this.flow;
-    const { name } = all;
-    const stored = (): Cell => (all.isStored ? this.slot(owner, name) : NOTHING);
+    const { name } = state;
+    const stored = (): Cell => (state.isStored ? this.slot(owner, name) : NOTHING);
     switch (owner.is) {
       case "module":
         return solver.either(this.flow.ofNamed(names.member(owner.module, name)), stored());
       case "class":
       case "instance":
-        return name === "__class__" ? values.ofClass("class", owner.of, owner.exact) : this.member(owner, all);
+        return name === "__class__" ? values.ofClass("class", owner.of, owner.exact) : this.member(owner, state);
       case "super": {
         const { cell, getter } = inheritedMember(this.flow, owner.of, name);
-        noteGetter(all, owner, getter);
+        noteGetter(state, owner, getter);
         return cell;
       }
       case "foreign":
@@ -162,9 +162,9 @@ export class Attributes {
     }
   }
 
-  private member(owner: ClassValue, all: Namesakes): Outcome {
+  private member(owner: ClassValue, state: AttributeState): Outcome {
     const { hierarchy, solver } = this.flow;
-    const { name, assigners } = all;
+    const { name, assigners } = state;
     const found = hierarchy.find(owner.of.order, name);
     if (found.owner?.isEnum && !name.startsWith("_") && this.isPlainValue(found.owner, name))
       return this.flow.values.ofClass("instance", found.owner, true);
@@ -175,19 +175,19 @@ export class Attributes {
     if (own.length === 0)
       parts.push(fromOutside(this.flow, owner.of, found, name, owner.is === "instance" ? "()" : ""));
     if (!found.owner && owner.is === "class") parts.push(metaclassMember(this.flow, owner.of, name));
-    noteGetter(all, owner, getter);
+    noteGetter(state, owner, getter);
     if (getter || (found.owner && this.isAnnotated(found.owner, name))) return solver.union(parts);
     const declared = own.map((ancestor) => assigners?.get(ancestor)).find(Boolean);
     if (declared && owner.is === "instance") return solver.union([...parts, declared]);
-    if (!all.isStored && found.owner && this.areMethods([...owner.of.ancestors, ...others], name))
+    if (!state.isStored && found.owner && this.areMethods([...owner.of.ancestors, ...others], name))
       return solver.union(parts);
     const isMissing = !found.owner && own.length === 0 && owner.is === "instance" && !name.startsWith("__");
     const proxy = isMissing && hierarchy.find(owner.of.order, "__getattr__").owner;
     if (proxy) parts.push(delegated(this.flow, hierarchy.ownMethod(proxy, "__getattr__"), name));
     const reader = { owner, cell: new Cell() };
     for (const part of parts) solver.flow(part, reader.cell);
-    all.readers.push(reader);
-    for (const writer of all.writers) if (sees(owner, writer.owner)) this.connect(writer, reader);
+    state.readers.push(reader);
+    for (const writer of state.writers) if (canRead(owner, writer.owner)) this.connect(writer, reader);
     return reader.cell;
   }
 
@@ -212,14 +212,14 @@ export class Attributes {
   }
 }
 
-function noteGetter(all: Namesakes, owner: Value, getter: FunctionValue | undefined): void {
+function noteGetter(state: AttributeState, owner: Value, getter: FunctionValue | undefined): void {
   if (!getter) return;
-  all.getters ??= new Map();
-  all.getters.set(owner, getter);
+  state.getters ??= new Map();
+  state.getters.set(owner, getter);
 }
 
 /** Whether what is written to an attribute of `writer` can be read from `reader`. */
-function sees(reader: ClassValue, writer: ClassValue): boolean {
+function canRead(reader: ClassValue, writer: ClassValue): boolean {
   if (reader.is === "class" && writer.is === "instance") return false;
   if (writer.exact && writer.is === "instance")
     return reader.exact ? reader.of === writer.of : writer.of.extends(reader.of);

@@ -21,7 +21,7 @@ const COLLECTION_BASES = new Map<string, ContainerType>([
   ["collections.abc.MutableMapping", "dict"],
 ]);
 
-export class Backing {
+export class BackingContainers {
   private readonly containers = new Map<ClassInfo, Container | null>();
 
   constructor(private readonly flow: Evaluator) {}

@@ -13,7 +13,7 @@ import { ruleFor } from "./intrinsics.js";
 import type { Intrinsic, Invocation } from "./invocation.js";
 import { metaclassMember } from "./metaclasses.js";
 import { Overrides } from "./overrides.js";
-import type { Argument, Parameters, Pass } from "./parameters.js";
+import type { Argument, CallArguments, Parameters } from "./parameters.js";
 import { returnedByAny } from "./protocols.js";
 import {
   ANY_FOREIGN,
@@ -26,7 +26,7 @@ import {
   type Value,
 } from "./values.js";
 
-/** Through `partial`, `__call__` and the like. They can refer to themselves. */
+/** The longest chain of calls through `partial`, `__call__` and the like, which can refer to themselves. */
 export const MAX_INDIRECTION = 3;
 
 type Lambda = Extract<Value, { is: "lambda" }>;
@@ -37,7 +37,7 @@ export interface ComputedCall extends CallAt {
 }
 
 export class Calls {
-  /** Those with arguments, as they are found. Whoever deals with one takes it out. */
+  /** The computed calls that have arguments, as they are found. Whoever deals with a call takes it out. */
   readonly computed: ComputedCall[] = [];
   private readonly rules = new Map<string, Intrinsic>();
   private readonly calledLambdas = new Set<Value>();
@@ -60,15 +60,15 @@ export class Calls {
 
   result(file: SourceFile, call: Call): Cell {
     if (call.decorates !== NONE) this.flow.decorated.noteDispatch(file, call);
-    return this.callEach(this.flow.cellOf(file, call.callee), passOf(file, call, 0, 0));
+    return this.callEach(this.flow.cellOf(file, call.callee), argumentsOfCall(file, call, 0, 0));
   }
 
-  /** Passes the arguments to code that the call only may reach. Its result is not taken for the call's. */
+  /** Passes the arguments to code that the call only may reach. The code's result is not taken for the call's. */
   offer(file: SourceFile, call: Call, definition: Definition): void {
     const { values, hierarchy } = this.flow;
     const { kind } = definition.scope;
     const filled = kind === "method" && this.flow.styleOf(definition).binding !== "static" ? 1 : 0;
-    const pass = passOf(file, call, filled, 0);
+    const pass = argumentsOfCall(file, call, filled, 0);
     if (kind === "class") this.construct(values.ofClass("class", hierarchy.of(definition), true), pass);
     else this.parameters.pass(definition, pass);
   }
@@ -105,7 +105,7 @@ export class Calls {
     return this.flow.solver.union([returnedByAny(this.flow, method), ...(handsBack ? args : [])]);
   }
 
-  private callLambda(lambda: Lambda, { file, call, filled }: Pass): Cell {
+  private callLambda(lambda: Lambda, { file, call, filled }: CallArguments): Cell {
     const args = lambda.parameters.map(({ name }, index) => {
       if (isSpread(call)) return asCell(this.flow.values.unknown("untraced-value"));
       return this.flow.cellOf(file, keywordIn(call, name) ?? call.args[index - filled] ?? NONE);
@@ -121,11 +121,11 @@ export class Calls {
     return lambda.result;
   }
 
-  private callEach(callee: Cell, pass: Pass): Cell {
+  private callEach(callee: Cell, pass: CallArguments): Cell {
     return pass.depth > MAX_INDIRECTION ? NOTHING : this.flow.solver.map(callee, (value) => this.call(value, pass));
   }
 
-  private call(callee: Value, pass: Pass): Outcome {
+  private call(callee: Value, pass: CallArguments): Outcome {
     switch (callee.is) {
       case "function":
         return this.callFunction(callee, pass);
@@ -148,25 +148,26 @@ export class Calls {
     }
   }
 
-  private callForeign({ name, behaviour }: Foreign, pass: Pass): Outcome {
+  private callForeign({ name, behaviour }: Foreign, pass: CallArguments): Outcome {
     if (name === TEXT) return NOTHING;
     const rule = behaviour?.call ?? this.rules.get(name) ?? put(this.rules, name, ruleFor(name));
     return rule(this.invocation(pass));
   }
 
-  private callUnknown(callee: UnknownValue, { file, call, depth }: Pass): Outcome {
+  private callUnknown(callee: UnknownValue, { file, call, depth }: CallArguments): Outcome {
     if (callee.origin && depth === 0 && call.args.length + call.keywords.length > 0)
       this.computed.push({ file, call, callee });
     // The entries of a table are called too, so the result is theirs.
     return callee.result ?? (callee.reason === "table-lookup" ? NOTHING : this.flow.values.step(callee, "()"));
   }
 
-  private invocation({ file, call, depth }: Pass): Invocation {
-    const callWith = (callee: Cell, other: Call): Cell => this.callEach(callee, passOf(file, other, 0, depth + 1));
+  private invocation({ file, call, depth }: CallArguments): Invocation {
+    const callWith = (callee: Cell, other: Call): Cell =>
+      this.callEach(callee, argumentsOfCall(file, other, 0, depth + 1));
     return { flow: this.flow, file, call, callWith };
   }
 
-  private construct(type: ClassValue, pass: Pass): Outcome {
+  private construct(type: ClassValue, pass: CallArguments): Outcome {
     const { solver, values, hierarchy } = this.flow;
     const instance = values.ofClass("instance", type.of, type.exact);
     this.runSpecial(instance, "__init__", deeper(pass, 0));
@@ -178,20 +179,20 @@ export class Calls {
       hasNew ? this.runSpecial(type, "__new__", deeper(pass, 1)) : NOTHING,
       this.callEach(intercepts, deeper(pass, 0)),
     );
-    // Either may hand out an object of another class altogether.
+    // `__new__` or the metaclass may hand out an object of another class altogether.
     const others = solver.map(made, (value) =>
       value.is === "instance" && (value.exact || !type.of.extends(value.of)) ? value : NOTHING,
     );
     return solver.either(asCell(instance), others);
   }
 
-  private runSpecial(owner: Value, name: string, pass: Pass): Cell {
+  private runSpecial(owner: Value, name: string, pass: CallArguments): Cell {
     return this.flow.solver.map(this.flow.attribute(owner, name), (method) =>
       method.is === "function" || method.is === "container-method" ? this.call(method, pass) : NOTHING,
     );
   }
 
-  private fillFields(instance: ClassValue, { file, call, filled }: Pass): void {
+  private fillFields(instance: ClassValue, { file, call, filled }: CallArguments): void {
     const { solver, names, hierarchy, attributes } = this.flow;
     const fields = getOrCreate(this.fields, instance.of, () =>
       hierarchy.find(instance.of.order, "__init__").owner ? null : fieldsOf(names, instance.of),
@@ -206,20 +207,20 @@ export class Calls {
     });
   }
 
-  private callFunction(method: FunctionValue, given: Pass): Cell {
+  private callFunction(method: FunctionValue, given: CallArguments): Cell {
     const { definition, bound } = method;
     const { solver } = this.flow;
-    const pass = bound ? passOf(given.file, given.call, given.filled + 1, given.depth) : given;
+    const pass = bound ? argumentsOfCall(given.file, given.call, given.filled + 1, given.depth) : given;
     if (pass.call.decorates !== NONE) this.flow.decorated.noteApplied(pass.file, pass.call, definition, pass.filled);
     const handedBack = solver.either(this.parameters.pass(definition, pass), this.overrides.pass(method, pass));
     return this.generics.resultOf(definition, pass) ?? solver.either(this.overrides.returned(method), handedBack);
   }
 }
 
-function passOf(file: SourceFile, call: Call, filled: number, depth: number): Pass {
+function argumentsOfCall(file: SourceFile, call: Call, filled: number, depth: number): CallArguments {
   return { file, call, filled, depth, pooled: null };
 }
 
-function deeper({ file, call, filled, depth }: Pass, moreFilled: number): Pass {
-  return passOf(file, call, filled + moreFilled, depth + 1);
+function deeper({ file, call, filled, depth }: CallArguments, moreFilled: number): CallArguments {
+  return argumentsOfCall(file, call, filled + moreFilled, depth + 1);
 }

@@ -3,12 +3,12 @@ import { TOO_MANY, type Value, type Values } from "./values.js";
 import { widened } from "./widening.js";
 
 /** Past this many values a cell takes wider ones. */
-const CROWDED = 12;
+const WIDEN_AT = 12;
 
 /** Cells that are worked out from within each other take a few frames of the stack each. */
 const MAX_DEPTH = 48;
 
-/** One value, or all those of a cell. */
+/** One value, or all the values of a cell. */
 export type Outcome = Cell | Value;
 
 type Listener = Cell | ((value: Value) => void);
@@ -20,9 +20,9 @@ export class Cell {
   /** How many of the values the listeners have been given. */
   delivered = 0;
   queued = false;
-  /** It holds TOO_MANY in place of all further values, which bounds the work. */
+  /** The cell holds TOO_MANY in place of all further values, which bounds the work. */
   full = false;
-  /** Most have one listener at most, which then needs no array. */
+  /** Most cells have one listener at most, which then needs no array. */
   listeners: Listener | Listener[] | null = null;
 
   /** A `fixed` cell never changes, so it needs no listeners and can be shared. */
@@ -53,7 +53,7 @@ export class Solver {
   add(cell: Cell, given: Value): void {
     const { values } = cell;
     if (cell.full || values.includes(given)) return;
-    const value = values.length < CROWDED ? given : widened(this.interned, values, given);
+    const value = values.length < WIDEN_AT ? given : widened(this.interned, values, given);
     cell.full = value === TOO_MANY && given !== TOO_MANY;
     if (value !== given && values.includes(value)) return;
     cell.values = extended(values, value);
@@ -106,7 +106,7 @@ export class Solver {
       fixedValues += cell.fixed ? cell.values.length : Infinity;
     }
     if (count <= 1) return only;
-    const out = new Cell(fixedValues <= CROWDED);
+    const out = new Cell(fixedValues <= WIDEN_AT);
     for (const cell of cells) {
       if (!out.fixed) this.flow(cell, out);
       else for (const value of cell.values) if (!out.values.includes(value)) out.values = extended(out.values, value);
@@ -122,7 +122,7 @@ export class Solver {
     return out;
   }
 
-  /** False if the work must wait. Otherwise `ascend` must follow it. */
+  /** Goes one level deeper, which `ascend` must undo. False if the stack is too deep, and the work must wait. */
   descend(): boolean {
     return this.depth < MAX_DEPTH && ++this.depth > 0;
   }

@@ -4,20 +4,20 @@ import type { Value } from "./values.js";
 
 export type ContainerType = "list" | "tuple" | "set" | "dict";
 
-/** Further ones lose their keys, or a chain of copies that each add one would take quadratic room. */
+/** Further copied items lose their keys, or a chain of copies that each add one would take quadratic room. */
 const MAX_COPIED_KEYS = 64;
 
 /** A built-in collection, one for each place that makes it. Items under a literal key or position stay apart. */
 export class Container {
   readonly is = "container";
   readonly items = new Cell();
-  /** Only a dict has any. */
+  /** Only a dict has keys. */
   readonly keys: Cell;
   alone: Cell | undefined;
   /** Items stored under a key that is not known, which any key may therefore give. */
   private readonly unkeyed: Cell;
   private readonly isKeyed: boolean;
-  // Made on first use: most containers never need them.
+  // The fields below are made on first use: most containers never need them.
   private entries: Map<string, Cell> | undefined;
   private watchers: ((key: string, entry: Cell) => void)[] | undefined;
   private methods: Map<string, Value> | undefined;
@@ -43,7 +43,7 @@ export class Container {
     this.entries.set(key, entry);
     this.solver.flow(this.unkeyed, entry);
     this.solver.flow(entry, this.items);
-    // Later, which keeps a long chain of copies off the stack.
+    // Watchers run later, which keeps a long chain of copies off the stack.
     for (const watcher of this.watchers ?? []) this.solver.later(() => watcher(key, entry));
     return entry;
   }

@@ -1,12 +1,12 @@
 import type { Binding, ExprId } from "../facts/model.js";
 import type { DecoratorBodies } from "../link/decorator-bodies.js";
-import type { Style } from "../link/decorators.js";
+import type { FunctionStyle } from "../link/decorators.js";
 import type { Hierarchy } from "../link/hierarchy.js";
 import type { Named } from "../link/named.js";
 import type { Names } from "../link/names.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
 import type { Attributes } from "./attributes.js";
-import type { Backing } from "./backing.js";
+import type { BackingContainers } from "./backing.js";
 import type { Calls } from "./calls.js";
 import type { Cell, Solver } from "./cells.js";
 import type { Container, ContainerType } from "./containers.js";
@@ -21,7 +21,7 @@ export interface Evaluator {
   readonly hierarchy: Hierarchy;
   readonly wrappers: DecoratorBodies;
   readonly decorated: Decorated;
-  readonly backing: Backing;
+  readonly backing: BackingContainers;
   readonly calls: Calls;
   readonly attributes: Attributes;
   ofCall(file: SourceFile, call: number): Cell;
@@ -33,6 +33,6 @@ export interface Evaluator {
   attribute(owner: Value, name: string): Cell;
   /** What a call of the function gives, apart from arguments that it hands back. */
   returned(definition: Definition): Cell;
-  styleOf(definition: Definition): Style;
+  styleOf(definition: Definition): FunctionStyle;
   container(type: ContainerType, items?: Cell): Container;
 }

@@ -1,16 +1,16 @@
 import { UnitTable } from "../../model/unit-table.js";
 import { type Binding, type Expr, type ExprId, NONE, row } from "../facts/model.js";
 import { DecoratorBodies } from "../link/decorator-bodies.js";
-import { type Style, styleOf } from "../link/decorators.js";
+import { type FunctionStyle, styleOf } from "../link/decorators.js";
 import { FileTable, store } from "../link/file-table.js";
 import type { Hierarchy } from "../link/hierarchy.js";
 import type { Named } from "../link/named.js";
 import type { Names } from "../link/names.js";
 import { localVariable } from "../link/names.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
-import { promisedBy } from "./annotations.js";
+import { valuesOfAnnotation } from "./annotations.js";
 import { Attributes } from "./attributes.js";
-import { Backing } from "./backing.js";
+import { BackingContainers } from "./backing.js";
 import { Calls } from "./calls.js";
 import { asCell, Cell, fixedCell, NOTHING, Solver } from "./cells.js";
 import { mergeInto } from "./container-methods.js";
@@ -26,14 +26,14 @@ import { TEXT, type Value, Values } from "./values.js";
 
 const MAX_ALIAS_DEPTH = 8;
 /** Stands in a table for a cell that is being worked out. */
-const UNDER_WAY = fixedCell([]);
+const IN_PROGRESS = fixedCell([]);
 
 export class Flow implements Evaluator {
   readonly values = new Values();
   readonly solver = new Solver(this.values);
   readonly wrappers: DecoratorBodies;
   readonly decorated: Decorated = new Decorated(this);
-  readonly backing: Backing = new Backing(this);
+  readonly backing: BackingContainers = new BackingContainers(this);
   readonly attributes: Attributes = new Attributes(this);
   private readonly parameters: Parameters = new Parameters(this);
   readonly calls: Calls = new Calls(this, this.parameters);
@@ -45,7 +45,7 @@ export class Flow implements Evaluator {
   private readonly returns = new UnitTable<Cell>();
   private readonly definitions = new UnitTable<Cell>();
 
-  private readonly styles = new UnitTable<Style>();
+  private readonly styles = new UnitTable<FunctionStyle>();
   private readonly text = asCell(this.values.foreign(TEXT));
   private readonly untraced = asCell(this.values.unknown("untraced-value"));
   private aliasDepth = 0;
@@ -100,9 +100,9 @@ export class Flow implements Evaluator {
     if (id === NONE) return NOTHING;
     const expressions = this.expressions.of(file);
     const known = expressions[id];
-    if (known && known !== UNDER_WAY) return known;
+    if (known && known !== IN_PROGRESS) return known;
     if (known || !this.solver.descend()) return this.laterCellOf(file, id);
-    expressions[id] = UNDER_WAY;
+    expressions[id] = IN_PROGRESS;
     const cell = store(expressions, id, this.evaluate(file, id, file.expr(id)));
     this.solver.ascend();
     return cell;
@@ -131,7 +131,7 @@ export class Flow implements Evaluator {
     // An alias that mentions itself promises nothing.
     annotations[annotation] = null;
     this.aliasDepth++;
-    const promised = promisedBy(this, file, annotation);
+    const promised = valuesOfAnnotation(this, file, annotation);
     this.aliasDepth--;
     const cell = promised && fixedCell(promised);
     annotations[annotation] = cell;
@@ -146,7 +146,7 @@ export class Flow implements Evaluator {
     return this.returns.get(definition) ?? this.returns.set(definition, this.evaluateResult(definition));
   }
 
-  styleOf(definition: Definition): Style {
+  styleOf(definition: Definition): FunctionStyle {
     return this.styles.get(definition) ?? this.styles.set(definition, styleOf(definition, this.names, this.hierarchy));
   }
 
@@ -159,8 +159,8 @@ export class Flow implements Evaluator {
   ofCall(file: SourceFile, index: number): Cell {
     const calls = this.results.of(file);
     const known = calls[index];
-    if (known) return known === UNDER_WAY ? this.laterOfCall(file, index) : known;
-    calls[index] = UNDER_WAY;
+    if (known) return known === IN_PROGRESS ? this.laterOfCall(file, index) : known;
+    calls[index] = IN_PROGRESS;
     return store(calls, index, this.calls.result(file, row(file.facts.calls, index)));
   }
 
@@ -175,7 +175,7 @@ export class Flow implements Evaluator {
     return this.annotated(file, binding.annotation) ?? this.cellOf(file, binding.value);
   }
 
-  /** For a parameter, with its default. */
+  /** The cell of a parameter, which starts with its default. */
   private openCell(file: SourceFile, fallback: ExprId): Cell {
     return fallback === NONE ? new Cell() : this.laterCellOf(file, fallback);
   }
@@ -184,7 +184,7 @@ export class Flow implements Evaluator {
     const { file, scope } = definition;
     const annotated = this.annotated(file, scope.returnType);
     const gather = (exprs: ExprId[]): Cell => this.solver.union(exprs.map((id) => this.returnedBy(definition, id)));
-    // Later, so that the generator is made once, whatever its own body asks.
+    // The yields are read later, so that the generator is made once, whatever its own body asks.
     const yielded = (): Cell =>
       this.solver.lazy(() => (annotated ? elementsOf(this, annotated) : gather(scope.yields)));
     if (this.styleOf(definition).isContextManager) return fixedCell([{ is: "context", result: yielded() }]);

@@ -6,7 +6,7 @@ import type { Definition, SourceFile } from "../link/source-file.js";
 import { isSequence, typingWord, withoutNone } from "./annotations.js";
 import { type Cell, fixedCell } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
-import type { Pass } from "./parameters.js";
+import type { CallArguments } from "./parameters.js";
 import type { CallAt } from "./values.js";
 
 interface ClassParameter {
@@ -30,8 +30,8 @@ export class Generics {
 
   constructor(private readonly flow: Evaluator) {}
 
-  /** Null for any other function, and for a call that does not show the class. */
-  resultOf(definition: Definition, { file, call, filled }: Pass): Cell | null {
+  /** The instance that a generic function gives. Null for any other function, and for a call with no class. */
+  resultOf(definition: Definition, { file, call, filled }: CallArguments): Cell | null {
     if (definition.scope.returnType === NONE || call.spreadAt !== NONE || call.decorates !== NONE) return null;
     const { solver, values } = this.flow;
     const parameter = getOrCreate(this.parameters, definition, () => this.classParameterOf(definition));

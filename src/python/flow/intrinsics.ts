@@ -29,7 +29,7 @@ function listOf({ flow }: Invocation, iterable: Cell): Value {
 }
 
 /** The items, once a test or a sort key has been called on them. */
-function shownTo({ flow }: Invocation, callee: Cell, items: Cell): Cell {
+function afterCalling({ flow }: Invocation, callee: Cell, items: Cell): Cell {
   flow.calls.apply(callee, [items]);
   return items;
 }
@@ -54,11 +54,11 @@ const RULES: [names: string, Intrinsic][] = [
   ],
   [
     "builtins.filter itertools.filterfalse itertools.takewhile itertools.dropwhile",
-    (it) => it.flow.container("list", shownTo(it, arg(it, 0), elementsOf(it.flow, arg(it, 1)))),
+    (it) => it.flow.container("list", afterCalling(it, arg(it, 0), elementsOf(it.flow, arg(it, 1)))),
   ],
   [
     "builtins.sorted",
-    (it) => it.flow.container("list", shownTo(it, named(it, "key"), elementsOf(it.flow, arg(it, 0)))),
+    (it) => it.flow.container("list", afterCalling(it, named(it, "key"), elementsOf(it.flow, arg(it, 0)))),
   ],
   [
     "builtins.map",
@@ -114,7 +114,7 @@ const RULES: [names: string, Intrinsic][] = [
   ["builtins.super", superOf],
   ["builtins.type", typeOf],
   ["builtins.object.__new__ builtins.object().__new__", (it) => instancesOf(it.flow, arg(it, 0))],
-  ["builtins.tuple.__new__ builtins.frozenset.__new__", filledOnce],
+  ["builtins.tuple.__new__ builtins.frozenset.__new__", immutableCollection],
   [
     "builtins.str.__new__ builtins.bytes.__new__ builtins.int.__new__ builtins.float.__new__ builtins.dict.__new__ builtins.list.__new__",
     (it) => instancesOf(it.flow, arg(it, 0)),
@@ -125,7 +125,7 @@ const RULES: [names: string, Intrinsic][] = [
   ["heapq.heappop", (it) => elementsOf(it.flow, arg(it, 0))],
   [
     "heapq.nsmallest heapq.nlargest",
-    (it) => it.flow.container("list", shownTo(it, named(it, "key"), elementsOf(it.flow, arg(it, 1)))),
+    (it) => it.flow.container("list", afterCalling(it, named(it, "key"), elementsOf(it.flow, arg(it, 1)))),
   ],
   ["itertools.groupby", grouped],
   ["builtins.dict.fromkeys collections.OrderedDict.fromkeys", fromKeys],
@@ -156,12 +156,12 @@ const INTRINSICS = new Map(
 
 const SCALAR_RESULTS =
   /^builtins\.(str|repr|bytes|int|float|len|format|chr|unicode)$|^builtins\.str\(\)\.|^os\.path\.\w+$/;
-/** These call their first argument, or their second, with the arguments after it. */
+/** Functions that call their first argument, or their second, with the arguments after it. */
 const SCHEDULERS =
   /^atexit\.register$|^(?:asyncio|concurrent|contextlib)\..*\.(?:submit|callback|call_soon\w*|(call_later|call_at|run_in_executor))$/;
 
 const UNBOUND_METHOD = /^builtins\.(?:list|dict|set)\.(\w+)$/;
-const ONLY_LOOKS = /^(builtins|inspect|functools|typing|logging|warnings)\./;
+const NEVER_CALLS_BACK = /^(builtins|inspect|functools|typing|logging|warnings)\./;
 
 /** What a call of this name does. Telling takes many tests, so the caller should keep the answer. */
 export function ruleFor(name: string): Intrinsic {
@@ -177,7 +177,7 @@ function otherRule(name: string): Intrinsic {
   if (unbound) return (it) => callUnbound(it, unbound);
   if (makesField(name)) return fieldDefault;
   const scheduler = SCHEDULERS.exec(name);
-  const takesCode = !scheduler && !ONLY_LOOKS.test(name);
+  const takesCode = !scheduler && !NEVER_CALLS_BACK.test(name);
   const made = `${name}()`;
   return (it) => {
     const { flow, file, call } = it;
@@ -190,7 +190,7 @@ function otherRule(name: string): Intrinsic {
     const args = keywordIn(call, "args");
     if (target !== undefined && args !== undefined)
       it.callWith(flow.cellOf(file, target), { ...call, args: [args], keywords: [], spreadAt: 0, decorates: NONE });
-    else if (takesCode && call.decorates === NONE) handOver(it);
+    else if (takesCode && call.decorates === NONE) escapeCallbacks(it);
     return flow.values.foreign(made);
   };
 }
@@ -204,7 +204,7 @@ function fieldDefault(it: Invocation): Cell {
 }
 
 /** Code outside the project calls a function that it is given with arguments of its own. */
-function handOver({ flow, file, call }: Invocation): void {
+function escapeCallbacks({ flow, file, call }: Invocation): void {
   for (const id of argumentsIn(call)) {
     const expr = file.expr(id);
     const isMethod = expr.is === "attribute" && flow.hierarchy.defining(expr.name).length > 0;
@@ -218,7 +218,7 @@ function handOver({ flow, file, call }: Invocation): void {
 function pickOne(it: Invocation): Cell {
   const { solver } = it.flow;
   const choices = it.call.args.length === 1 ? elementsOf(it.flow, arg(it, 0)) : solver.union(allArgs(it));
-  return solver.union([shownTo(it, named(it, "key"), choices), named(it, "default")]);
+  return solver.union([afterCalling(it, named(it, "key"), choices), named(it, "default")]);
 }
 
 function makeDict(it: Invocation): Value {
@@ -307,7 +307,7 @@ function madeClass(it: Invocation): Outcome {
 }
 
 /** An immutable collection gets its items when it is made. */
-function filledOnce(it: Invocation): Cell {
+function immutableCollection(it: Invocation): Cell {
   const { flow, call } = it;
   const given = call.spreadAt === 1 ? elementsOf(flow, arg(it, 1)) : arg(it, 1);
   flow.solver.flow(arg(it, 0), (type) => {

@@ -15,7 +15,7 @@ export interface Invocation extends CallAt {
 /** Gives what the call evaluates to. */
 export type Intrinsic = (invocation: Invocation) => Outcome;
 
-/** Likewise, or nothing for a call that it does not understand. */
+/** Gives what the call evaluates to, or nothing for a call that the rule does not understand. */
 export type LibraryRule = (invocation: Invocation) => Outcome | undefined;
 
 export function arg({ flow, file, call }: Invocation, index: number): Cell {

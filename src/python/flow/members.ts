@@ -1,5 +1,5 @@
 /** What the bodies of classes give for an attribute, apart from all that is assigned to it later. */
-import { type ClassInfo, COMPUTED_BASE, type Found, getterOf } from "../link/hierarchy.js";
+import { type ClassInfo, COMPUTED_BASE, getterOf, type MemberLookup } from "../link/hierarchy.js";
 import { BUILTIN_METHODS } from "../link/known-names.js";
 import { isTupleField } from "../link/records.js";
 import type { Definition } from "../link/source-file.js";
@@ -12,11 +12,11 @@ import type { ClassValue, FunctionValue, Value } from "./values.js";
 
 export interface Member {
   cell: Cell;
-  /** The property that runs when it is read. */
+  /** The property that runs when the member is read. */
   getter: FunctionValue | undefined;
 }
 
-/** `first` defines it for the receiver's own class, and `others` for its subclasses. */
+/** `first` defines the member for the receiver's own class, and `others` for its subclasses. */
 export function boundMember(
   flow: Evaluator,
   receiver: ClassValue,
@@ -41,10 +41,10 @@ export function boundMember(
   return { cell: variables.length === 0 ? cell : solver.union([cell, ...variables]), getter };
 }
 
-/** As `super()` finds it. */
+/** A member as `super()` finds it. */
 export function inheritedMember(flow: Evaluator, info: ClassInfo, name: string): Member {
   const { hierarchy, values, solver } = flow;
-  const after = (sub: ClassInfo): Found => hierarchy.find(sub.order.slice(sub.order.indexOf(info) + 1), name);
+  const after = (sub: ClassInfo): MemberLookup => hierarchy.find(sub.order.slice(sub.order.indexOf(info) + 1), name);
   const found = after(info);
   if (name === "__new__" && !found.owner && !found.before.includes("builtins.type")) {
     const maker = found.before.find(isImmutableCollection) ?? "builtins.object()";
@@ -63,7 +63,13 @@ export function inheritedMember(flow: Evaluator, info: ClassInfo, name: string):
 }
 
 /** A base outside the project may define any name, unless the project's own class comes first. */
-export function fromOutside(flow: Evaluator, info: ClassInfo, { before }: Found, name: string, suffix: string): Cell {
+export function fromOutside(
+  flow: Evaluator,
+  info: ClassInfo,
+  { before }: MemberLookup,
+  name: string,
+  suffix: string,
+): Cell {
   if (before.length === 0) return NOTHING;
   const { values } = flow;
   const from = (base: string): Outcome => {

@@ -4,7 +4,7 @@ import { getOrCreate, put } from "../../contract/collections.js";
 import { argumentsIn, NONE, row } from "../facts/model.js";
 import { Cell, NOTHING } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
-import type { Parameters, Pass } from "./parameters.js";
+import type { CallArguments, Parameters } from "./parameters.js";
 import { returnedByAny } from "./protocols.js";
 import type { FunctionValue } from "./values.js";
 
@@ -37,7 +37,7 @@ export class Overrides {
    * Gives the arguments that an override hands back. Calls of one shape share their cells, so the work is calls plus
    * overrides, not calls times overrides.
    */
-  pass(method: FunctionValue, pass: Pass): Cell {
+  pass(method: FunctionValue, pass: CallArguments): Cell {
     const { file, call, filled } = pass;
     if (method.overrides.length <= FEW_OVERRIDES || call.spreadAt !== NONE) return this.passToEach(method, pass);
     const names = call.keywords.map(([name]) => name);
@@ -55,7 +55,7 @@ export class Overrides {
     return pool.handedBack;
   }
 
-  private passToEach({ overrides }: FunctionValue, pass: Pass): Cell {
+  private passToEach({ overrides }: FunctionValue, pass: CallArguments): Cell {
     if (overrides.length === 0) return NOTHING;
     return this.flow.solver.union(overrides.map((override) => this.parameters.pass(override, pass)));
   }

@@ -19,8 +19,8 @@ export interface Argument {
   expr: ExprId;
 }
 
-export interface Pass extends CallAt {
-  /** Parameters that are filled already. */
+export interface CallArguments extends CallAt {
+  /** The number of parameters that are filled already. */
   filled: number;
   depth: number;
   /** Stand-ins for the cells of the call's arguments. */
@@ -29,7 +29,7 @@ export interface Pass extends CallAt {
 
 interface Slot {
   name: string;
-  /** The expressions that were seen passed to it. */
+  /** The expressions that were seen passed to the parameter. */
   given: Argument[];
   isRequired: boolean;
   /** Null where the parameter is annotated, or is `self`: no argument changes it. */
@@ -39,7 +39,7 @@ interface Slot {
 
 interface Signature {
   positional: Slot[];
-  /** The positional ones, then those that only a keyword can fill. */
+  /** The positional parameters, then the parameters that only a keyword can fill. */
   named: Slot[];
   rest: Container | null;
   keywords: Container | null;
@@ -87,7 +87,7 @@ export class Parameters {
       .map(({ binding }) => binding);
   }
 
-  /** No call of such a function was seen, so whatever calls it passes values that were not seen either. */
+  /** If no call of a function was seen, whatever calls it passes values that were not seen either. */
   markUnseen(definition: Definition): void {
     if (this.signatures.get(definition) || this.flow.wrappers.isWrapper(definition)) return;
     // A setter is an attribute: it holds what the project was seen to assign.
@@ -106,7 +106,7 @@ export class Parameters {
     }
   }
 
-  /** For the calls that Python makes itself, as of a property's setter. */
+  /** Passes values in a call that Python makes itself, as of a property's setter. */
   passCells(definition: Definition, cells: readonly Cell[], filled = 1): void {
     const { positional } = this.signatureOf(definition);
     cells.forEach((cell, index) => {
@@ -115,8 +115,8 @@ export class Parameters {
     });
   }
 
-  /** Gives the arguments that the function hands back. */
-  pass(definition: Definition, pass: Pass): Cell {
+  /** Passes a call's arguments, and gives the arguments that the function returns. */
+  pass(definition: Definition, pass: CallArguments): Cell {
     const { file, call, filled } = pass;
     const signature = this.signatureOf(definition);
     const { positional, named, rest, keywords } = signature;
@@ -140,7 +140,7 @@ export class Parameters {
     overflow: Container | null,
     key: string | number,
     expr: ExprId,
-    { file, pooled }: Pass,
+    { file, pooled }: CallArguments,
     out: Cell,
   ): void {
     slot?.given.push({ file, expr });
@@ -155,7 +155,12 @@ export class Parameters {
     if (isHandedBack) this.flow.solver.flow(value, out);
   }
 
-  private spreadArguments({ positional, rest }: Signature, from: number, { file, call }: Pass, out: Cell): void {
+  private spreadArguments(
+    { positional, rest }: Signature,
+    from: number,
+    { file, call }: CallArguments,
+    out: Cell,
+  ): void {
     const open = positional.slice(from).filter((slot) => !call.keywords.some(([name]) => name === slot.name));
     this.flow.solver.flow(this.flow.cellOf(file, row(call.args, call.spreadAt)), (value) => {
       open.forEach((slot, index) => {
@@ -224,7 +229,7 @@ function slotNamed(slots: readonly Slot[], name: string): Slot | undefined {
 }
 
 /** Too few arguments for a decorated function mean that a decorator adds some, so positions do not line up. */
-function lacksArguments({ positional }: Signature, { call, filled }: Pass): boolean {
+function lacksArguments({ positional }: Signature, { call, filled }: CallArguments): boolean {
   if (call.spreadAt !== NONE) return false;
   const next = positional[filled + call.args.length];
   return next?.isRequired === true && !call.keywords.some(([name]) => name === "" || name === next.name);

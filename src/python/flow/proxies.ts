@@ -9,7 +9,7 @@ export function delegated(flow: Evaluator, method: Definition | null, name: stri
   const { solver, values } = flow;
   const targets = method?.scope.returns.map((id) => delegateIn(flow, method, id)) ?? [];
   if (!method || targets.length === 0 || targets.includes(NONE)) return fixedCell([values.unknown("computed-name")]);
-  // Lazy, because a proxy can stand for another of its own class.
+  // The cell is lazy, because a proxy can stand for another of its own class.
   return solver.lazy(() =>
     flow.attributes.ofAny(solver.union(targets.map((id) => flow.cellOf(method.file, id))), name),
   );

@@ -22,7 +22,7 @@ export class Stores {
     private readonly parameters: Parameters,
   ) {}
 
-  /** Called before any read. */
+  /** Notes the names that a file assigns to. Call it before any read. */
   note(file: SourceFile): void {
     for (const { of, name, annotation, statement } of file.facts.stores) {
       if (name === null) continue;

@@ -16,38 +16,38 @@ export interface CallAt {
   call: Call;
 }
 
-interface Held {
+interface WithOwnCell {
   /** The fixed cell that holds only this value, once one was needed. */
   alone?: Cell | undefined;
 }
 
 /** Not `exact` means this class or any subclass. */
-export interface ClassValue extends Held {
+export interface ClassValue extends WithOwnCell {
   is: "class" | "instance";
   of: ClassInfo;
   exact: boolean;
 }
 
-export interface FunctionValue extends Held {
+export interface FunctionValue extends WithOwnCell {
   is: "function";
   definition: Definition;
-  /** Its first parameter is already filled. */
+  /** The function's first parameter is already filled. */
   bound: boolean;
   overrides: readonly Definition[];
 }
 
-export interface UnknownValue extends Held {
+export interface UnknownValue extends WithOwnCell {
   is: "unknown";
   reason: UnknownReason;
-  /** The `getattr` or import that made it, and the attributes and calls ("()") applied since. */
+  /** The `getattr` or import that made the value, and the attributes and calls ("()") applied since. */
   origin: CallAt | null;
   steps: readonly string[];
-  /** What an annotation says that calling it gives. */
+  /** What an annotation says that calling the value gives. */
   result?: Cell;
 }
 
-/** Outside the project: `sqlite3.connect().execute` is that method of what `sqlite3.connect` returns. */
-export interface Foreign extends Held {
+/** An object outside the project: `sqlite3.connect().execute` is that method of what `sqlite3.connect` returns. */
+export interface Foreign extends WithOwnCell {
   is: "foreign";
   name: string;
   behaviour?: Behaviour;
@@ -59,14 +59,14 @@ export interface Behaviour {
   /** The cell that takes what is assigned to an attribute. */
   slot?(name: string): Cell;
   call?: Intrinsic;
-  /** What it gives when it is looped over, indexed or unpacked. */
+  /** What the object gives when it is looped over, indexed or unpacked. */
   contents?: Container;
   awaited?: Cell;
-  /** As a member of a class, what it gives when it is read from an instance. */
+  /** What the object, as a member of a class, gives when it is read from an instance. */
   described?: Cell;
 }
 
-export type Value = Held &
+export type Value = WithOwnCell &
   (
     | ClassValue
     | FunctionValue
@@ -94,7 +94,7 @@ function unknownOf(reason: UnknownReason): UnknownValue {
   return { is: "unknown", reason, origin: null, steps: [], alone: undefined };
 }
 
-/** Stands for all that did not fit in a cell. */
+/** Stands for all the values that did not fit in a cell. */
 export const TOO_MANY = unknownOf("several-targets");
 
 export class Values {

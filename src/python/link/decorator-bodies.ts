@@ -1,4 +1,4 @@
-/** What a decorator of the project does with the function that it is given, read from its text. */
+/** What a decorator of the project does with the function that it is given, read from its body. */
 
 import { append, getOrCreate } from "../../contract/collections.js";
 import { argumentsIn, type Call, type ExprId, row } from "../facts/model.js";
@@ -25,7 +25,7 @@ export class DecoratorBodies {
     return null;
   }
 
-  /** An inner function that calls a parameter of the function that returns it. */
+  /** Whether an inner function calls a parameter of the function that returns it. */
   isWrapper(definition: Definition): boolean {
     const { file, parent, scope } = definition;
     if (!parent || !isFunction(parent) || !parent.scope.returns.some((id) => this.mentions(definition, id)))
@@ -54,7 +54,7 @@ export class DecoratorBodies {
     return !runsLater && (returned.length > 0 || scope.returns.some((id) => file.expr(id).is === "lambda"));
   }
 
-  /** By name, or as an argument: `update_wrapper(inner, f)` and `cast(F, inner)` both give `inner`. */
+  /** Whether an expression gives a definition, by name or as an argument: `cast(F, inner)` gives `inner`. */
   private mentions(definition: Definition, id: ExprId): boolean {
     const { file } = definition;
     const expr = file.expr(id);

@@ -5,16 +5,16 @@ import { definitionsIn, lastName, type Names } from "./names.js";
 import { type Definition, isFunction } from "./source-file.js";
 
 /** How decorators change the use of a function. Any other decorator is taken to call what it wraps. */
-export interface Style {
+export interface FunctionStyle {
   binding: "instance" | "class" | "static";
   isProperty: boolean;
   isContextManager: boolean;
 }
 
-const PLAIN: Style = { binding: "instance", isProperty: false, isContextManager: false };
+const PLAIN: FunctionStyle = { binding: "instance", isProperty: false, isContextManager: false };
 const IMPLICIT_CLASS_METHODS = new Set(["__init_subclass__", "__class_getitem__"]);
 
-export function styleOf(definition: Definition, names: Names, hierarchy: Hierarchy): Style {
+export function styleOf(definition: Definition, names: Names, hierarchy: Hierarchy): FunctionStyle {
   const { file, scope } = definition;
   const style = { ...PLAIN };
   if (IMPLICIT_CLASS_METHODS.has(scope.name)) style.binding = "class";
@@ -42,7 +42,7 @@ export function styleOf(definition: Definition, names: Names, hierarchy: Hierarc
   return style;
 }
 
-/** Such a decorator makes no property, whatever it is called. */
+/** A decorator that returns only plain functions makes no property, whatever it is called. */
 function returnsOnlyFunctions({ file, scope }: Definition, names: Names): boolean {
   const isPlain = (named: Named): boolean =>
     named.is === "definition" &&

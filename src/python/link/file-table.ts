@@ -1,6 +1,6 @@
 import type { SourceFile } from "./source-file.js";
 
-/** One entry for each row of each file. On a large project it is much quicker than a map keyed by the rows. */
+/** One entry for each row of each file. On a large project, much quicker than a map keyed by the rows. */
 export class FileTable<T> {
   private readonly byFile = new Map<SourceFile, (T | undefined)[]>();
   private lastFile: SourceFile | undefined;

@@ -17,14 +17,14 @@ export const COMPUTED_BASE = "?";
 
 export class ClassInfo {
   bases: Base[] = [];
-  /** Itself first. */
+  /** The method resolution order, with the class itself first. */
   order: Base[] = [this];
   /** The classes of the project in `order`. */
   ancestors: readonly ClassInfo[] = [this];
-  /** The others in `order`. */
+  /** The bases in `order` that are outside the project. */
   foreignBases: readonly string[] = [];
   readonly descendants: ClassInfo[] = [];
-  /** Its own or an inherited one, where that is a class of the project. */
+  /** The class's own or inherited metaclass, where that is a class of the project. */
   metaclass: ClassInfo | null = null;
   /** For a metaclass: the topmost classes that it makes. */
   readonly made: ClassInfo[] = [];
@@ -41,7 +41,7 @@ export class ClassInfo {
     return this.memberTable;
   }
 
-  /** The names of its members, also of those that it inherits from the project's classes. */
+  /** The names of the class's members, with the members that it inherits from the project's classes. */
   get memberNames(): readonly string[] {
     if (this.allNames) return this.allNames;
     const names = new Set<string>();
@@ -50,7 +50,7 @@ export class ClassInfo {
     return this.allNames;
   }
 
-  /** Every method that is written in it or in an ancestor. */
+  /** Every method that is written in the class or in an ancestor. */
   get methods(): readonly Definition[] {
     this.written ??= this.ancestors.flatMap(({ definition }) =>
       definition.inner.filter(({ scope }) => scope.kind === "method"),
@@ -83,14 +83,14 @@ export class ClassInfo {
   }
 }
 
-export interface Found {
+export interface MemberLookup {
   /** The first class of the project that defines the name. */
   owner: ClassInfo | null;
-  /** Bases outside the project that come before it, and so may define the name first. */
+  /** Bases outside the project that come before `owner`, and so may define the name first. */
   before: string[];
 }
 
-/** These add no member that a project's class would also define. */
+/** Bases that add no member that a project's class would also define. */
 const EMPTY_BASE = /^(builtins\.object|abc\.ABC|typing(_extensions)?\.(Generic|Protocol))$/;
 const MAX_INHERITANCE_DEPTH = 200;
 const NO_CLASSES: readonly ClassInfo[] = [];
@@ -151,7 +151,7 @@ export class Hierarchy {
     return this.definers.keys();
   }
 
-  find(order: readonly Base[], name: string): Found {
+  find(order: readonly Base[], name: string): MemberLookup {
     const before: string[] = [];
     for (const base of order) {
       if (typeof base !== "string") {
@@ -169,7 +169,7 @@ export class Hierarchy {
     return only?.is === "definition" && isFunction(only.definition) ? getterOf(only.definition, this.names) : null;
   }
 
-  /** The same, or the one that it inherits. */
+  /** The one function that a class defines or inherits under a name. */
   method(info: ClassInfo, name: string): Definition | null {
     const { owner } = this.find(info.ancestors, name);
     return owner ? this.ownMethod(owner, name) : null;

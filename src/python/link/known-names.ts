@@ -24,7 +24,7 @@ export const STANDARD_MODULES = words(`
   winsound wsgiref xdrlib xml xmlrpc xmlrpclib zipapp zipfile zipimport zlib zoneinfo
 `);
 
-/** Built in, or loaded before any of a program's code, so that no file can stand in their place. */
+/** Modules that are built in, or loaded before any of a program's code, so that no file can stand in their place. */
 export const PRELOADED_MODULES = words(`
   _thread abc atexit builtins codecs encodings errno faulthandler gc genericpath io itertools marshal nt ntpath os
   posix posixpath pwd site stat sys time zipimport

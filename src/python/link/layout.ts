@@ -13,11 +13,11 @@ export interface Layout {
   roots: readonly ImportRoot[];
   /** Dotted names that are, or may be, the project's own, and behind which no source is to be found. */
   ownNames: readonly string[];
-  /** Paths. */
+  /** The paths of the Cython modules. */
   cython: readonly string[];
   pathChanges: PathChanges;
   scriptFolders: ScriptFolders;
-  /** Paths. */
+  /** The paths of the product's files. */
   product: ReadonlySet<string>;
 }
 

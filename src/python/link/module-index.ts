@@ -12,7 +12,7 @@ export interface Module {
   readonly file: SourceFile | null;
   readonly skipped: string | null;
   readonly isPackage: boolean;
-  /** It is written in Cython. */
+  /** The module is written in Cython. */
   readonly isCompiled?: boolean;
 }
 
@@ -20,7 +20,7 @@ export function within(folder: string, name: string): string {
   return folder === "" ? name : `${folder}/${name}`;
 }
 
-/** Unlike a namespace package, it has code, whether or not that was read. */
+/** Whether a module has code, read or not. A namespace package has none. */
 export function isWritten({ file, skipped, isCompiled }: Module): boolean {
   return file !== null || skipped !== null || isCompiled === true;
 }

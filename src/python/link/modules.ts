@@ -84,7 +84,7 @@ export class Modules extends ModuleIndex {
     return found === "missing" ? (writtenIn([within(folderOf(manifest.path), "src")]) ?? found) : found;
   }
 
-  /** It is no dependency, although the project has no source for it. */
+  /** Whether a module is the project's own, although the project has no source for it. */
   isOwnName(dotted: string): boolean {
     return this.layout.ownNames.some((own) => `${dotted}.`.startsWith(`${own}.`) || own.startsWith(`${dotted}.`));
   }

@@ -6,7 +6,7 @@ import type { Definition, SourceFile } from "./source-file.js";
 export type Named =
   | { is: "module"; module: Module }
   | { is: "definition"; definition: Definition }
-  /** Holds a value that is computed when the program runs. */
+  /** A name whose value is computed when the program runs. */
   | { is: "variable"; file: SourceFile; binding: Binding }
   /** Something of Python's or a dependency's, by its dotted name. */
   | { is: "foreign"; name: string }

@@ -27,7 +27,7 @@ export class Names {
 
   constructor(readonly modules: Modules) {}
 
-  /** Empty when the expression is more than a dotted name, or leads through a variable. */
+  /** What an expression names. Empty when it is more than a dotted name, or leads through a variable. */
   resolve(file: SourceFile, id: ExprId): Named[] {
     const expr = file.expr(id);
     switch (expr.is) {
@@ -57,10 +57,10 @@ export class Names {
   ofBindings(file: SourceFile, bindings: readonly number[]): Named[] {
     return bindings.length === 1
       ? this.ofBinding(file, row(file.facts.bindings, bindings[0] as number))
-      : this.ofRivals(file, bindings);
+      : this.ofSeveralBindings(file, bindings);
   }
 
-  private ofRivals(file: SourceFile, bindings: readonly number[]): Named[] {
+  private ofSeveralBindings(file: SourceFile, bindings: readonly number[]): Named[] {
     const current = bindings.filter((index) => !this.isObsolete(file, row(file.facts.bindings, index).statement));
     const found: Named[] = [];
     for (const index of current.length > 0 ? current : bindings)
@@ -133,8 +133,8 @@ export class Names {
     const first = bindings[0];
     if (first === undefined) return this.unbound(file, name);
     const own = this.ofBindings(file, bindings);
-    const hasRival = file.facts.starImports.length > 0 || (maybeUnbound && BUILTINS.has(name));
-    if (!hasRival) return own;
+    const mayBeOverridden = file.facts.starImports.length > 0 || (maybeUnbound && BUILTINS.has(name));
+    if (!mayBeOverridden) return own;
     const { scope, statement } = row(file.facts.bindings, first);
     if (scope !== 0) return own;
     const starred = this.starred(file, name, new Set(), maybeUnbound ? NONE : statement);

@@ -10,12 +10,12 @@ const CHANGERS = [`${PATH}.insert`, `${PATH}.append`, `${PATH}.extend`, "site.ad
 /** A file that has none of these words cannot spell those names, so its facts need not be decoded. */
 const MODULE_WORD = new RegExp(String.raw`\b(${[PATH, ...CHANGERS].map((name) => name.split(".")[0]).join("|")})\b`);
 const JOINS_PATHS = /^(os\.path\.(join|abspath|realpath|normpath)|os\.fspath|pathlib\.\w*Path|str)$/;
-const MOST_STEPS = 32;
+const MAX_STEPS = 32;
 
 interface Changes {
   words: Set<string>;
   folders: Set<string>;
-  /** Each folder that can be worked out, with that of the file which adds it. */
+  /** Each folder that can be worked out, with the folder of the file which adds it. */
   added: { folder: string; by: string }[];
 }
 
@@ -72,7 +72,7 @@ function changingCalls(file: SourceFile): Call[] {
 }
 
 function foldersAddedBy(file: SourceFile): string[] {
-  const paths = changingCalls(file).flatMap(({ args }) => pathIn(file, args.at(-1), { steps: MOST_STEPS }) ?? []);
+  const paths = changingCalls(file).flatMap(({ args }) => pathIn(file, args.at(-1), { steps: MAX_STEPS }) ?? []);
   // A relative path depends on where the program is started: at the root, or beside the file.
   return paths
     .flatMap((path) => (path.startsWith("/") ? [`.${path}`] : [path, posix.join(folderOf(file.path), path)]))

@@ -19,12 +19,12 @@ export class ScriptFolders {
     this.files = groupBy(product, ({ path }) => folderOf(path));
   }
 
-  /** One of its files could be run as a script. */
+  /** Whether one of a folder's files could be run as a script. */
   mayBeOnPath(folder: string): boolean {
     return getOrCreate(this.withScript, folder, () => this.files.get(folder)?.some(canRunAlone) === true);
   }
 
-  /** And nothing treats it as a package. */
+  /** Whether a folder holds a script, and nothing treats the folder as a package. */
   isOnPath(folder: string): boolean {
     if (this.files.get(folder)?.some(importsRelatively) !== false) return false;
     this.importedNames ??= new Set(

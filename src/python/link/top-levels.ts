@@ -12,9 +12,9 @@ import { isWritten, type Module, type ModuleIndex, within } from "./module-index
 export class TopLevels {
   private readonly packagesByName = new Map<string, Module[]>();
   /** Modules in a folder that is no package. */
-  private readonly straysByName = new Map<string, Module[]>();
+  private readonly looseModulesByName = new Map<string, Module[]>();
   private readonly searchPaths = new Map<string, string[]>();
-  /** By the importing file or its folder, then by name. */
+  /** The modules found, by the importing file or its folder, then by name. */
   private readonly known = new Map<string, Map<string, Module[]>>();
 
   constructor(
@@ -25,16 +25,16 @@ export class TopLevels {
       if (index.isRegularPackage(folderOf(module.stem))) continue;
       if (index.isRegularPackage(module.stem)) append(this.packagesByName, posix.basename(module.stem), module);
       if (module.stem.includes("/") && !index.isInsidePackage(folderOf(module.stem)))
-        append(this.straysByName, posix.basename(module.stem), module);
+        append(this.looseModulesByName, posix.basename(module.stem), module);
     }
   }
 
-  /** In the order of the search. Null if only the path at run time can tell. */
+  /** The modules that a top-level name can mean, in the order of the search. Null if only the run can tell. */
   find(fromPath: string, name: string): Module[] | null {
     // Files in one folder get one answer, but for a namesake, and for those outside the product.
     const isAlone = fromPath.includes(`${name}.py`) || !this.layout.product.has(fromPath);
-    const asker = isAlone ? fromPath : folderOf(fromPath);
-    const known = this.known.get(asker) ?? put(this.known, asker, new Map<string, Module[]>());
+    const importer = isAlone ? fromPath : folderOf(fromPath);
+    const known = this.known.get(importer) ?? put(this.known, importer, new Map<string, Module[]>());
     const found = known.get(name) ?? put(known, name, this.search(fromPath, name));
     if (STANDARD_MODULES.has(name)) return found;
     return this.mayBeRedirected(fromPath, name, found) || this.mayMeanNeighbour(fromPath, name, found) ? null : found;
@@ -82,7 +82,7 @@ export class TopLevels {
     return this.index.isRegularPackage("") ? [] : this.searchPath(folderOf(fromPath)).filter((root) => root === "");
   }
 
-  /** Nearest first: each enclosing folder that is no package, its `src` and `lib`, then the manifests' roots. */
+  /** The path, nearest first: each enclosing non-package folder, its `src` and `lib`, then the manifests' roots. */
   private searchPath(folder: string): string[] {
     return getOrCreate(this.searchPaths, folder, () => {
       const roots: string[] = [];
@@ -102,8 +102,8 @@ export class TopLevels {
   private mayBeRedirected(fromPath: string, name: string, found: readonly Module[]): boolean {
     const { pathChanges } = this.layout;
     const added = pathChanges.added(found.length > 0 ? folderOf(fromPath) : undefined);
-    if (added.some((folder) => this.isRival(this.index.at(within(folder, name)), fromPath, found))) return true;
-    return (this.straysByName.get(name) ?? []).some((module) => {
+    if (added.some((folder) => this.competesWith(this.index.at(within(folder, name)), fromPath, found))) return true;
+    return (this.looseModulesByName.get(name) ?? []).some((module) => {
       if (found.includes(module) || module.stem === stemOf(fromPath)) return false;
       // What was found is given up only for a folder that is named, and never for a namespace package.
       if (found.length > 0) return isWritten(module) && pathChanges.names(folderOf(module.stem));
@@ -115,16 +115,16 @@ export class TopLevels {
   private mayMeanNeighbour(fromPath: string, name: string, found: readonly Module[]): boolean {
     const folder = folderOf(fromPath);
     const neighbour = this.index.at(within(folder, name));
-    return this.isRival(neighbour, fromPath, found) && this.layout.scriptFolders.mayBeOnPath(folder);
+    return this.competesWith(neighbour, fromPath, found) && this.layout.scriptFolders.mayBeOnPath(folder);
   }
 
   /** The package around the importer is loaded already, and so has no rival. */
-  private isRival(module: Module | undefined, fromPath: string, found: readonly Module[]): boolean {
+  private competesWith(module: Module | undefined, fromPath: string, found: readonly Module[]): boolean {
     if (!module || !isWritten(module) || found.includes(module) || this.importsItsNamesake(module)) return false;
     return !found.some(({ stem }) => fromPath.startsWith(`${stem}/`));
   }
 
-  /** As `celery.py` does with `from celery import Celery`, which shows that the name is a dependency's. */
+  /** A `celery.py` with `from celery import Celery` shows that its own name is also a dependency's. */
   private importsItsNamesake({ stem, file, isPackage }: Module): boolean {
     if (isPackage || !file || !this.layout.product.has(file.path)) return false;
     return file.imports.some(({ level, module }) => level === 0 && module.split(".")[0] === posix.basename(stem));

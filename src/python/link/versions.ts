@@ -3,7 +3,7 @@ import { type ExprId, NONE, row } from "../facts/model.js";
 import type { Named } from "./named.js";
 import type { SourceFile } from "./source-file.js";
 
-/** Expressions looked at for one test, which can be made of itself. */
+/** The most expressions looked at for one test, whose variables may refer to each other. */
 const MAX_STEPS = 32;
 const KNOWN_FLAGS = /(?:^|\.)(?:six|future\.utils)\.PY([23])$/;
 const COMPARISONS: Readonly<Record<string, (sign: number) => boolean>> = {

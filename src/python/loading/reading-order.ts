@@ -14,7 +14,7 @@ export interface Focus {
   sideOf: (paths: readonly string[]) => ReadonlySet<string>;
 }
 
-/** What the settings name, then the declared scripts, the product from the top down, and the rest; each with its imports. */
+/** Reads what the settings name, the scripts, the product from the top down, then the rest; each with its imports. */
 export class ReadingOrder {
   private readonly modules: Modules;
   private readonly imported = new Set<string>();

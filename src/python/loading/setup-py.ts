@@ -32,7 +32,7 @@ export function readSetupPy(file: SourceFile): Manifest {
     row(calls, call).keywords.flatMap(([name, value]): [string, ExprId][] =>
       name === "" ? entriesOf(value, depth) : [[name, value]],
     );
-  /** With a HOLE for whatever is computed. */
+  /** The lines that an expression spells, with a HOLE for whatever is computed. */
   const spelled = (id: ExprId | undefined, depth = 0): string[] => {
     const expr = follow(id);
     const isJoined =
@@ -46,7 +46,7 @@ export function readSetupPy(file: SourceFile): Manifest {
   const setup = calls.findIndex((call) => lastName(file, call.callee) === "setup" && call.keywords.length > 0);
   const options = new Map(setup === NONE ? [] : keywordsOf(setup, 0));
   const given = options.get("entry_points");
-  // They reach `setup()` by many ways, so the groups are taken from wherever they are written.
+  // Entry points reach `setup()` by many ways, so the groups are taken from wherever they are written.
   const groups = [
     ...expressions.flatMap((expr) => (expr.is === "dict" ? writtenEntries(expr, 0) : [])),
     ...calls.flatMap(({ keywords }) => keywords),
@@ -72,12 +72,12 @@ export function readSetupPy(file: SourceFile): Manifest {
   };
 }
 
-/** It has no part that is computed, nor a place for one. */
+/** Whether a line has no part that is computed, nor a place for one. */
 function isWhole(line: string): boolean {
   return !/[\0%{]/.test(line);
 }
 
-/** From the source, since the facts keep only the start of a long string. */
+/** The lines of an INI section, read from the source, since the facts keep only the start of a long string. */
 function sectionIn(source: string, group: string): string[] {
   return new RegExp(String.raw`\[${group}\]([\s\S]*?)(?:\n[ \t]*\[|["'])`).exec(source)?.[1]?.split(/\n|\\n/) ?? [];
 }

@@ -9,15 +9,15 @@ import { type Numbering, SourceFile } from "../link/source-file.js";
 import { decodeSource } from "../text/decode.js";
 import type { Threads } from "./threads.js";
 
-export interface Limits {
+export interface ProjectLimits {
   characters: number;
-  /** Statements and expressions, which is what the analysis holds in memory. */
+  /** The number of statements and expressions, which the analysis holds in memory. */
   rows: number;
 }
 
-export const PROJECT_LIMITS: Limits = { characters: 64_000_000, rows: 2_500_000 };
+export const PROJECT_LIMITS: ProjectLimits = { characters: 64_000_000, rows: 2_500_000 };
 
-/** Enough to keep the threads busy, and little to waste when a limit is passed. */
+/** A batch is enough to keep the threads busy, and little to waste when a limit is passed. */
 const BATCH_CHARACTERS = 2_000_000;
 
 interface Text {
@@ -30,14 +30,14 @@ export class SourceReader {
   readonly files: SourceFile[] = [];
   readonly skipped: SkippedFile[] = [];
   readonly digests = new Map<string, string>();
-  private readonly left: Limits;
+  private readonly left: ProjectLimits;
   private readonly numbering: Numbering = { next: 0 };
   private threads: Threads | undefined;
 
   constructor(
     private readonly tree: Tree,
     private readonly cache: ByteCache | undefined,
-    limits: Limits,
+    limits: ProjectLimits,
     private readonly onProgress: (done: number) => void,
   ) {
     this.left = { ...limits };
@@ -47,7 +47,7 @@ export class SourceReader {
     return this.left.characters < 0 || this.left.rows < 0;
   }
 
-  /** Takes one batch from `paths`. What it holds depends on the texts alone, never on the cache or the threads. */
+  /** Takes one batch from `paths`. A batch depends on the texts alone, never on the cache or the threads. */
   async readBatch(paths: Iterator<string>): Promise<SourceFile[]> {
     const texts = this.take(paths);
     const encoded = await this.extract(texts);
@@ -91,7 +91,7 @@ export class SourceReader {
     return texts;
   }
 
-  /** By digest. */
+  /** The encoded facts of the texts, by digest. */
   private async extract(texts: readonly Text[]): Promise<Map<string, Uint8Array>> {
     const encoded = new Map<string, Uint8Array>();
     const missing = new Map<string, string>();

@@ -6,7 +6,7 @@ import { bestFirst } from "../../contract/order.js";
 import { row } from "../facts/model.js";
 import { type Batch, extractEncoded, type Result, workOn } from "./batch.js";
 
-const MOST_THREADS = 4;
+const MAX_THREADS = 4;
 /** A thread takes about as long to start and warm up as this much text takes to extract. */
 const TEXT_PER_THREAD = 600_000;
 /** Parsing takes some sixty times a text's size in memory, so larger texts take turns. */
@@ -56,8 +56,8 @@ export class Threads {
 
   private startWorkers(moreText: number): void {
     this.textSoFar += moreText;
-    const repaid = Math.min(availableParallelism(), MOST_THREADS, Math.floor(this.textSoFar / TEXT_PER_THREAD));
-    const wanted = Math.min(Number(process.env.KPACK_THREADS) || repaid, MOST_THREADS);
+    const worthStarting = Math.min(availableParallelism(), MAX_THREADS, Math.floor(this.textSoFar / TEXT_PER_THREAD));
+    const wanted = Math.min(Number(process.env.KPACK_THREADS) || worthStarting, MAX_THREADS);
     try {
       while (!this.hasFailed && this.workers.length < wanted - 1) {
         const worker = new Worker(new URL("./worker.js", import.meta.url));

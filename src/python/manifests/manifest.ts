@@ -5,7 +5,7 @@ export interface Manifest {
   path: string;
   name: string | null;
   scripts: Script[];
-  /** It has more, which it computes or takes from another file. */
+  /** The manifest has more scripts, which it computes or takes from another file. */
   hasUnreadScripts: boolean;
   importRoots: ImportRoot[];
   /** The dotted names of modules that are built from another language. */
@@ -26,7 +26,7 @@ export interface Script {
 
 export const SCRIPT_GROUPS = ["console_scripts", "gui_scripts"];
 
-/** From lines of `name = package.module:function [extra]`. */
+/** The scripts in lines of `name = package.module:function [extra]`. */
 export function scriptsIn(lines: readonly string[]): Script[] {
   return lines.flatMap((line) => {
     const [name, target] =

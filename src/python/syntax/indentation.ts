@@ -24,7 +24,7 @@ export function indentationFaults(root: Node, source: string): number[] {
   return faults.sort((a, b) => a - b);
 }
 
-/** Undefined unless it is the first on a line of its own. */
+/** The column of a statement that begins a line, else undefined. */
 function columnOf({ start }: Node, source: string): number | undefined {
   let from = start;
   while (from > 0 && " \t\f".includes(source.charAt(from - 1))) from--;

@@ -1,7 +1,7 @@
 /** The syntax tree that both parsers give, in the words of tree-sitter's Python grammar. */
 export interface Node {
   type: string;
-  /** The field of its parent that it fills; "" for none, and where its position tells. */
+  /** The field of its parent that the node fills; "" for none, and where its position tells. */
   field: string;
   start: number;
   end: number;

@@ -12,7 +12,7 @@ const MAX_INDENTATION = 350;
 const MAX_REPORTS = 40_000;
 /** Each step of recovery is slower than the last. */
 const MAX_REPORTS_IN_ERROR = 100;
-/** Looking at each piece takes half a kilobyte. */
+/** Looking at each piece of an error takes half a kilobyte. */
 const MAX_PIECES_IN_ERROR = 50_000;
 const TOO_BROKEN = "it has too many syntax errors";
 
@@ -36,7 +36,7 @@ interface NodeKind {
 }
 
 let parser: Parser | undefined;
-/** By node type id; null for a token that is not copied. */
+/** The kinds of node by type id; null for a token that is not copied. */
 const kinds = new Map<number, NodeKind | null>();
 const fieldNames: string[] = [""];
 
@@ -91,7 +91,7 @@ function firstUnfinished(pieces: readonly Parser.SyntaxNode[]): number | undefin
   return first;
 }
 
-/** Null where recovering from errors takes too long. */
+/** The tree, or null where recovering from errors takes too long. */
 function parse(text: string): Parser.Tree | null {
   if (indentationWidths(text) > MAX_INDENTATION)
     throw new PastLimit(`it has more than ${MAX_INDENTATION} levels of indentation`);

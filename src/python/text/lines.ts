@@ -29,7 +29,7 @@ export function nextTabStop(column: number): number {
   return column + TAB_WIDTH - (column % TAB_WIDTH);
 }
 
-/** Of spaces, tabs and form feeds, as Python measures it. */
+/** The width of spaces, tabs and form feeds, as Python measures it. */
 export function widthOf(indentation: string): number {
   let width = 0;
   for (const char of indentation) width = char === "\t" ? nextTabStop(width) : char === "\f" ? 0 : width + 1;

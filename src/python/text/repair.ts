@@ -20,20 +20,20 @@ function withPlainTabs(text: string): string {
   );
 }
 
-/** What to try after an error, in order. */
+/** The repairs to try after an error, in order. */
 export const RETRIES: readonly ((text: string) => string)[] = [
   // The grammar trips over dedented comments, and dedented lines in brackets.
   (text) => withoutLayout(text, true),
-  // And over a starred bracket in a bare tuple, as in `return *[a], *(b)`.
+  // It also trips over a starred bracket in a bare tuple, as in `return *[a], *(b)`.
   (text) => withoutLayout(text, true).replace(/((?:return|yield|[,=])[ \t]{0,8})\*(?=[([])/g, "$1-"),
-  // And over the default of a type parameter, which is evaluated only on demand.
+  // It also trips over the default of a type parameter, which is evaluated only on demand.
   (text) => withoutTypeDefaults(withoutLayout(text, true)),
 ];
 
 const TYPE_PARAMETERS = /^[ \t\f]*(?:(?:async[ \t]+)?def|class|type)[ \t]+[^\s([:=]+[ \t]*\[.*/gm;
 const BRACKET_OR_STRING = /"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|[([{}\]),=]/g;
 
-/** Lines must be joined inside brackets. */
+/** Blanks the defaults of type parameters, in a text whose lines are joined inside brackets. */
 function withoutTypeDefaults(text: string): string {
   return text.replace(TYPE_PARAMETERS, (line) => {
     let [kept, depth, from] = ["", 0, -1];

@@ -36,7 +36,7 @@ export function quoteAt(text: string, at: number): string {
   return text[at + 1] === mark && text[at + 2] === mark ? mark.repeat(3) : mark;
 }
 
-/** Just past the quote that closes the literal which opens at `start`, if one does. */
+/** The offset just past the quote that closes the literal which opens at `start`, if one does. */
 export function closeOfString(text: string, start: number): number | undefined {
   const quote = quoteAt(text, start);
   const end = endOfContent(text, start + quote.length, quote);

@@ -1,6 +1,6 @@
 import type { Interest } from "../../workspace/listing.js";
 
-/** With no suffix, where commands are kept. To look into every such file would mean reading whole folders of data. */
+/** Files with no suffix, where commands are kept. To look elsewhere would mean reading whole folders of data. */
 const SCRIPT_PLACE = /(^|(^|\/)(s?bin|scripts?|tools|libexec)\/)[^./]+$/;
 const PYTHON_SHEBANG =
   /^(?:\xEF\xBB\xBF)?#!((.*[/\s-])?(python|pypy)[\d.]*[a-z]?(\s|$)|.*\buv run\b(?!.*[/\s](ba|da|k|z)?sh\b))/;
@@ -23,7 +23,7 @@ export function isSourcePath(path: string): boolean {
   return /\.pyw?$/.test(path);
 }
 
-/** It is not read, but an import of it is no dependency. */
+/** A Cython file is not read, but an import of it is no dependency. */
 export function isCythonPath(path: string): boolean {
   return path.endsWith(".pyx");
 }

@@ -77,7 +77,7 @@ export function disjunction(tokens: Tokens): Node {
   return operation(tokens, 1);
 }
 
-/** It stops before `in`. */
+/** An expression without comparisons, so that it stops before `in`. */
 export function operand(tokens: Tokens): Node {
   return operation(tokens, BITWISE_OR);
 }
@@ -146,7 +146,7 @@ function lambda(tokens: Tokens): Node {
   return tokens.node("lambda", start, [asField("parameters", list), asField("body", expression(tokens))]);
 }
 
-/** Up to and with the token that closes them. Those of a lambda have no types. */
+/** Parses parameters, and takes the token that closes them. A lambda's parameters have no types. */
 export function parameters(tokens: Tokens, closer: ")" | ":"): Node[] {
   const all: Node[] = [];
   while (tokens.kind !== closer) {

@@ -13,7 +13,7 @@ import { Declined, type Tokens } from "./tokens.js";
 
 const AUGMENTING = new Set("+= -= *= /= //= %= @= **= >>= <<= &= |= ^=".split(" "));
 
-/** Adds those of one logical line. */
+/** Adds the statements of one logical line. */
 export function simpleStatements(tokens: Tokens, into: Node[]): void {
   do into.push(simpleStatement(tokens));
   while (tokens.take(";") && tokens.kind !== "newline");

@@ -5,7 +5,7 @@ import { bareList, expression, identifier, named, type Parse, parameters, prefix
 import { simpleStatements } from "./simple-statements.js";
 import { Declined, type Tokens } from "./tokens.js";
 
-/** Up to and with the token that ends them. */
+/** Parses statements, and takes the token that ends them. */
 export function statements(tokens: Tokens, closer: "dedent" | "end"): Node[] {
   const all: Node[] = [];
   while (tokens.kind !== closer) {

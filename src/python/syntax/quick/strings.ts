@@ -36,7 +36,7 @@ function string(tokens: Tokens): Node {
   return tokens.node("string", start, parts);
 }
 
-/** At the closing quote, or at a brace that is not doubled. */
+/** The offset of the closing quote, or of a brace that is not doubled. */
 function endOfContent(text: string, from: number, quote: string, isRaw: boolean): number {
   for (let at = from; at < text.length; at++) {
     const char = text[at];

@@ -6,17 +6,17 @@ import { type Node, nodeOf } from "../node.js";
 /** The text is broken, or uses syntax that only the tolerant parser reads. */
 export class Declined extends Error {}
 
-/** Of blocks and expressions together. The parser calls itself for each level. */
+/** The deepest nesting of blocks and expressions together. The parser calls itself for each level. */
 const MAX_DEPTH = 100;
 
 const KEYWORDS = `False None True and as assert async await break class continue def del elif else except finally for
   from global if import in is lambda nonlocal not or pass raise return try while with yield`;
-/** Longest first. */
+/** The operators, longest first. */
 const OPERATORS = `**= //= >>= <<= ... ** // >> << <= >= == != -> := += -= *= /= %= &= |= ^= @=
   ( ) [ ] { } , : ; . + - * / % & | ^ ~ < > = @ !`;
-/** As an object's keys they are the engine's own copies, which it compares by address. */
+/** As an object's keys, the spellings are the engine's own copies, which it compares by address. */
 const SPELLED = Object.keys(Object.fromEntries(`${KEYWORDS} ${OPERATORS}`.split(/\s+/).map((each) => [each, true])));
-/** By their first character. */
+/** The spellings by their first character. */
 const SPELLINGS = Array.from({ length: 128 }, (_, code) => SPELLED.filter((each) => each.charCodeAt(0) === code));
 const NO_SPELLINGS: string[] = [];
 const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
@@ -48,7 +48,7 @@ export class Tokens {
   end = 0;
   /** Where the token before this one ended. */
   passed = 0;
-  /** How many are open. Inside them, a line's end is only a space. */
+  /** How many brackets are open. Inside them, a line's end is only a space. */
   brackets = 0;
   private readonly indents = [0];
   private width = 0;
