@@ -101,12 +101,11 @@ export function maskNumbers(code: string): string {
   return code.replace(/((?:passw(?:or)?d|passcode|secret) ?[=!]?= ?)\d{4,}/gi, `$1${MASK}`);
 }
 
+const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
 /** Control and direction characters, spelled out, so that text cannot start a line or drive a terminal. */
 export function visible(text: string): string {
-  return text
-    .toWellFormed()
-    .replace(
-      /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
-      (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    );
+  return text.replace(/[^ -~]+/g, (run) =>
+    run.toWellFormed().replace(CONTROL, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  );
 }

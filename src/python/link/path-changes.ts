@@ -7,6 +7,7 @@ import type { SourceFile } from "./source-file.js";
 
 const PATH = "sys.path";
 const CHANGERS = [`${PATH}.insert`, `${PATH}.append`, `${PATH}.extend`, "site.addsitedir"];
+const CHANGING_CALL = new RegExp(String.raw`\b(${CHANGERS.join("|").replaceAll(".", "\\.")})$`);
 /** A file that has none of these words cannot spell those names, so its facts need not be decoded. */
 const MODULE_WORD = new RegExp(String.raw`\b(${[PATH, ...CHANGERS].map((name) => name.split(".")[0]).join("|")})\b`);
 const JOINS_PATHS = /^(os\.path\.(join|abspath|realpath|normpath)|os\.fspath|pathlib\.\w*Path|str)$/;
@@ -59,7 +60,7 @@ export class PathChanges {
 function changesPath(file: SourceFile): boolean {
   if (!MODULE_WORD.test(file.text)) return false;
   const { stores, expressions } = file.facts;
-  const isPath = (id: ExprId | undefined): boolean => spells(file, id ?? NONE, [PATH]);
+  const isPath = (id: ExprId | undefined): boolean => `.${spelling(file, id ?? NONE)}`.endsWith(`.${PATH}`);
   return (
     changingCalls(file).length > 0 ||
     stores.some(({ of, name }) => (name === null ? isPath(of) : `${spelling(file, of)}.${name}` === PATH)) ||
@@ -68,7 +69,7 @@ function changesPath(file: SourceFile): boolean {
 }
 
 function changingCalls(file: SourceFile): Call[] {
-  return file.facts.calls.filter(({ callee }) => spells(file, callee, CHANGERS));
+  return file.facts.calls.filter(({ callee }) => CHANGING_CALL.test(spelling(file, callee)));
 }
 
 function foldersAddedBy(file: SourceFile): string[] {
@@ -112,12 +113,6 @@ function pathIn(file: SourceFile, id: ExprId | undefined, left: { steps: number 
     default:
       return null;
   }
-}
-
-/** A name may be reached through another module, as in `os.sys.path`. */
-function spells(file: SourceFile, id: ExprId, names: readonly string[]): boolean {
-  const written = `.${spelling(file, id)}`;
-  return names.some((name) => written.endsWith(`.${name}`));
 }
 
 /** The dotted name behind an expression, by this file's own imports: modules cannot be found before this is known. */

@@ -8,6 +8,8 @@ const MAX_STRING = 56;
 /** A generated table can be one statement of megabytes. */
 const MAX_READ = 4000;
 const MAX_KEPT = 3;
+/** Any gap but a single space between words, with the comma before it. */
+const IRREGULAR_GAP = /,?(?:[^\S ]|\\\n| (?=\s|\\\n)|(?<=[([{]) )(?:\s+|\\\n)*/g;
 
 export function oneLine(source: string): string {
   const text = source.slice(0, MAX_READ);
@@ -43,18 +45,18 @@ export function contextAfter(context: string, shown: string): string {
 
 /** The inside of a string as it is shown, given the code around it. */
 export function shownText(inside: string, before = "", after = ""): string {
-  const masked = maskLiteral(inside, before, after).replace(/\s+/g, (gap) => (gap.includes("\n") ? " " : gap));
+  const masked = maskLiteral(inside, before, after).replace(/\s\s+|\n/g, (gap) => (gap.includes("\n") ? " " : gap));
   return visible(shorten(masked, MAX_STRING));
 }
 
-/** Each gap is first made one character, so that no pattern has to scan a long one twice. */
+/** Code with each gap as one space, or none inside a bracket. A comma goes with the line end before a closing bracket. */
 export function reflowed(code: string): string {
-  return code
-    .replaceAll("\\\n", " ")
-    .replace(/\s{2,}|[^\S \n]/g, (gap) => (gap.includes("\n") ? "\n" : " "))
-    .replace(/([([{])\s/g, "$1")
-    .replace(/,?\n([)\]}])/g, "$1")
-    .replaceAll("\n", " ");
+  return code.replace(IRREGULAR_GAP, (gap, at: number) => {
+    const hasComma = gap.startsWith(",");
+    const isAfterOpening = !hasComma && /[([{]/.test(code.charAt(at - 1));
+    const isBeforeClosing = /(?<!\\)\n/.test(gap) && /[)\]}]/.test(code.charAt(at + gap.length));
+    return isAfterOpening || isBeforeClosing ? "" : hasComma ? ", " : " ";
+  });
 }
 
 /** Cuts a long line, but still shows each of `keep` that the cut would hide. */
