@@ -3,9 +3,9 @@ import { present, pushAll } from "../contract/collections.js";
 import type { Knowledge, Step } from "../contract/knowledge.js";
 import type { Core, EntryRow } from "../contract/pack.js";
 import type { Role } from "../contract/vocabulary.js";
-import { mainRole } from "../pack/render/block.js";
-import { excerptsOf } from "../pack/render/render.js";
-import { orchestrationOf, primaryEntries } from "../pack/render/starts.js";
+import { mainRole } from "../pack/render/v1/block.js";
+import { excerptsOf } from "../pack/render/v1/render.js";
+import { orchestrationOf, primaryEntries } from "../pack/render/v1/starts.js";
 
 export interface DiagramNode {
   /** A unit's id or an entry's. */

@@ -3,9 +3,9 @@
 import { greatest, sum } from "../contract/collections.js";
 import type { Line, UnitBody } from "../contract/knowledge.js";
 import { bestFirst } from "../contract/order.js";
-import type { Found } from "./finder.js";
 import { quotedIn } from "./query.js";
-import type { Match } from "./search.js";
+import type { Match } from "./ranker.js";
+import type { Found } from "./task-search.js";
 import { termsIn, termsOf, wordsIn } from "./words.js";
 
 const QUOTED_LINE = 3;

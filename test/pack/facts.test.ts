@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { factPath } from "../../src/contract/paths.js";
 import { addFact, confirmFact, listFacts, removeFact } from "../../src/operations/facts/facts.js";
 import { readSnapshot } from "../../src/operations/project/snapshot.js";
-import { staleFactFaults, withReviews } from "../../src/pack/facts.js";
+import { staleFactFaults, withReviews } from "../../src/pack/facts/facts.js";
 import { git } from "../workspace/tree.js";
 import { built, example, find, project } from "./project.js";
 

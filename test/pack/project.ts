@@ -6,7 +6,7 @@ import type { Core, Pack } from "../../src/contract/pack.js";
 import type { SettingsLayer } from "../../src/contract/settings.js";
 import { build, recertify, verify } from "../../src/operations/certify/commands.js";
 import { openWorkspace } from "../../src/operations/project/workspace.js";
-import { seal, serialise } from "../../src/pack/seal.js";
+import { seal, serialise } from "../../src/pack/seal/seal.js";
 import { filesIn } from "../python/fixture.js";
 import { tree, write } from "../workspace/tree.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { remedyFor } from "../../src/pack/remedies.js";
+import { remedyFor } from "../../src/pack/compile/remedies.js";
 import { built, find } from "./project.js";
 
 const main = (body: string, before = "") =>

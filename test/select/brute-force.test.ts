@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Purpose } from "../../src/contract/vocabulary.js";
-import type { Need, Requirement } from "../../src/pack/select/model.js";
+import type { Need, Requirement } from "../../src/pack/select/needs.js";
 import { selectRequired } from "../../src/pack/select/required.js";
 import { lanes, need } from "./needs.js";
 

@@ -1,5 +1,5 @@
 import type { Purpose } from "../../src/contract/vocabulary.js";
-import type { Body, Need } from "../../src/pack/select/model.js";
+import type { Body, Need } from "../../src/pack/select/needs.js";
 
 export function body(id: string, bytes = 10, ...within: string[]): Body {
   return { id, bytes, within };

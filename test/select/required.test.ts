@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type { Need, Requirement } from "../../src/pack/select/model.js";
+import type { Need, Requirement } from "../../src/pack/select/needs.js";
 import { type Limits, selectRequired } from "../../src/pack/select/required.js";
 import { lanes, need } from "./needs.js";
 

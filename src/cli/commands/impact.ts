@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Way } from "../../analysis/impact.js";
 import { visible } from "../../contract/masking.js";
 import type { ImpactReport } from "../../operations/inspect/impact.js";
-import { shortIds } from "../../pack/render/text.js";
+import { shortIds } from "../../pack/render/common/markdown.js";
 import { printDiagnostics } from "../output/diagnostics.js";
 import { outColours as colours, counted, firstFew, print, printJson } from "../output/terminal.js";
 import { type CommonOptions, withCommonOptions, workspaceFor } from "../shared/options.js";

@@ -36,7 +36,7 @@ async function showPack(workspace: Workspace, { json, obligations }: Options): P
   const { cachedReport } = await import("../../operations/certify/verdict-cache.js");
   const { pack, prefix } = (await cachedReport(workspace))?.sealed ?? (await snapshotFor(workspace)).requirePack();
   if (!obligations) return json ? printJson({ ...pack, text: prefix }) : print(prefixText(prefix));
-  const { remedyFor } = await import("../../pack/remedies.js");
+  const { remedyFor } = await import("../../pack/compile/remedies.js");
   const { configurationFor } = await import("../../workspace/config.js");
   const { path, write } = configurationFor(workspace.tree);
   const explained = pack.core.obligations.map((row) => {

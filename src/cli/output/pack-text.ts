@@ -1,7 +1,7 @@
 /** A pack for the terminal. */
 import { visible } from "../../contract/masking.js";
 import type { ObligationRow } from "../../contract/pack.js";
-import type { Remedy } from "../../pack/remedies.js";
+import type { Remedy } from "../../pack/compile/remedies.js";
 import { outColours as colours } from "./terminal.js";
 
 /** core.md with colour in place of its markup. */

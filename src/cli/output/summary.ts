@@ -6,7 +6,7 @@ import { encodedBytes, longestLineBytes, MESSAGE_LIMIT } from "../../contract/me
 import { VERSION } from "../../contract/version.js";
 import { OBLIGATION_STATES, type StatusValue } from "../../contract/vocabulary.js";
 import { coreLimit } from "../../pack/compile/core-limit.js";
-import type { Sealed } from "../../pack/seal.js";
+import type { Sealed } from "../../pack/seal/seal.js";
 import { countLanes, LANE_SLOTS, TOTAL_SLOTS } from "../../pack/select/lanes.js";
 import { outColours as colours, firstFew, grouped } from "./terminal.js";
 

@@ -1,6 +1,6 @@
 /** Scenario A for an agent: the prefix, then what a committed file cannot say. */
 import { computeStatus } from "../../contract/status.js";
-import { code } from "../../pack/render/text.js";
+import { code } from "../../pack/render/common/markdown.js";
 import { messageRefusal } from "../../pack/select/refusals.js";
 import type { Snapshot } from "../project/snapshot.js";
 import {

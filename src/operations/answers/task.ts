@@ -8,7 +8,7 @@ import { type Core, PACK_SCHEMA, type Seal, type Status } from "../../contract/p
 import { computeStatus } from "../../contract/status.js";
 import { closestMatches } from "../../contract/suggest.js";
 import { compileDelta } from "../../pack/delta/delta.js";
-import type { Sealed } from "../../pack/seal.js";
+import type { Sealed } from "../../pack/seal/seal.js";
 import { resolveUnits } from "../facts/facts.js";
 import type { CurrentCore, Snapshot } from "../project/snapshot.js";
 import { type Answer, coreStatusText, diagnosticsText, lineBytes, observationsOf, type Room } from "./answer.js";

@@ -8,7 +8,7 @@ import type { FactRow } from "../../contract/pack.js";
 import { factPath } from "../../contract/paths.js";
 import { closestMatches } from "../../contract/suggest.js";
 import type { AuthorKind } from "../../contract/vocabulary.js";
-import { evidenceOf, holdsCredential, newFact, serialiseFact, staleUnits, unitsOf } from "../../pack/facts.js";
+import { evidenceOf, holdsCredential, newFact, serialiseFact, staleUnits, unitsOf } from "../../pack/facts/facts.js";
 import { removeFactFile, writeFactFile } from "../../workspace/pack-files.js";
 import type { StoredFacts } from "../project/load.js";
 import { findUnit, readFacts, readPack, settingsOf } from "../project/load.js";

@@ -5,7 +5,7 @@ import { PythonKnowledge } from "../../analysis/knowledge.js";
 import { digestOf } from "../../contract/digest.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import type { Settings } from "../../contract/settings.js";
-import { Finder } from "../../search/finder.js";
+import { Finder } from "../../search/task-search.js";
 import { ByteCache } from "../../workspace/cache.js";
 import { codeDigest } from "../../workspace/own-files.js";
 import { readSources } from "./load.js";

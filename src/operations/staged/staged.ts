@@ -3,8 +3,8 @@
 import { existsSync } from "node:fs";
 import { CannotRun, type Diagnostic } from "../../contract/diagnostic.js";
 import { FACTS_FOLDER, PACK_FOLDER, PACK_PATH, PREFIX_PATH } from "../../contract/paths.js";
-import { RECERTIFY_HELP } from "../../pack/open.js";
-import { serialise } from "../../pack/seal.js";
+import { RECERTIFY_HELP } from "../../pack/seal/open.js";
+import { serialise } from "../../pack/seal/seal.js";
 import { gitPaths, requireRepository } from "../../workspace/git.js";
 import { factPaths, type PackTexts, writePackFiles } from "../../workspace/pack-files.js";
 import { type IndexEntry, IndexFile } from "../../workspace/staged/index-file.js";

@@ -2,11 +2,11 @@
 import type { Knowledge, Line } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Purpose } from "../../contract/vocabulary.js";
-import { chargesFor } from "../owners.js";
+import { chargesFor } from "../assemble/owners.js";
+import { quoting, type Selection } from "../assemble/selection.js";
 import type { Schedule } from "../select/optional.js";
-import { quoting, type Selection } from "../selection.js";
 import type { Required } from "./required.js";
-import type { Trial } from "./trial.js";
+import type { Trial } from "./sizer.js";
 
 /** Of the bytes that the required part leaves, the most that headings and first lines may take. */
 const BLOCKS_SHARE = 0.65;

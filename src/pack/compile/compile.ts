@@ -6,14 +6,14 @@ import type { Knowledge } from "../../contract/knowledge.js";
 import type { Policy, Status } from "../../contract/pack.js";
 import type { Settings, SettingsLayer } from "../../contract/settings.js";
 import { computeStatus } from "../../contract/status.js";
-import { RENDERER_VERSION } from "../render/render.js";
-import { type Sealed, seal } from "../seal.js";
-import type { Selection } from "../selection.js";
+import type { Selection } from "../assemble/selection.js";
+import { RENDERER_VERSION } from "../render/v1/render.js";
+import { type Sealed, seal } from "../seal/seal.js";
 import { addSuggestedBlocks } from "./blocks.js";
 import { addLines } from "./lines.js";
 import { addOutline } from "./outline.js";
 import { type Demands, selectEvidence } from "./required.js";
-import { Trial } from "./trial.js";
+import { Trial } from "./sizer.js";
 
 /** The rest is headroom, so that a quoted line can grow without pushing another out. */
 const FILLED_SHARE = 0.985;

@@ -3,8 +3,8 @@
 import { sum } from "../../contract/collections.js";
 import type { Line, UnitBody } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
-import { guardsOver, quoting, type Selection, shownLines, withConditions } from "../selection.js";
-import type { Trial } from "./trial.js";
+import { guardsOver, quoting, type Selection, shownLines, withConditions } from "../assemble/selection.js";
+import type { Trial } from "./sizer.js";
 
 /** A line worth less is not quoted even when there is room. */
 const LEAST_WORTH = 0.3;

@@ -4,9 +4,9 @@ import type { Knowledge } from "../../contract/knowledge.js";
 import { encodedBytes } from "../../contract/message.js";
 import { bestFirst } from "../../contract/order.js";
 import type { OutlineRow } from "../../contract/pack.js";
-import { renderOutline } from "../render/render.js";
-import type { Selection } from "../selection.js";
-import type { Trial } from "./trial.js";
+import type { Selection } from "../assemble/selection.js";
+import { renderOutline } from "../render/v1/render.js";
+import type { Trial } from "./sizer.js";
 
 /** For the packages, and again for the routes, commands and tasks. */
 const SHARE = 0.055;

@@ -5,13 +5,13 @@ import type { Evidence, Knowledge } from "../../contract/knowledge.js";
 import { encodedBytes } from "../../contract/message.js";
 import { sortedBy } from "../../contract/order.js";
 import type { FactRow, ObligationRow } from "../../contract/pack.js";
-import { chargesFor, wholeCharge } from "../owners.js";
-import { renderFact } from "../render/render.js";
-import type { Need } from "../select/model.js";
+import { chargesFor, wholeCharge } from "../assemble/owners.js";
+import { type Selection, selectionFor } from "../assemble/selection.js";
+import { renderFact } from "../render/v1/render.js";
+import type { Need } from "../select/needs.js";
 import { Schedule } from "../select/optional.js";
 import { selectRequired } from "../select/required.js";
-import { type Selection, selectionFor } from "../selection.js";
-import type { Trial } from "./trial.js";
+import type { Trial } from "./sizer.js";
 
 /** Of the core's bytes, the most that agents' and models' facts may take from the code. */
 const OPTIONAL_FACTS_SHARE = 0.3;

@@ -4,7 +4,7 @@ import { nameOf } from "../../contract/ids.js";
 import type { Knowledge, Line, UnitBody } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { ConditionKind, RelationKind } from "../../contract/vocabulary.js";
-import { guardsOver } from "../selection.js";
+import { guardsOver } from "../assemble/selection.js";
 import { CONTEXT, type Part } from "./draft.js";
 
 const VERBS: Record<RelationKind, string> = {

@@ -3,7 +3,7 @@ import type { Line } from "../../contract/knowledge.js";
 import type { FactRow, ObligationRow } from "../../contract/pack.js";
 import { LANE_OF_PURPOSE, type Purpose } from "../../contract/vocabulary.js";
 import { laneFaults } from "../select/lanes.js";
-import type { Placed } from "../select/model.js";
+import type { Placed } from "../select/needs.js";
 
 /** The rank of a block that is there only as another's context. */
 export const CONTEXT = Number.MAX_SAFE_INTEGER;

@@ -1,8 +1,8 @@
 /** What a delta would like to hold, most wanted first. */
 import { getOrCreate } from "../../contract/collections.js";
 import type { Knowledge, Line } from "../../contract/knowledge.js";
-import type { Found } from "../../search/finder.js";
 import { linesByRelevance, reasonsFor } from "../../search/relevance.js";
+import type { Found } from "../../search/task-search.js";
 import { Surroundings } from "./context.js";
 import { CONTEXT, type Part } from "./draft.js";
 

@@ -6,9 +6,9 @@ import { visible } from "../../contract/masking.js";
 import { encodedBytes } from "../../contract/message.js";
 import type { Status } from "../../contract/pack.js";
 import { computeStatus } from "../../contract/status.js";
-import { renderFact } from "../render/render.js";
-import { CODE_INDENT, code, section } from "../render/text.js";
-import { guardsOver, withConditions } from "../selection.js";
+import { guardsOver, withConditions } from "../assemble/selection.js";
+import { CODE_INDENT, code, section } from "../render/common/markdown.js";
+import { renderFact } from "../render/v1/render.js";
 import { CONTEXT, type Draft, type DraftBlock } from "./draft.js";
 
 export function statusOf({ obligations }: Draft): Status {

@@ -3,7 +3,7 @@ import { nameOf, ownName, pathOf, unitId } from "../../contract/ids.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Core, ObligationRow } from "../../contract/pack.js";
-import { wholeOwner } from "../owners.js";
+import { wholeOwner } from "../assemble/owners.js";
 
 /** Out of 1 for all quoted lines, 0.5 for the name, and 0.5 for a length that only the name has changed. */
 const LEAST_LIKENESS = 0.9;

@@ -3,17 +3,17 @@ import { isSame } from "../../contract/digest.js";
 import type { Knowledge, Line } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { BlockRow, Core } from "../../contract/pack.js";
+import { quoting, type Selection } from "../assemble/selection.js";
+import { lineFor } from "../compare/block-changes.js";
 import { addSuggestedBlocks, firstLines, withBlock } from "../compile/blocks.js";
 import { blocked, failed, finish, type Inputs, type Outcome, policyOf } from "../compile/compile.js";
 import { addLines } from "../compile/lines.js";
 import { addOutline } from "../compile/outline.js";
 import { type Required, selectEvidence } from "../compile/required.js";
-import { Trial } from "../compile/trial.js";
-import { quoting, type Selection } from "../selection.js";
-import { lineFor } from "../verify/changes.js";
+import { Trial } from "../compile/sizer.js";
 import { stillTrue } from "../verify/verify.js";
+import { newsOf } from "./changes.js";
 import { findMoves, movedObligations } from "./moves.js";
-import { newsOf } from "./news.js";
 
 export interface Recertified extends Outcome {
   /** The change in knowledge, a sentence each. */

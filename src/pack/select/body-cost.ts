@@ -1,5 +1,5 @@
 import { sum } from "../../contract/collections.js";
-import type { Body } from "./model.js";
+import type { Body } from "./needs.js";
 
 /** Each body is charged once, and one that lies inside another selected body is free. */
 export function bodyCost(bodies: Iterable<Body>): number {

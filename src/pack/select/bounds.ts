@@ -2,7 +2,7 @@ import { append, sum } from "../../contract/collections.js";
 import { LANE_OF_PURPOSE, type Lane, type Purpose } from "../../contract/vocabulary.js";
 import { liesInside } from "./body-cost.js";
 import { outranks, placeRequired } from "./lanes.js";
-import type { Body, Need, Requirement } from "./model.js";
+import type { Body, Need, Requirement } from "./needs.js";
 
 /** Amounts by the unit or body that incurs them. However often a key is charged, it is paid once. */
 type Charges = [key: string, amount: number][];

@@ -1,5 +1,5 @@
 import { LANE_OF_PURPOSE, type Lane, type Purpose } from "../../contract/vocabulary.js";
-import type { Need, Placed } from "./model.js";
+import type { Need, Placed } from "./needs.js";
 
 export const LANE_SLOTS: Readonly<Record<Lane, number>> = { skeleton: 16, context: 12, exception: 4 };
 export const TOTAL_SLOTS: number = LANE_SLOTS.skeleton + LANE_SLOTS.context + LANE_SLOTS.exception;

@@ -1,7 +1,7 @@
 import { LANE_OF_PURPOSE, LANES, type Lane, type Purpose } from "../../contract/vocabulary.js";
 import { bodyCost } from "./body-cost.js";
 import { laneFaults, placeRequired } from "./lanes.js";
-import type { Body, Need, Placed } from "./model.js";
+import type { Body, Need, Placed } from "./needs.js";
 
 export interface Offer {
   unit: string;

@@ -2,7 +2,7 @@ import type { Diagnostic } from "../../contract/diagnostic.js";
 import type { RefusalCode } from "../../contract/vocabulary.js";
 import { bodyCost } from "./body-cost.js";
 import { countLanes, LANE_SLOTS, laneFaults, placeRequired, TOTAL_SLOTS } from "./lanes.js";
-import type { Body, Need } from "./model.js";
+import type { Body, Need } from "./needs.js";
 
 export type Refusal = Diagnostic & { code: RefusalCode };
 

@@ -2,7 +2,7 @@ import { present } from "../../contract/collections.js";
 import { LANES } from "../../contract/vocabulary.js";
 import { Bounds } from "./bounds.js";
 import { LANE_SLOTS, TOTAL_SLOTS } from "./lanes.js";
-import type { Body, Need, Requirement } from "./model.js";
+import type { Body, Need, Requirement } from "./needs.js";
 import {
   capacityRefusal,
   incompleteRefusal,

@@ -6,10 +6,10 @@ import type { Knowledge } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Core } from "../../contract/pack.js";
 import { factPath, PACK_PATH } from "../../contract/paths.js";
-import { firstChange } from "../facts.js";
-import { changesIn } from "./changes.js";
-import { type History, locateEdit } from "./edit.js";
-import { type Difference, describeRow, differences } from "./rows.js";
+import { changesIn } from "../compare/block-changes.js";
+import { type Difference, describeRow, differences } from "../compare/differences.js";
+import { type History, locateEdit } from "../compare/locate-edit.js";
+import { firstChange } from "../facts/facts.js";
 
 type Finding = Omit<Diagnostic, "code">;
 

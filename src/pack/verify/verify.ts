@@ -8,13 +8,13 @@ import type { Core, OutlineRow } from "../../contract/pack.js";
 import { PACK_PATH } from "../../contract/paths.js";
 import type { Settings } from "../../contract/settings.js";
 import { LANE_OF_PURPOSE } from "../../contract/vocabulary.js";
+import { quoting, type Selection, selectionFor } from "../assemble/selection.js";
+import type { History } from "../compare/locate-edit.js";
 import type { Inputs } from "../compile/compile.js";
 import { admitFacts } from "../compile/required.js";
-import { Trial } from "../compile/trial.js";
-import { RECERTIFY_HELP } from "../open.js";
+import { Trial } from "../compile/sizer.js";
+import { RECERTIFY_HELP } from "../seal/open.js";
 import { laneFaults } from "../select/lanes.js";
-import { quoting, type Selection, selectionFor } from "../selection.js";
-import type { History } from "./edit.js";
 import { explain } from "./explain.js";
 
 /** Empty when the core, which has passed `openPack`, is true of today's source under today's settings. */

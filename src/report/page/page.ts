@@ -2,8 +2,8 @@
 import { createHash } from "node:crypto";
 import type { Knowledge } from "../../contract/knowledge.js";
 import { ROLES } from "../../contract/vocabulary.js";
-import { excerptsOf } from "../../pack/render/render.js";
-import type { Sealed } from "../../pack/seal.js";
+import { excerptsOf } from "../../pack/render/v1/render.js";
+import type { Sealed } from "../../pack/seal/seal.js";
 import { coreDiagram } from "../diagram.js";
 import { drawing } from "./drawing.js";
 import { Html, html, sentence } from "./html.js";

@@ -1,9 +1,9 @@
 /** What a pack chooses. Every other row follows from this and from the source. */
-import { present } from "../contract/collections.js";
-import type { Evidence, Guard, Line, UnitBody } from "../contract/knowledge.js";
-import type { FactRow, ObligationRow, OutlineRow } from "../contract/pack.js";
-import { placeRequired } from "./select/lanes.js";
-import type { Placed } from "./select/model.js";
+import { present } from "../../contract/collections.js";
+import type { Evidence, Guard, Line, UnitBody } from "../../contract/knowledge.js";
+import type { FactRow, ObligationRow, OutlineRow } from "../../contract/pack.js";
+import { placeRequired } from "../select/lanes.js";
+import type { Placed } from "../select/needs.js";
 
 export interface Selection {
   obligations: readonly ObligationRow[];

@@ -1,7 +1,7 @@
 /** Small pieces of Markdown, in which text from the repository stays text. */
-import { greatest } from "../../contract/collections.js";
-import { nameOf, pathOf } from "../../contract/ids.js";
-import { visible } from "../../contract/masking.js";
+import { greatest } from "../../../contract/collections.js";
+import { nameOf, pathOf } from "../../../contract/ids.js";
+import { visible } from "../../../contract/masking.js";
 
 /** Indented code cannot be closed by anything that it holds. */
 export const CODE_INDENT = "    ";

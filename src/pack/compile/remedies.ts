@@ -1,7 +1,7 @@
 /** What would close each open obligation. */
-import type { Core, ObligationRow } from "../contract/pack.js";
-import type { SettingsLayer } from "../contract/settings.js";
-import { doubtsOn } from "./unknown-calls.js";
+import type { Core, ObligationRow } from "../../contract/pack.js";
+import type { SettingsLayer } from "../../contract/settings.js";
+import { doubtsOn } from "../render/common/unknown-calls.js";
 
 export interface Remedy {
   advice: string;

@@ -4,8 +4,8 @@ import { isSame } from "../../contract/digest.js";
 import { shortName } from "../../contract/ids.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import type { Core } from "../../contract/pack.js";
-import { changesIn } from "../verify/changes.js";
-import { type Difference, describeRow, differences } from "../verify/rows.js";
+import { changesIn } from "../compare/block-changes.js";
+import { type Difference, describeRow, differences } from "../compare/differences.js";
 import { movedId } from "./moves.js";
 
 const MOST_NEW_LINES = 2;

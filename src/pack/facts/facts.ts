@@ -1,18 +1,18 @@
 /** Pinned statements: read from their files, and judged by the digests of their evidence. */
-import type { Diagnostic, Location } from "../contract/diagnostic.js";
-import { digestOf } from "../contract/digest.js";
-import { pathOf, rowId } from "../contract/ids.js";
-import type { Knowledge } from "../contract/knowledge.js";
-import { maskLiteral } from "../contract/masking.js";
-import { sortedDistinct } from "../contract/order.js";
-import { FACT_SCHEMA, type FactFile, type FactRow } from "../contract/pack.js";
-import { factPath } from "../contract/paths.js";
-import { factSchemaFaults } from "../contract/schema.js";
-import { shorten } from "../contract/text.js";
-import type { AuthorKind } from "../contract/vocabulary.js";
-import { hasConflictMarkers } from "./conflicts.js";
-import { wholeOwner } from "./owners.js";
-import { type History, locateByDigest } from "./verify/edit.js";
+import type { Diagnostic, Location } from "../../contract/diagnostic.js";
+import { digestOf } from "../../contract/digest.js";
+import { pathOf, rowId } from "../../contract/ids.js";
+import type { Knowledge } from "../../contract/knowledge.js";
+import { maskLiteral } from "../../contract/masking.js";
+import { sortedDistinct } from "../../contract/order.js";
+import { FACT_SCHEMA, type FactFile, type FactRow } from "../../contract/pack.js";
+import { factPath } from "../../contract/paths.js";
+import { factSchemaFaults } from "../../contract/schema.js";
+import { shorten } from "../../contract/text.js";
+import type { AuthorKind } from "../../contract/vocabulary.js";
+import { wholeOwner } from "../assemble/owners.js";
+import { type History, locateByDigest } from "../compare/locate-edit.js";
+import { hasConflictMarkers } from "../seal/conflicts.js";
 
 const ID_DIGITS = 12;
 const MOST_SHOWN_LINES = 15;

@@ -1,6 +1,6 @@
-import type { Core, EntryRow, ObligationRow } from "../../contract/pack.js";
-import type { EntryForm } from "../../contract/vocabulary.js";
-import { code, shortIds } from "./text.js";
+import type { Core, EntryRow, ObligationRow } from "../../../contract/pack.js";
+import type { EntryForm } from "../../../contract/vocabulary.js";
+import { code, shortIds } from "../common/markdown.js";
 
 const FORM_NAMES: Record<EntryForm, string> = {
   script: "command",

@@ -4,7 +4,7 @@ import { shortName } from "../../contract/ids.js";
 import type { Line, UnitBody } from "../../contract/knowledge.js";
 import type { Core, RelationRow, SourceRow, UnknownRow } from "../../contract/pack.js";
 import type { RelationKind } from "../../contract/vocabulary.js";
-import { guardsOver } from "../selection.js";
+import { guardsOver } from "../assemble/selection.js";
 
 const VERBS: Record<RelationKind, string> = {
   call: "calls",

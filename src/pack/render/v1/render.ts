@@ -1,13 +1,13 @@
 /** core.md: a function of the sealed core alone. It holds no digest and no line number. */
-import { groupBy } from "../../contract/collections.js";
-import { visible } from "../../contract/masking.js";
-import type { Core, FactRow, OutlineRow, RoleRow } from "../../contract/pack.js";
-import { computeStatus } from "../../contract/status.js";
-import type { AuthorKind, Role } from "../../contract/vocabulary.js";
+import { groupBy } from "../../../contract/collections.js";
+import { visible } from "../../../contract/masking.js";
+import type { Core, FactRow, OutlineRow, RoleRow } from "../../../contract/pack.js";
+import { computeStatus } from "../../../contract/status.js";
+import type { AuthorKind, Role } from "../../../contract/vocabulary.js";
+import { CODE_INDENT, code, listed } from "../common/markdown.js";
 import { type Excerpt, mainRole, renderBlock } from "./block.js";
 import { openObligations, renderNotKnown } from "./not-known.js";
 import { primaryEntries, renderStarts } from "./starts.js";
-import { CODE_INDENT, code, listed } from "./text.js";
 
 /** Sealed in each pack. Raise it with any change to the bytes that a core gives. */
 export const RENDERER_VERSION = 1;

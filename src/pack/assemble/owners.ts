@@ -1,10 +1,10 @@
 /** The text that a pack's digests cover. */
-import { present, put, sum } from "../contract/collections.js";
-import { digestOf } from "../contract/digest.js";
-import { MODULE_NAME, pathOf, rowId, unitId } from "../contract/ids.js";
-import type { Knowledge, Line, Range, UnitBody } from "../contract/knowledge.js";
-import type { OwnerRow, Span } from "../contract/pack.js";
-import type { Body } from "./select/model.js";
+import { present, put, sum } from "../../contract/collections.js";
+import { digestOf } from "../../contract/digest.js";
+import { MODULE_NAME, pathOf, rowId, unitId } from "../../contract/ids.js";
+import type { Knowledge, Line, Range, UnitBody } from "../../contract/knowledge.js";
+import type { OwnerRow, Span } from "../../contract/pack.js";
+import type { Body } from "../select/needs.js";
 import { withConditions } from "./selection.js";
 
 const MOST_CHARGED = 32_768;

@@ -1,10 +1,10 @@
 /** One block: a heading that says what it proves, over the lines that prove it. */
-import { greatest, groupBy } from "../../contract/collections.js";
-import { visible } from "../../contract/masking.js";
-import { bestFirst } from "../../contract/order.js";
-import type { BlockRow, RoleRow, SourceRow } from "../../contract/pack.js";
-import type { Role } from "../../contract/vocabulary.js";
-import { CODE_INDENT, code } from "./text.js";
+import { greatest, groupBy } from "../../../contract/collections.js";
+import { visible } from "../../../contract/masking.js";
+import { bestFirst } from "../../../contract/order.js";
+import type { BlockRow, RoleRow, SourceRow } from "../../../contract/pack.js";
+import type { Role } from "../../../contract/vocabulary.js";
+import { CODE_INDENT, code } from "../common/markdown.js";
 
 export interface Excerpt {
   block: BlockRow;

@@ -1,7 +1,7 @@
 /** A call may be written several times in one unit. To a reader, and to a declaration, those are one call. */
-import { groupBy } from "../contract/collections.js";
-import { sortedDistinct } from "../contract/order.js";
-import type { Core, ObligationRow, UnknownRow } from "../contract/pack.js";
+import { groupBy } from "../../../contract/collections.js";
+import { sortedDistinct } from "../../../contract/order.js";
+import type { Core, ObligationRow, UnknownRow } from "../../../contract/pack.js";
 
 export function callKey({ from, call }: UnknownRow): string {
   return `${from}\n${call}`;

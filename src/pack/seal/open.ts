@@ -1,13 +1,13 @@
 /** Reads the committed files and checks all that can be checked without the source. */
 
-import { closureFaults } from "../contract/closure.js";
-import { CannotRun, type Diagnostic } from "../contract/diagnostic.js";
-import { digestOf, isSame } from "../contract/digest.js";
-import { PACK_SCHEMA, type Pack } from "../contract/pack.js";
-import { PACK_PATH, PREFIX_PATH } from "../contract/paths.js";
-import { packSchemaFaults } from "../contract/schema.js";
+import { closureFaults } from "../../contract/closure.js";
+import { CannotRun, type Diagnostic } from "../../contract/diagnostic.js";
+import { digestOf, isSame } from "../../contract/digest.js";
+import { PACK_SCHEMA, type Pack } from "../../contract/pack.js";
+import { PACK_PATH, PREFIX_PATH } from "../../contract/paths.js";
+import { packSchemaFaults } from "../../contract/schema.js";
+import { RENDERER_VERSION } from "../render/v1/render.js";
 import { hasConflictMarkers, sidesOf } from "./conflicts.js";
-import { RENDERER_VERSION } from "./render/render.js";
 import { type Sealed, seal } from "./seal.js";
 
 export interface PackFiles {

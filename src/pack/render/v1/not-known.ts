@@ -1,9 +1,9 @@
-import { shortName } from "../../contract/ids.js";
-import { visible } from "../../contract/masking.js";
-import type { Core, ObligationRow, UnknownRow } from "../../contract/pack.js";
-import type { UnknownReason } from "../../contract/vocabulary.js";
-import { callKey, distinctCalls, doubtsOn } from "../unknown-calls.js";
-import { code, shortIds } from "./text.js";
+import { shortName } from "../../../contract/ids.js";
+import { visible } from "../../../contract/masking.js";
+import type { Core, ObligationRow, UnknownRow } from "../../../contract/pack.js";
+import type { UnknownReason } from "../../../contract/vocabulary.js";
+import { code, shortIds } from "../common/markdown.js";
+import { callKey, distinctCalls, doubtsOn } from "../common/unknown-calls.js";
 
 const MOST_CANDIDATES = 3;
 

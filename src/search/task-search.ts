@@ -3,7 +3,7 @@
 import type { Catalogue, Mention } from "../contract/catalogue.js";
 import { ownName } from "../contract/ids.js";
 import { type Query, readQuery } from "./query.js";
-import { type Match, Search } from "./search.js";
+import { type Match, Search } from "./ranker.js";
 import { indexFiles, type SearchIndex } from "./search-index.js";
 
 const TEST_NAME = /^test_\w{3}/;

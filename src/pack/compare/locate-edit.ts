@@ -5,7 +5,7 @@ import { pathOf } from "../../contract/ids.js";
 import type { Knowledge, UnitBody } from "../../contract/knowledge.js";
 import type { OwnerRow, SourceRow } from "../../contract/pack.js";
 import { lineAt, shorten } from "../../contract/text.js";
-import { lineFor } from "./changes.js";
+import { lineFor } from "./block-changes.js";
 
 const LONGEST_EXCERPT = 110;
 const MOST_DELETED = 16_384;

@@ -1,9 +1,9 @@
 /** A core as the two committed files. */
 import { canonicalize } from "json-canonicalize";
-import { contentDigest, digestOf } from "../contract/digest.js";
-import { type Core, PACK_SCHEMA, type Pack } from "../contract/pack.js";
-import { computeStatus } from "../contract/status.js";
-import { render } from "./render/render.js";
+import { contentDigest, digestOf } from "../../contract/digest.js";
+import { type Core, PACK_SCHEMA, type Pack } from "../../contract/pack.js";
+import { computeStatus } from "../../contract/status.js";
+import { render } from "../render/v1/render.js";
 
 export interface Sealed {
   pack: Pack;

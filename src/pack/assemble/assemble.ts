@@ -1,10 +1,10 @@
 /** Derives every row of a core from a selection. Build and verify both come through here. */
 
-import { getOrCreate, present, pushAll } from "../contract/collections.js";
-import type { Guard, Knowledge, Line } from "../contract/knowledge.js";
-import { compareText } from "../contract/order.js";
-import type { ConditionRow, Core, Policy, Tables, UnitRow } from "../contract/pack.js";
-import { REFERENCES, referredIds } from "../contract/references.js";
+import { getOrCreate, present, pushAll } from "../../contract/collections.js";
+import type { Guard, Knowledge, Line } from "../../contract/knowledge.js";
+import { compareText } from "../../contract/order.js";
+import type { ConditionRow, Core, Policy, Tables, UnitRow } from "../../contract/pack.js";
+import { REFERENCES, referredIds } from "../../contract/references.js";
 import { ancestorsOf, type Owner, partialOwner, spanIn, wholeOwner } from "./owners.js";
 import { guardsOver, type Selection, shownLines } from "./selection.js";
 

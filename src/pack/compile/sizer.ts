@@ -2,10 +2,10 @@ import { sum } from "../../contract/collections.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import { encodedBytes } from "../../contract/message.js";
 import type { Core, Policy } from "../../contract/pack.js";
-import { assemble, assembleShown } from "../assemble.js";
-import { charged } from "../owners.js";
-import { render } from "../render/render.js";
-import type { Selection } from "../selection.js";
+import { assemble, assembleShown } from "../assemble/assemble.js";
+import { charged } from "../assemble/owners.js";
+import type { Selection } from "../assemble/selection.js";
+import { render } from "../render/v1/render.js";
 import { coreLimit } from "./core-limit.js";
 
 /** Measures selections by rendering them. */
