@@ -22,10 +22,10 @@ export function closureFaults(core: Tables): Diagnostic[] {
     ...duplicateIds(core, index),
     ...brokenReferences(core, index),
     ...brokenParentChains(index),
-    ...strayedSpans(core, index),
+    ...spansOutsideOwners(core, index),
     ...mixedOwners(core, index),
     ...misplacedBlocks(core, index),
-    ...unearnedObligations(core, index),
+    ...unprovedObligations(core, index),
     ...orphans(index),
   ].map((message) => ({ code: "closure", message }));
 }
@@ -104,7 +104,7 @@ function* brokenParentChains(index: Index): Iterable<string> {
   }
 }
 
-function* strayedSpans(core: Tables, index: Index): Iterable<string> {
+function* spansOutsideOwners(core: Tables, index: Index): Iterable<string> {
   for (const table of ["conditions", "sources"] as const) {
     for (const row of core[table]) {
       const owner = index.owners.get(row.owner);
@@ -146,7 +146,7 @@ function* misplacedBlocks(core: Tables, index: Index): Iterable<string> {
   }
 }
 
-function* unearnedObligations(core: Tables, index: Index): Iterable<string> {
+function* unprovedObligations(core: Tables, index: Index): Iterable<string> {
   for (const obligation of core.obligations.filter(({ state }) => state === "met")) {
     const subject = `${at("obligations", obligation)} is met`;
     if (obligation.evidence.length === 0) yield `${subject} without evidence`;

@@ -12,7 +12,7 @@ export interface DeltaBlock extends BlockRow {
   inCore: boolean;
 }
 
-/** It repeats any row of the core that it needs, so its ids resolve in its own tables. */
+/** A delta repeats any row of the core that it needs, so its ids resolve in its own tables. */
 export interface Delta extends Omit<Tables, "blocks" | "entries" | "outline"> {
   status: Status;
   /** The matches in rank order, then their context. */
@@ -21,11 +21,11 @@ export interface Delta extends Omit<Tables, "blocks" | "entries" | "outline"> {
 
 export function deltaFaults(delta: Delta, core: Core | null): Diagnostic[] {
   const held = new Set(core?.blocks.map(({ unit }) => unit));
-  const strayed = delta.blocks
+  const mislabelled = delta.blocks
     .filter(({ unit, inCore }) => inCore !== held.has(unit))
     .map(({ unit, inCore }) => ({
       code: "closure",
       message: `blocks[${unit}].inCore is ${inCore}, but the core ${inCore ? "does not hold" : "holds"} it`,
     }));
-  return [...closureFaults({ ...delta, entries: [], outline: [] }), ...strayed];
+  return [...closureFaults({ ...delta, entries: [], outline: [] }), ...mislabelled];
 }

@@ -15,7 +15,7 @@ export interface Diagnostic extends Reason {
   location?: Location;
   notes?: string[];
   help?: string;
-  /** The id of the fact that it is about. */
+  /** The id of the fact that the diagnostic is about. */
   fact?: string;
 }
 

@@ -17,12 +17,12 @@ export function lengthWithDigest(text: string, digest: string): number | null {
   return null;
 }
 
-/** Over the RFC 8785 form, so that reformatting pack.json or reordering its keys changes nothing. */
+/** The digest of the RFC 8785 form, so that reformatting pack.json or reordering its keys changes nothing. */
 export function contentDigest(core: Core): string {
   return digestOf(canonicalize(core));
 }
 
-/** As JSON, whatever the order of the keys. */
+/** Whether two values are equal as JSON, whatever the order of the keys. */
 export function isSame(a: unknown, b: unknown): boolean {
   return canonicalize(a) === canonicalize(b);
 }

@@ -1,15 +1,15 @@
 /** The one encoder of an MCP tool result, so that the line that is measured is the line that is written. */
 
-/** For the whole JSON-RPC line, newline included. */
+/** The most bytes in a whole JSON-RPC line, newline included. */
 export const MESSAGE_LIMIT = 22_016;
 
-/** Under this, not even a refusal is sure to fit. */
+/** Under this many bytes, not even a refusal is sure to fit. */
 export const LEAST_BUDGET = 2048;
 
 /** Ten times a long bug report with its logs. */
 export const MAX_TASK_BYTES = 262_144;
 
-/** As encoded, so a string's quotes and escapes count. */
+/** An id is measured as encoded, so a string's quotes and escapes count. */
 export const MAX_REQUEST_ID_BYTES = 128;
 
 /** Oldest first. */

@@ -61,7 +61,7 @@ export interface ConditionRow {
 
 export interface SourceRow {
   id: string;
-  /** The block that quotes it. */
+  /** The block that quotes the line. */
   unit: string;
   owner: string;
   text: string;
@@ -70,7 +70,7 @@ export interface SourceRow {
   conditions: string[];
   /** The condition whose first line it is, if any. */
   opens: string | null;
-  /** It is the block's own header, under which the later lines stand. */
+  /** The line is the block's own header, under which the later lines stand. */
   heads: boolean;
 }
 
@@ -104,7 +104,7 @@ export interface RoleRow {
   level: Level;
   /** What the rule proves, as a phrase: "opens a socket". */
   says: string;
-  /** How much it tells a reader, from 0 to 3. It only orders headings. */
+  /** How much the role tells a reader, from 0 to 3. The weight only orders headings. */
   weight: number;
   sources: string[];
 }
@@ -113,7 +113,7 @@ export interface EntryRow {
   id: string;
   unit: string;
   form: EntryForm;
-  /** The command, module or object by which a user knows it. */
+  /** The command, module or object by which a user knows the entry. */
   name: string;
   level: Level;
   primary: boolean;
@@ -124,7 +124,7 @@ export interface ObligationRow {
   kind: ObligationKind;
   required: boolean;
   state: ObligationState;
-  /** The entry that it belongs to, if any. */
+  /** The entry that the obligation belongs to, if any. */
   entry: string | null;
   /** The units that lead to the evidence, first to last. */
   path: string[];
@@ -134,7 +134,7 @@ export interface ObligationRow {
   evidence: string[];
   /** One sentence on why the state is what it is. */
   note: string;
-  /** What keeps it open, where no unknown among its steps does. */
+  /** What keeps the obligation open, where no unknown among its steps does. */
   cause?: Cause;
 }
 

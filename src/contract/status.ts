@@ -1,19 +1,24 @@
 import type { ObligationRow, Reason, Status } from "./pack.js";
 
-const LACKS = { entry: "no entry point was found", task: "nothing was matched" };
+const NOTE_WHEN_MISSING = { entry: "no entry point was found", task: "nothing was matched" };
 
-export interface Findings {
+export interface StatusInputs {
   /** A broken schema, closure or digest, or a required source that is stale or unreadable. */
   faults?: Reason[];
   /** Why the required evidence cannot be scheduled or delivered. */
   refusals?: Reason[];
   obligations?: ObligationRow[];
   /** The kind of obligation that must be there: a core starts from an entry, and a delta from its task. */
-  anchor?: keyof typeof LACKS;
+  anchor?: keyof typeof NOTE_WHEN_MISSING;
 }
 
-/** The one status function, for every producer and for verify. The worst finding wins. */
-export function computeStatus({ faults = [], refusals = [], obligations = [], anchor = "entry" }: Findings): Status {
+/** The one status function, for every producer and for verify. The worst status that applies wins. */
+export function computeStatus({
+  faults = [],
+  refusals = [],
+  obligations = [],
+  anchor = "entry",
+}: StatusInputs): Status {
   if (faults.length > 0) return { value: "failed", reasons: faults.map(bareReason) };
   if (refusals.length > 0) return { value: "blocked", reasons: refusals.map(bareReason) };
 
@@ -23,7 +28,7 @@ export function computeStatus({ faults = [], refusals = [], obligations = [], an
     .map((row) => ({ code: row.state, message: `${row.kind}: ${row.note}` }));
   // Otherwise deleting every obligation would make a pack complete.
   if (!required.some((row) => row.kind === anchor)) {
-    reasons.unshift({ code: "unmet", message: `${anchor}: ${LACKS[anchor]}` });
+    reasons.unshift({ code: "unmet", message: `${anchor}: ${NOTE_WHEN_MISSING[anchor]}` });
   }
   return { value: reasons.length > 0 ? "partial" : "complete", reasons };
 }

@@ -7,14 +7,14 @@ const TITLE_WEIGHT = 2;
 const LONGEST_TITLE = 240;
 const PHRASE_WORDS = 4;
 const FEW_PHRASES = 40;
-/** Its folders and extension would match imports and comments anywhere, so only the file's own name is kept. */
+/** A path's folders and extension would match imports and comments anywhere, so only the file's own name is kept. */
 const FILE_PATH = /(?<![\w./\\-])[\w./\\-]{0,400}[/\\]([\w-]{1,80})\.[a-z]{1,4}(?![\w/(])/g;
 const DOTTED_NAME = /(?<![\p{L}\p{N}_])[\p{L}\p{N}_]+(?:\.[\p{L}_][\p{L}\p{N}_]*)+/gu;
 
 export interface Query {
   terms: Terms;
   titleTerms: Terms;
-  /** As written. */
+  /** The task's words as written. */
   words: ReadonlySet<string>;
   titleWords: ReadonlySet<string>;
   /** Each two neighbours in a dotted name, such as `Store.load`. */

@@ -5,20 +5,20 @@ import { getOrCreate, groupBy, sum } from "../contract/collections.js";
 import { pathOf } from "../contract/ids.js";
 import { bestFirst } from "../contract/order.js";
 import { type Query, quotedIn } from "./query.js";
-import type { Entry, SearchIndex } from "./search-index.js";
+import type { IndexedUnit, SearchIndex } from "./search-index.js";
 import { type Columns, type Signals, scoreOf, scoresOf, signalsAt } from "./signals.js";
 import { groupScoresIn, localScoresIn, rarityIn, scoresIn } from "./text-index.js";
 
-/** Only this many are read again for quotations. */
+/** Only this many units are read again for quotations. */
 const SHORTLIST = 300;
 /** Only this many files are searched again by themselves. */
 const MOST_LOCAL_FILES = 5;
 /** Only this many matches lend weight to what they call. */
 const MOST_CALLERS = 10;
-/** Past this, a longer body is no likelier to be the one that has to change. */
+/** Past this many statements, a longer body is no likelier to be the one that has to change. */
 const MOST_COUNTED_STATEMENTS = 200;
 
-/** A unit with none of these shares nothing with the task. */
+/** A unit with none of these signals shares nothing with the task. */
 const RELATING = ["body", "outer", "path", "named", "outerNamed", "fileNamed", "frame"] as const;
 
 export interface Match {
@@ -31,11 +31,11 @@ export interface Match {
 type Places = ReadonlyMap<string, number[]>;
 
 interface Candidate {
-  entry: Entry;
+  entry: IndexedUnit;
   signals: Signals;
 }
 
-export class Search {
+export class Ranker {
   private readonly byName: Places;
   private readonly byOuter: Places;
   private readonly byPath: Places;
@@ -50,7 +50,7 @@ export class Search {
   ) {
     const { entries } = index;
     const placesBy = (key: "name" | "outer" | "path"): Places =>
-      groupBy(entries.keys(), (at) => (entries[at] as Entry)[key]);
+      groupBy(entries.keys(), (at) => (entries[at] as IndexedUnit)[key]);
     this.byName = placesBy("name");
     this.byOuter = placesBy("outer");
     this.byPath = placesBy("path");
@@ -66,7 +66,7 @@ export class Search {
     return getOrCreate(this.rarities, term, () => rarityIn(this.index.bodies, term));
   }
 
-  /** Best first. A unit that shares nothing with the task is left out. */
+  /** The matches, best first. A unit that shares nothing with the task is left out. */
   rank(query: Query, mentions: readonly Mention[]): Match[] {
     const { entries } = this.index;
     const columns = this.columnsFor(query, mentions);
@@ -78,7 +78,7 @@ export class Search {
       (at) => entries[at]?.statements !== 0 && related.some((column) => column[at] !== 0),
     );
     return this.reranked(
-      best.map((at) => ({ entry: entries[at] as Entry, signals: signalsAt(columns, at) })),
+      best.map((at) => ({ entry: entries[at] as IndexedUnit, signals: signalsAt(columns, at) })),
       query,
     );
   }
@@ -90,14 +90,15 @@ export class Search {
     const column = (
       places: Places,
       keys: Iterable<string>,
-      measure: (entry: Entry) => number | boolean = () => 1,
+      measure: (entry: IndexedUnit) => number | boolean = () => 1,
     ): Float64Array => {
       const values = new Float64Array(entries.length);
       for (const key of keys)
-        for (const at of places.get(key) ?? []) values[at] = Number(measure(entries[at] as Entry));
+        for (const at of places.get(key) ?? []) values[at] = Number(measure(entries[at] as IndexedUnit));
       return values;
     };
-    const isNamed = ([first = 0]: number[]): boolean => query.pairs.has((entries[first] as Entry).module.join("."));
+    const isNamed = ([first = 0]: number[]): boolean =>
+      query.pairs.has((entries[first] as IndexedUnit).module.join("."));
     const namedFiles = [
       ...mentions.map(({ path }) => path),
       ...(query.pairs.size > 0 ? [...this.byPath].flatMap(([path, own]) => (isNamed(own) ? [path] : [])) : []),
@@ -151,10 +152,10 @@ export class Search {
     return bestFirst(matches, ({ score }) => score);
   }
 
-  /** Against the file's best function. */
-  private scoresWithin(path: string, { terms }: Query): [Entry, number][] {
+  /** The scores of a file's units, where its best function has 1. */
+  private scoresWithin(path: string, { terms }: Query): [IndexedUnit, number][] {
     const places = this.byPath.get(path) ?? [];
-    const entries = places.map((at) => this.index.entries[at] as Entry);
+    const entries = places.map((at) => this.index.entries[at] as IndexedUnit);
     const scores = localScoresIn(this.index.bodies, terms, places[0] ?? 0, places.length);
     const best = entries.reduce(
       (most, entry, at) => (isDeclaration(entry) ? most : Math.max(most, scores[at] ?? 0)),
@@ -175,7 +176,7 @@ function quotations(texts: readonly string[], query: Query): Float64Array {
   return Float64Array.from(shared, (own) => Math.log1p(sum(own, (phrase) => 1 / (holders.get(phrase)?.length ?? 1))));
 }
 
-/** In place, against the best score, so that the length of a task does not shift the balance between signals. */
+/** Divides by the best score in place, so that the length of a task does not shift the balance between signals. */
 function scaled(scores: Float64Array): Float64Array {
   let best = 1;
   for (let at = 0; at < scores.length; at++) if ((scores[at] as number) > best) best = scores[at] as number;

@@ -5,7 +5,7 @@ import type { Line, UnitBody } from "../contract/knowledge.js";
 import { bestFirst } from "../contract/order.js";
 import { quotedIn } from "./query.js";
 import type { Match } from "./ranker.js";
-import type { Found } from "./task-search.js";
+import type { SearchResult } from "./task-search.js";
 import { termsIn, termsOf, wordsIn } from "./words.js";
 
 const QUOTED_LINE = 3;
@@ -14,11 +14,11 @@ const HEADER = 0.3;
 const MOST_WORDS = 3;
 const LONGEST_REASON = 40;
 
-/** Every line, best first. Those that share nothing with the task come last, in the order of the source. */
-export function linesByRelevance({ unit, lines }: UnitBody, { query, mentions, worth }: Found): Line[] {
+/** Every line, best first. Lines that share nothing with the task come last, in the order of the source. */
+export function linesByRelevance({ unit, lines }: UnitBody, { query, mentions, weightOf }: SearchResult): Line[] {
   const cited = new Set(mentions.flatMap((each) => (each.unit === unit.id && each.line ? [each.line] : [])));
   return bestFirst(lines, (line) => {
-    const shared = sum(new Set(termsIn(line.text)), worth);
+    const shared = sum(new Set(termsIn(line.text)), weightOf);
     const isQuoted = cited.has(line.number) || quotedIn(line.text, query).length > 0;
     // Each condition over a line has to be shown with it.
     let shown = 1;
@@ -29,16 +29,16 @@ export function linesByRelevance({ unit, lines }: UnitBody, { query, mentions, w
 }
 
 /** `masked` is the unit's text as it may be shown, so that no word of a credential is given as a reason. */
-export function reasonsFor({ unit, signals }: Match, masked: string, { worth }: Found): string[] {
+export function reasonsFor({ unit, signals }: Match, masked: string, { weightOf }: SearchResult): string[] {
   const said = new Set<string>();
   const words: string[] = [];
   const distinct = new Set(
     wordsIn(`${masked} ${unit.replace(/\.\w+::/, " ")}`).filter(({ length }) => length <= LONGEST_REASON),
   );
-  const telling = [...distinct].filter((word) => termsOf(word).some((term) => worth(term) > 0));
+  const telling = [...distinct].filter((word) => termsOf(word).some((term) => weightOf(term) > 0));
   const shortestFirst = bestFirst(telling, ({ length }) => -length);
-  for (const word of bestFirst(shortestFirst, (each) => greatest(termsOf(each), worth, 0))) {
-    const fresh = termsOf(word).filter((term) => worth(term) > 0 && !said.has(term));
+  for (const word of bestFirst(shortestFirst, (each) => greatest(termsOf(each), weightOf, 0))) {
+    const fresh = termsOf(word).filter((term) => weightOf(term) > 0 && !said.has(term));
     if (fresh.length === 0) continue;
     for (const term of fresh) said.add(term);
     if (words.push(word) === MOST_WORDS) break;

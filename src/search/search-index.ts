@@ -5,18 +5,18 @@ import { getOrCreate } from "../contract/collections.js";
 import { nameOf, pathOf } from "../contract/ids.js";
 import { type Grouping, groupingOf, indexOf, type TextIndex } from "./text-index.js";
 
-export interface Entry extends Passage {
+export interface IndexedUnit extends Passage {
   path: string;
   name: string;
-  /** The class or function around it; empty at the top of a file. */
+  /** The class or function around the unit; empty at the top of a file. */
   outer: string;
   /** The last two names of its file as a module, outermost first. */
   module: string[];
 }
 
 export interface SearchIndex {
-  /** Those of one file stand together. */
-  entries: Entry[];
+  /** The units of one file stand together. */
+  entries: IndexedUnit[];
   bodies: TextIndex;
   names: TextIndex;
   outers: TextIndex;
@@ -28,8 +28,8 @@ export interface SearchIndex {
 }
 
 export function indexFiles(paths: readonly string[], catalogue: Catalogue): SearchIndex {
-  const entries = paths.flatMap((path) => catalogue.passages(path)).map(entryOf);
-  const index = (text: (entry: Entry) => string): TextIndex => indexOf(entries.map(text));
+  const entries = paths.flatMap((path) => catalogue.passages(path)).map(indexedUnit);
+  const index = (text: (entry: IndexedUnit) => string): TextIndex => indexOf(entries.map(text));
   const bodies = index((entry) => catalogue.textOf(entry));
   const pathWords = index(({ kind, path }) => (kind === "module" ? withoutExtension(path) : ""));
   const files = numbered(entries.map(({ path }) => path));
@@ -45,7 +45,7 @@ export function indexFiles(paths: readonly string[], catalogue: Catalogue): Sear
   };
 }
 
-function entryOf(passage: Passage): Entry {
+function indexedUnit(passage: Passage): IndexedUnit {
   const path = pathOf(passage.unit);
   const [name = "", outer = ""] = nameOf(passage.unit).replace(/#\d+/g, "").split(".").reverse();
   // A file with a name such as `__init__` stands for its folder.

@@ -16,7 +16,7 @@ export interface TextIndex {
   starts: Int32Array;
   /** The text of each occurrence. */
   occurrences: Int32Array;
-  /** Of each text, in words. */
+  /** The length of each text, in words. */
   lengths: Int32Array;
 }
 
@@ -45,7 +45,7 @@ export function indexOf(texts: readonly string[]): TextIndex {
   return index;
 }
 
-/** From 0, for a term that no text has. */
+/** Inverse document frequency; 0 for a term that no text has. */
 export function rarityIn(index: TextIndex, term: string): number {
   const holders = new Set(occurrencesOf(term, index)).size;
   return holders === 0 ? 0 : rarityAmong(holders, index.lengths.length);
@@ -55,7 +55,7 @@ export function rarityIn(index: TextIndex, term: string): number {
 export interface Grouping {
   /** The group of each text, numbered from 0. */
   groups: Int32Array;
-  /** Of each group, in words. */
+  /** The length of each group, in words. */
   lengths: Int32Array;
 }
 
@@ -79,7 +79,7 @@ export function groupScoresIn(index: TextIndex, terms: Terms, { groups, lengths 
   return scores;
 }
 
-/** For `count` texts from `first` on, as if there were no others. */
+/** The scores of `count` texts from `first` on, as if there were no others. */
 export function localScoresIn(index: TextIndex, terms: Terms, first: number, count: number): Float64Array {
   return scoresBy(index, terms, index.lengths.subarray(first, first + count), null, first);
 }
@@ -98,11 +98,11 @@ function scoresBy(
   const counts = new Int32Array(lengths.length);
   for (const [term, weight] of terms) {
     const holders = tally(occurrencesOf(term, index), groups, first, counts);
-    const worth = weight * rarityAmong(holders.length, lengths.length);
+    const termWeight = weight * rarityAmong(holders.length, lengths.length);
     for (const holder of holders) {
       const times = counts[holder] as number;
       const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * (lengths[holder] as number)) / average);
-      scores[holder] = (scores[holder] as number) + (worth * times) / (times + damping);
+      scores[holder] = (scores[holder] as number) + (termWeight * times) / (times + damping);
       counts[holder] = 0;
     }
   }

@@ -10,7 +10,7 @@ const RUN = new RegExp(`[${UNSPACED}]+|[^${UNSPACED}]+`, "gu");
 const PART_BOUNDARY = /_+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 /** Anything longer is data, such as a hash or an encoded blob. */
 const LONGEST_WORD = 80;
-/** Comments hold these too, but too few of them for their rarity to mark them as idle. */
+/** Comments hold these words too, but too few of them for their rarity to mark them as idle. */
 const FUNCTION_WORDS = new Set(
   `about after all also am an and any are as at be because been before being but by can could did do does doing for from
   had has have he her here his how if in into is it its just me might more must my no not now of on only or other our out

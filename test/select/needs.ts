@@ -1,7 +1,7 @@
 import type { Purpose } from "../../src/contract/vocabulary.js";
-import type { Body, Need } from "../../src/pack/select/needs.js";
+import type { BodyCharge, Need } from "../../src/pack/select/needs.js";
 
-export function body(id: string, bytes = 10, ...within: string[]): Body {
+export function body(id: string, bytes = 10, ...within: string[]): BodyCharge {
   return { id, bytes, within };
 }
 

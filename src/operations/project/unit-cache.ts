@@ -5,7 +5,7 @@ import { PythonKnowledge } from "../../analysis/knowledge.js";
 import { digestOf } from "../../contract/digest.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import type { Settings } from "../../contract/settings.js";
-import { Finder } from "../../search/task-search.js";
+import { TaskSearch } from "../../search/task-search.js";
 import { ByteCache } from "../../workspace/cache.js";
 import { codeDigest } from "../../workspace/own-files.js";
 import { readSources } from "./load.js";
@@ -17,7 +17,7 @@ const INDEX_KEY = "search";
 export interface UnitCache {
   /** Answers from the cache where it can, and from the source otherwise. */
   knowledge: Knowledge;
-  finder: Finder;
+  finder: TaskSearch;
   /** The core that was cached under the same key, or else the result of `certify`, which must be plain JSON. */
   core<T>(key: unknown, certify: () => T): T;
   /** Saving asks about every unit, so only a command that is likely to be run again does it. */
@@ -37,7 +37,7 @@ export async function openUnitCache(
   const units = open("units");
   const index = units?.get(INDEX_KEY);
   const knowledge = new PythonKnowledge(sources, settings, index && units);
-  const finder = new Finder(knowledge.catalogue, index && (() => deserialize(index)));
+  const finder = new TaskSearch(knowledge.catalogue, index && (() => deserialize(index)));
   return {
     knowledge,
     finder,

@@ -55,7 +55,7 @@ function shownTables(knowledge: Knowledge, selection: Selection, entries: Tables
   return sortedTables(tables);
 }
 
-/** By unit. A unit inside one that is read whole shares that one's owner. */
+/** The owner of each unit. A unit inside one that is read whole shares that one's owner. */
 function ownersOf(knowledge: Knowledge, { blocks, facts, quoted }: Selection): Map<string, Owner> {
   const stated = facts.flatMap(({ evidence }) => evidence.map(({ unit }) => unit));
   const units = blocks.map(({ unit }) => unit);

@@ -4,7 +4,7 @@ import { digestOf } from "../../contract/digest.js";
 import { MODULE_NAME, pathOf, rowId, unitId } from "../../contract/ids.js";
 import type { Knowledge, Line, Range, UnitBody } from "../../contract/knowledge.js";
 import type { OwnerRow, Span } from "../../contract/pack.js";
-import type { Body } from "../select/needs.js";
+import type { BodyCharge } from "../select/needs.js";
 import { withConditions } from "./selection.js";
 
 const MOST_CHARGED = 32_768;
@@ -16,14 +16,14 @@ export interface Owner {
   parts: readonly Range[];
 }
 
-/** Each trial of a selection asks again. */
+/** Kept because each measurement of a selection needs the same owners. */
 const wholeOwners = new WeakMap<UnitBody, Owner>();
 
 export function wholeOwner(body: UnitBody): Owner {
   return wholeOwners.get(body) ?? put(wholeOwners, body, ownerOf(body, [body], true));
 }
 
-/** For module and class code, where only the statements that are shown are owned. */
+/** The owner of module or class code, where only the statements that are shown are owned. */
 export function partialOwner(body: UnitBody, shown: readonly Line[]): Owner {
   const parts: Range[] = [];
   for (const range of shown.map((line) => wholeLines(body, line))) {
@@ -56,7 +56,7 @@ export function charged(bytes: number): number {
 }
 
 /** What the body budget is charged for showing these lines of a unit. */
-export function chargesFor(unit: string, lines: readonly Line[], knowledge: Knowledge): Body[] {
+export function chargesFor(unit: string, lines: readonly Line[], knowledge: Knowledge): BodyCharge[] {
   const body = knowledge.body(unit);
   if (body.whole) return [wholeCharge(unit, knowledge)];
   const within = [unit, ...ancestorsOf(unit, knowledge)];
@@ -67,7 +67,7 @@ export function chargesFor(unit: string, lines: readonly Line[], knowledge: Know
   }));
 }
 
-export function wholeCharge(unit: string, knowledge: Knowledge): Body {
+export function wholeCharge(unit: string, knowledge: Knowledge): BodyCharge {
   return { id: unit, bytes: charged(wholeOwner(knowledge.body(unit)).row.bytes), within: ancestorsOf(unit, knowledge) };
 }
 

@@ -1,14 +1,13 @@
 /** What a pack chooses. Every other row follows from this and from the source. */
 import { present } from "../../contract/collections.js";
 import type { Evidence, Guard, Line, UnitBody } from "../../contract/knowledge.js";
-import type { FactRow, ObligationRow, OutlineRow } from "../../contract/pack.js";
+import type { BlockRow, FactRow, ObligationRow, OutlineRow } from "../../contract/pack.js";
 import { placeRequired } from "../select/lanes.js";
-import type { Placed } from "../select/needs.js";
 
 export interface Selection {
   obligations: readonly ObligationRow[];
   /** In reading order. */
-  blocks: readonly Placed[];
+  blocks: readonly BlockRow[];
   /** Line ids. */
   quoted: ReadonlySet<string>;
   /** The ids of the entries that are listed without being primary. */
@@ -17,7 +16,7 @@ export interface Selection {
   facts: readonly FactRow[];
 }
 
-/** The least that shows this evidence. */
+/** The smallest selection that shows this evidence. */
 export function selectionFor(evidence: readonly Evidence[], facts: readonly FactRow[]): Selection {
   const citations = evidence.flatMap((each) => each.citations);
   // Two duties that cite one block both claim what it acquires.
@@ -52,7 +51,7 @@ export function shownLines(body: UnitBody, quoted: ReadonlySet<string>): Line[] 
   );
 }
 
-/** Outermost first. */
+/** The guards over a line, outermost first. */
 export function guardsOver(line: Line): Guard[] {
   const guards: Guard[] = [];
   for (let guard = line.guard; guard; guard = guard.parent) guards.unshift(guard);

@@ -20,7 +20,7 @@ export function lineFor({ id, text }: SourceRow, { lines }: UnitBody): Line | un
   return lines.find((line) => line.id === id) ?? lines.find((line) => line.text === text);
 }
 
-/** Each is checked against the whole body, not only against what is quoted of it. */
+/** What a block no longer does. Each sealed row is checked against the whole body, not only against what is quoted of it. */
 export function changesIn(unit: string, sealed: Core, body: UnitBody): string[] {
   const name = shortName(body.unit.id);
   const lostRoles = sealed.roles.filter(
@@ -62,10 +62,10 @@ function targetChanges(relations: readonly RelationRow[], unknowns: readonly Unk
     .filter((row) => !relations.some((other) => isSameEdge(row, other)))
     .map((row) => `now ${VERBS[row.kind]} ${row.to}`);
   for (const row of relations) {
-    const today = line.relations.find((other) => isSameEdge(row, other));
-    const added = today?.overrides.filter((id) => !row.overrides.includes(id)) ?? [];
-    const removed = row.overrides.filter((id) => !today?.overrides.includes(id));
-    if (!today) changes.push(`no longer provably ${VERBS[row.kind]} ${row.to}`);
+    const current = line.relations.find((other) => isSameEdge(row, other));
+    const added = current?.overrides.filter((id) => !row.overrides.includes(id)) ?? [];
+    const removed = row.overrides.filter((id) => !current?.overrides.includes(id));
+    if (!current) changes.push(`no longer provably ${VERBS[row.kind]} ${row.to}`);
     else if (added.length > 0) changes.push(`${action(row)}, which ${added.join(", ")} now overrides`);
     else if (removed.length > 0) changes.push(`${action(row)}, which ${removed.join(", ")} no longer overrides`);
   }

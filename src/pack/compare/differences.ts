@@ -3,7 +3,7 @@ import type { Core } from "../../contract/pack.js";
 import type { Row, TableName } from "../../contract/references.js";
 
 export type Difference<Table extends TableName = TableName> = {
-  [Name in Table]: { table: Name; id: string; sealed: Core[Name][number] | null; today: Core[Name][number] | null };
+  [Name in Table]: { table: Name; id: string; sealed: Core[Name][number] | null; current: Core[Name][number] | null };
 }[Table];
 
 const TABLES: readonly TableName[] = [
@@ -21,21 +21,21 @@ const TABLES: readonly TableName[] = [
   "units",
 ];
 
-/** Row by row, whatever their order. */
-export function differences(sealed: Core, today: Core): Difference[] {
+/** The rows that differ between two cores, whatever their order. */
+export function differences(sealed: Core, current: Core): Difference[] {
   return TABLES.flatMap((table) => {
-    const [before, after] = [byId(sealed[table]), byId(today[table])];
+    const [before, after] = [byId(sealed[table]), byId(current[table])];
     return [...new Set([...before.keys(), ...after.keys()])]
-      .map((id) => ({ table, id, sealed: before.get(id) ?? null, today: after.get(id) ?? null }) as Difference)
-      .filter((each) => !isSame(each.sealed, each.today));
+      .map((id) => ({ table, id, sealed: before.get(id) ?? null, current: after.get(id) ?? null }) as Difference)
+      .filter((each) => !isSame(each.sealed, each.current));
   });
 }
 
-/** For a difference that has no plainer account. */
-export function describeRow({ table, id, sealed, today }: Difference): string {
+/** A difference in terms of its row and field, for when there is no plainer account. */
+export function describeRow({ table, id, sealed, current }: Difference): string {
   if (!sealed) return `${table}[${id}] is missing from the pack`;
-  if (!today) return `${table}[${id}] does not follow from the source`;
-  const fields = new Map<string, unknown>(Object.entries(today));
+  if (!current) return `${table}[${id}] does not follow from the source`;
+  const fields = new Map<string, unknown>(Object.entries(current));
   const [field, value] = Object.entries(sealed).find(([key, each]) => !isSame(each, fields.get(key))) ?? [""];
   return `${table}[${id}].${field} is ${JSON.stringify(value)}, and the source gives ${JSON.stringify(fields.get(field))}`;
 }

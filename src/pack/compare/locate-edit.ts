@@ -47,7 +47,7 @@ export function locateEdit(
 }
 
 /**
- * For a body of which only the digest was kept, as a fact keeps it. It is looked for under today's first line, so
+ * The edit in a body of which only the digest was kept, as by a fact. The body is looked for under today's first line, so
  * the answer is null if that line was edited, or if no earlier text holds it.
  */
 export function locateByDigest(
@@ -70,7 +70,7 @@ export function locateByDigest(
   return null;
 }
 
-/** With the line's text even where no statement starts on it. */
+/** A location with the line's text, even where no statement starts on it. */
 function locateLine({ unit }: UnitBody, line: number, knowledge: Knowledge): Location {
   const location = knowledge.locate(unit.id, line);
   const text = knowledge.catalogue.listing(unit.id)[line - unit.startLine]?.trim();

@@ -5,24 +5,28 @@ import type { Purpose } from "../../contract/vocabulary.js";
 import { chargesFor } from "../assemble/owners.js";
 import { quoting, type Selection } from "../assemble/selection.js";
 import type { Schedule } from "../select/optional.js";
-import type { Required } from "./required.js";
-import type { Trial } from "./sizer.js";
+import type { RequiredPart } from "./required.js";
+import type { CoreSizer } from "./sizer.js";
 
 /** Of the bytes that the required part leaves, the most that headings and first lines may take. */
 const BLOCKS_SHARE = 0.65;
 /** What is still offered after so many refusals would not be worth a slot. */
 const MOST_REFUSALS = 60;
 
-export interface Filled {
+export interface SuggestedBlocks {
   selection: Selection;
-  /** By unit, against the best block's 1. */
+  /** Each unit's importance, where the best block has 1. */
   importance: ReadonlyMap<string, number>;
 }
 
-export function addSuggestedBlocks({ selection: start, schedule }: Required, trial: Trial, most = Infinity): Filled {
-  const { knowledge } = trial;
-  const used = trial.bytes(start);
-  const limit = most === Infinity ? used + (trial.limit - used) * BLOCKS_SHARE : trial.limit;
+export function addSuggestedBlocks(
+  { selection: start, schedule }: RequiredPart,
+  sizer: CoreSizer,
+  most = Infinity,
+): SuggestedBlocks {
+  const { knowledge } = sizer;
+  const used = sizer.bytes(start);
+  const limit = most === Infinity ? used + (sizer.limit - used) * BLOCKS_SHARE : sizer.limit;
   let selection = start;
   let refusals = 0;
   const suggestions = knowledge.suggest(
@@ -32,7 +36,7 @@ export function addSuggestedBlocks({ selection: start, schedule }: Required, tri
         return "full";
       const purposes = knowledge.purposesOf(unit);
       const lines = firstLines(unit, purposes, selection, knowledge);
-      const wider = withBlock(selection, schedule, { unit, purposes, lines }, trial, limit);
+      const wider = withBlock(selection, schedule, { unit, purposes, lines }, sizer, limit);
       if (wider) selection = wider;
       else refusals++;
       return wider ? "taken" : "refused";
@@ -41,7 +45,7 @@ export function addSuggestedBlocks({ selection: start, schedule }: Required, tri
   return { selection, importance: new Map(suggestions.map(({ unit, importance }) => [unit, importance])) };
 }
 
-export interface Proposal {
+export interface OptionalBlock {
   unit: string;
   purposes: readonly Purpose[];
   lines: readonly Line[];
@@ -51,16 +55,16 @@ export interface Proposal {
 export function withBlock(
   selection: Selection,
   schedule: Schedule,
-  { unit, purposes, lines }: Proposal,
-  trial: Trial,
-  limit: number = trial.limit,
+  { unit, purposes, lines }: OptionalBlock,
+  sizer: CoreSizer,
+  limit: number = sizer.limit,
 ): Selection | null {
   const quoted = quoting(
     selection,
     lines.map(({ id }) => id),
   );
-  const offer = { unit, purposes, bodies: chargesFor(unit, lines, trial.knowledge) };
-  const isTaken = lines.length > 0 && schedule.tryAdd(offer, (blocks) => trial.fits({ ...quoted, blocks }, limit));
+  const offer = { unit, purposes, bodies: chargesFor(unit, lines, sizer.knowledge) };
+  const isTaken = lines.length > 0 && schedule.tryAdd(offer, (blocks) => sizer.fits({ ...quoted, blocks }, limit));
   return isTaken ? { ...quoted, blocks: schedule.blocks } : null;
 }
 

@@ -12,13 +12,13 @@ import { type Sealed, seal } from "../seal/seal.js";
 import { addSuggestedBlocks } from "./blocks.js";
 import { addLines } from "./lines.js";
 import { addOutline } from "./outline.js";
-import { type Demands, selectEvidence } from "./required.js";
-import { Trial } from "./sizer.js";
+import { type RequiredInputs, selectEvidence } from "./required.js";
+import { CoreSizer } from "./sizer.js";
 
-/** The rest is headroom, so that a quoted line can grow without pushing another out. */
+/** The share of the limit that a new core fills. The rest is headroom, so that a quoted line can grow without pushing another out. */
 const FILLED_SHARE = 0.985;
 
-export interface Inputs extends Demands {
+export interface Inputs extends RequiredInputs {
   knowledge: Knowledge;
   settings: Settings;
   flags: SettingsLayer;
@@ -26,40 +26,40 @@ export interface Inputs extends Demands {
 
 export interface Outcome {
   status: Status;
-  /** Why it is blocked or failed. */
+  /** Why the outcome is blocked or failed. */
   diagnostics: readonly Diagnostic[];
-  /** Null when it is blocked or failed. */
+  /** Null when the outcome is blocked or failed. */
   sealed: Sealed | null;
 }
 
 export function compile(inputs: Inputs): Outcome {
   const { knowledge } = inputs;
   if (knowledge.faults.length > 0) return failed(knowledge.faults);
-  const trial = new Trial(knowledge, policyOf(inputs));
-  const required = selectEvidence(trial, inputs);
+  const sizer = new CoreSizer(knowledge, policyOf(inputs));
+  const required = selectEvidence(sizer, inputs);
   if ("refusal" in required) return blocked(required.refusal);
-  const { selection, importance } = addSuggestedBlocks(required, trial);
+  const { selection, importance } = addSuggestedBlocks(required, sizer);
   const units = selection.blocks.map(({ unit }) => unit);
-  const full = addLines(addOutline(selection, trial), trial, {
+  const full = addLines(addOutline(selection, sizer), sizer, {
     importance,
     units: new Set(units),
-    limit: trial.limit * FILLED_SHARE,
+    limit: sizer.limit * FILLED_SHARE,
   });
-  return finish(full, knowledge.readingOrder(units), trial);
+  return finish(full, knowledge.readingOrder(units), sizer);
 }
 
 export function policyOf({ knowledge, settings, flags }: Inputs): Policy {
   return { rules: knowledge.rulesVersion, renderer: RENDERER_VERSION, settings, flags };
 }
 
-export function finish(selection: Selection, order: readonly string[], trial: Trial): Outcome {
+export function finish(selection: Selection, order: readonly string[], sizer: CoreSizer): Outcome {
   const blocks = order.map((unit) =>
     present(
       selection.blocks.find((block) => block.unit === unit),
       `block ${unit}`,
     ),
   );
-  const core = trial.core({ ...selection, blocks });
+  const core = sizer.core({ ...selection, blocks });
   const faults = closureFaults(core);
   return faults.length > 0 ? failed(faults) : delivered(seal(core));
 }

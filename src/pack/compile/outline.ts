@@ -1,4 +1,4 @@
-/** The map and the side entries, as far as their small shares of the budget go. */
+/** The outline and the side entries, as far as their small shares of the budget go. */
 import { groupBy } from "../../contract/collections.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import { encodedBytes } from "../../contract/message.js";
@@ -6,19 +6,19 @@ import { bestFirst } from "../../contract/order.js";
 import type { OutlineRow } from "../../contract/pack.js";
 import type { Selection } from "../assemble/selection.js";
 import { renderOutline } from "../render/v1/render.js";
-import type { Trial } from "./sizer.js";
+import type { CoreSizer } from "./sizer.js";
 
-/** For the packages, and again for the routes, commands and tasks. */
+/** The share of the limit for the packages, and again for the routes, commands and tasks. */
 const SHARE = 0.055;
 const MOST_SIDE_ENTRIES = 6;
 
-export function addOutline(selection: Selection, trial: Trial): Selection {
-  const entries = sideEntries(trial.knowledge);
-  let wider = trial.longestFit(entries.length, (count) => ({ ...selection, entries: entries.slice(0, count) }));
-  for (const rows of groupBy(trial.knowledge.outline(), ({ kind }) => kind === "package").values()) {
-    const steps = growth(rows, trial.limit * SHARE);
+export function addOutline(selection: Selection, sizer: CoreSizer): Selection {
+  const entries = sideEntries(sizer.knowledge);
+  let wider = sizer.longestFit(entries.length, (count) => ({ ...selection, entries: entries.slice(0, count) }));
+  for (const rows of groupBy(sizer.knowledge.outline(), ({ kind }) => kind === "package").values()) {
+    const steps = growth(rows, sizer.limit * SHARE);
     const before = wider;
-    wider = trial.longestFit(steps.length, (count) => ({
+    wider = sizer.longestFit(steps.length, (count) => ({
       ...before,
       outline: [...before.outline, ...(steps[count - 1] ?? [])],
     }));
@@ -41,7 +41,7 @@ function growth(rows: readonly OutlineRow[], room: number): OutlineRow[][] {
   return steps;
 }
 
-/** Declared ones first. Beside any other form of entry, a main guard is a self-test or a repeat. */
+/** The ids of entries that are not primary, scripts first. Beside any other form of entry, a main guard is a self-test or a repeat. */
 function sideEntries({ entries }: Knowledge): string[] {
   const listsGuards = entries.some(({ primary, form }) => primary && form === "main-guard");
   const others = entries.filter(({ primary, form }) => !primary && (form !== "main-guard" || listsGuards));

@@ -1,7 +1,7 @@
 /** What would close each open obligation. */
 import type { Core, ObligationRow } from "../../contract/pack.js";
 import type { SettingsLayer } from "../../contract/settings.js";
-import { doubtsOn } from "../render/common/unknown-calls.js";
+import { unknownCallsOn } from "../render/common/unknown-calls.js";
 
 export interface Remedy {
   advice: string;
@@ -13,16 +13,16 @@ export function remedyFor(obligation: ObligationRow, core: Core): Remedy | null 
   const { kind, state, path, cause, evidence } = obligation;
   if (state === "met" || state === "not-applicable") return null;
   const advise = (advice: string, settings: SettingsLayer = {}): Remedy => ({ advice, settings });
-  const doubts = doubtsOn(obligation, core);
+  const unknownCalls = unknownCallsOn(obligation, core);
   const unit = path.at(-1);
-  if (cause?.is === "unread-file" || doubts.some(({ reason }) => reason === "skipped-file"))
+  if (cause?.is === "unread-file" || unknownCalls.some(({ reason }) => reason === "skipped-file"))
     return advise("Mend that file.");
-  if (doubts.length > 0) {
-    const hint = doubts.some(({ candidates }) => candidates.length > 0)
+  if (unknownCalls.length > 0) {
+    const hint = unknownCalls.some(({ candidates }) => candidates.length > 0)
       ? "Keep the candidates that it really reaches."
       : "Leave `to` empty if it reaches no code of the project.";
     return advise(`Declare the call's targets. ${hint}`, {
-      declarations: doubts.map(({ from, call, candidates }) => ({ from, call, to: candidates })),
+      declarations: unknownCalls.map(({ from, call, candidates }) => ({ from, call, to: candidates })),
     });
   }
   if (cause?.is === "unruled-write" && unit)

@@ -11,29 +11,29 @@ import { renderFact } from "../render/v1/render.js";
 import type { Need } from "../select/needs.js";
 import { Schedule } from "../select/optional.js";
 import { selectRequired } from "../select/required.js";
-import type { Trial } from "./sizer.js";
+import type { CoreSizer } from "./sizer.js";
 
 /** Of the core's bytes, the most that agents' and models' facts may take from the code. */
 const OPTIONAL_FACTS_SHARE = 0.3;
 
-export interface Required {
+export interface RequiredPart {
   selection: Selection;
   schedule: Schedule;
 }
 
-export interface Demands {
-  /** Those whose evidence is unchanged. */
+export interface RequiredInputs {
+  /** Facts whose units still have the sealed digest. */
   facts: readonly FactRow[];
   timedOut(): boolean;
 }
 
 export function selectEvidence(
-  trial: Trial,
-  { facts, timedOut }: Demands,
+  sizer: CoreSizer,
+  { facts, timedOut }: RequiredInputs,
   sealed: readonly ObligationRow[] = [],
-): Required | { refusal: Diagnostic } {
-  const { knowledge, limit } = trial;
-  const { bodyBytes, searchStates } = trial.policy.settings.budget;
+): RequiredPart | { refusal: Diagnostic } {
+  const { knowledge, limit } = sizer;
+  const { bodyBytes, searchStates } = sizer.policy.settings.budget;
   const duties = knowledge.duties(sealed);
   const people = facts.filter(({ author }) => author === "person");
   const chosen = (choice: readonly number[]): Selection => {
@@ -52,26 +52,26 @@ export function selectEvidence(
       timedOut,
       held: chargesOf(people),
       overflow(choice) {
-        const bytes = trial.bytes(chosen(choice));
+        const bytes = sizer.bytes(chosen(choice));
         return bytes > limit ? { bytes, limit } : null;
       },
     },
   );
   if (!result.ok) return { refusal: people.length > 0 ? withFactsNote(result.refusal, people) : result.refusal };
-  const selection = admitFacts(chosen(result.choice), facts, trial);
+  const selection = admitFacts(chosen(result.choice), facts, sizer);
   return { selection, schedule: new Schedule(result.needs, bodyBytes, chargesOf(selection.facts)) };
 }
 
 /** Adds the agents' and then the models' facts that fit. Only the required part decides, so verify can repeat it. */
-export function admitFacts(required: Selection, facts: readonly FactRow[], trial: Trial): Selection {
-  let room = trial.limit * OPTIONAL_FACTS_SHARE;
+export function admitFacts(required: Selection, facts: readonly FactRow[], sizer: CoreSizer): Selection {
+  let room = sizer.limit * OPTIONAL_FACTS_SHARE;
   let selection = required;
   for (const fact of sortedBy(
     facts.filter(({ author }) => author !== "person"),
     ({ author, id }) => `${author} ${id}`,
   )) {
     const wider = { ...selection, facts: [...selection.facts, fact] };
-    if (bytesOf([fact]) > room || !trial.fits(wider)) continue;
+    if (bytesOf([fact]) > room || !sizer.fits(wider)) continue;
     room -= bytesOf([fact]);
     selection = wider;
   }

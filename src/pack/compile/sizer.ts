@@ -9,7 +9,7 @@ import { render } from "../render/v1/render.js";
 import { coreLimit } from "./core-limit.js";
 
 /** Measures selections by rendering them. */
-export class Trial {
+export class CoreSizer {
   readonly limit: number;
 
   constructor(

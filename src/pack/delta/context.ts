@@ -18,7 +18,7 @@ const VERBS: Record<RelationKind, string> = {
 /** A much-used helper has hundreds of callers, and only the first few are tried for tests. */
 const MOST_CALLERS_TRIED = 4;
 
-export class Surroundings {
+export class MatchContext {
   /** `ranks` tells which units bear on the task themselves; lower is better. */
   constructor(
     private readonly knowledge: Knowledge,
@@ -41,13 +41,13 @@ export class Surroundings {
       });
   }
 
-  /** Those that call it, or failing that, one of its callers. */
+  /** Tests that call the unit, or failing that, one of its callers. */
   tests(unit: string, most: number): Part[] {
     const { catalogue } = this.knowledge;
     const callers = this.callersOf(unit).slice(0, MOST_CALLERS_TRIED);
     const called = [unit, ...callers.map((caller) => caller.unit)].find((each) => catalogue.tests(each).length > 0);
     if (called === undefined) return [];
-    const way = called === unit ? nameOf(unit) : `${nameOf(called)}, which leads to ${nameOf(unit)}`;
+    const way = called === unit ? nameOf(unit) : `${nameOf(called)}, which matches to ${nameOf(unit)}`;
     return distinct(catalogue.tests(called))
       .slice(0, most)
       .map((test) => ({
@@ -59,7 +59,7 @@ export class Surroundings {
       }));
   }
 
-  /** The releases of what it acquires, and the `finally` clauses over a line of it. */
+  /** The releases of what the part's unit acquires, and the `finally` clauses over the part's lines. */
   cleanUp({ unit, lines }: Part): Part[] {
     const body = this.knowledge.body(unit);
     const own = lines.flatMap((line) => clausesAround(line, "finally", body));

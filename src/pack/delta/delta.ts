@@ -4,26 +4,26 @@ import { type Delta, deltaFaults } from "../../contract/delta.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import type { Core, FactRow } from "../../contract/pack.js";
-import type { Found } from "../../search/task-search.js";
+import type { SearchResult } from "../../search/task-search.js";
 import { assembleTables } from "../assemble/assemble.js";
 import { ancestorsOf, chargesFor, wholeCharge } from "../assemble/owners.js";
 import { bodyCost } from "../select/body-cost.js";
 import { laneFaults, TOTAL_SLOTS } from "../select/lanes.js";
-import type { Body, Need } from "../select/needs.js";
+import type { BodyCharge, Need } from "../select/needs.js";
 import { capacityRefusal, messageRefusal, policyRefusal } from "../select/refusals.js";
 import { type Draft, type DraftBlock, type Part, withPart } from "./draft.js";
-import { Plan } from "./plan.js";
+import { DeltaPlan } from "./plan.js";
 import { DeltaRenderer, statusOf } from "./render.js";
 import { requiredDraft } from "./required.js";
 
 export interface DeltaInputs {
   knowledge: Knowledge;
-  found: Found;
+  found: SearchResult;
   /** Units that must be shown. */
   asked: readonly string[];
   /** The core that the reader has, if any. */
   core: Core | null;
-  /** Those whose evidence is unchanged. */
+  /** Facts whose units still have the sealed digest. */
   facts: readonly FactRow[];
   observations: readonly string[];
   bodyBytes: number;
@@ -35,23 +35,23 @@ export type DeltaOutcome = { delta: Delta; text: string } | { refusal: Diagnosti
 
 export function compileDelta(inputs: DeltaInputs): DeltaOutcome {
   const { knowledge, asked, core } = inputs;
-  const plan = new Plan(asked, inputs.found, knowledge);
-  const trial = new DeltaTrial(inputs);
-  const evidence = requiredDraft(plan.leads, asked.length, knowledge);
+  const plan = new DeltaPlan(asked, inputs.found, knowledge);
+  const sizer = new DeltaSizer(inputs);
+  const evidence = requiredDraft(plan.matches, asked.length, knowledge);
   const required = { ...evidence, facts: factsAbout(evidence, inputs).filter(({ author }) => author === "person") };
-  const refusal = trial.refusalOf(required);
+  const refusal = sizer.refusalOf(required);
   if (refusal) return { refusal };
 
-  const draft = withOptionalParts(required, plan, trial, inputs);
+  const draft = withOptionalParts(required, plan, sizer, inputs);
   const delta = tablesOf(draft, inputs);
   const faults = deltaFaults(delta, core);
-  return faults.length > 0 ? { faults } : { delta, text: trial.renderer.render(draft) };
+  return faults.length > 0 ? { faults } : { delta, text: sizer.renderer.render(draft) };
 }
 
-function withOptionalParts(required: Draft, plan: Plan, trial: DeltaTrial, inputs: DeltaInputs): Draft {
+function withOptionalParts(required: Draft, plan: DeltaPlan, sizer: DeltaSizer, inputs: DeltaInputs): Draft {
   let draft = required;
   const take = (wider: Draft): boolean => {
-    const fits = trial.fits(wider);
+    const fits = sizer.fits(wider);
     if (fits) draft = wider;
     return fits;
   };
@@ -75,7 +75,7 @@ function withOptionalParts(required: Draft, plan: Plan, trial: DeltaTrial, input
   return draft;
 }
 
-/** About a block or what holds it, and not already in the reader's core. */
+/** Facts about a block or what holds it, which are not already in the reader's core. */
 function factsAbout({ blocks }: Draft, { facts, core, knowledge }: DeltaInputs): FactRow[] {
   if (facts.length === 0) return [];
   const units = new Set(blocks.flatMap(({ unit }) => [unit, ...ancestorsOf(unit, knowledge)]));
@@ -84,7 +84,7 @@ function factsAbout({ blocks }: Draft, { facts, core, knowledge }: DeltaInputs):
   );
 }
 
-class DeltaTrial {
+class DeltaSizer {
   readonly renderer: DeltaRenderer;
   private readonly known = new WeakMap<DraftBlock, Need>();
 
@@ -127,7 +127,7 @@ class DeltaTrial {
     });
   }
 
-  private held({ facts }: Draft): Body[] {
+  private held({ facts }: Draft): BodyCharge[] {
     return facts.flatMap(({ evidence }) => evidence.map(({ unit }) => wholeCharge(unit, this.inputs.knowledge)));
   }
 }

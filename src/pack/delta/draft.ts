@@ -1,9 +1,8 @@
 /** A delta while it is being chosen. */
 import type { Line } from "../../contract/knowledge.js";
-import type { FactRow, ObligationRow } from "../../contract/pack.js";
+import type { BlockRow, FactRow, ObligationRow } from "../../contract/pack.js";
 import { LANE_OF_PURPOSE, type Purpose } from "../../contract/vocabulary.js";
 import { laneFaults } from "../select/lanes.js";
-import type { Placed } from "../select/needs.js";
 
 /** The rank of a block that is there only as another's context. */
 export const CONTEXT = Number.MAX_SAFE_INTEGER;
@@ -11,14 +10,14 @@ export const CONTEXT = Number.MAX_SAFE_INTEGER;
 /** Lines to quote from a unit. */
 export interface Part {
   unit: string;
-  /** Under which it may become a block, preferred first. With none, it only adds to a block that is there. */
+  /** The purposes under which the unit may become a block, preferred first. With none, the part only adds to a block that is there. */
   purposes: readonly Purpose[];
   rank: number;
   why: readonly string[];
   lines: readonly Line[];
 }
 
-export interface DraftBlock extends Placed, Pick<Part, "rank" | "why" | "lines"> {}
+export interface DraftBlock extends BlockRow, Pick<Part, "rank" | "why" | "lines"> {}
 
 export interface Draft {
   /** In rank order. */
@@ -37,7 +36,7 @@ export function withPart(draft: Draft, part: Part, required = false): Draft | nu
   const placed =
     held ??
     part.purposes
-      .map((purpose): Placed => ({ unit, purpose, lane: LANE_OF_PURPOSE[purpose], required }))
+      .map((purpose): BlockRow => ({ unit, purpose, lane: LANE_OF_PURPOSE[purpose], required }))
       .find((block) => required || laneFaults([...draft.blocks, block]).length === 0);
   if (!placed) return null;
   const block: DraftBlock = {

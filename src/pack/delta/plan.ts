@@ -1,30 +1,30 @@
-/** What a delta would like to hold, most wanted first. */
+/** The parts that a delta may hold, in order of priority. */
 import { getOrCreate } from "../../contract/collections.js";
 import type { Knowledge, Line } from "../../contract/knowledge.js";
 import { linesByRelevance, reasonsFor } from "../../search/relevance.js";
-import type { Found } from "../../search/task-search.js";
-import { Surroundings } from "./context.js";
+import type { SearchResult } from "../../search/task-search.js";
+import { MatchContext } from "./context.js";
 import { CONTEXT, type Part } from "./draft.js";
 
 const MOST_MATCHES = 22;
 /** Scores are log-odds: a match this far behind the best is noise. */
 const WIDEST_GAP = 7;
-/** Past this, the reader is better served by asking for the unit. */
+/** Past this many lines, the reader is better served by asking for the unit. */
 const MOST_LINES = 40;
 
-export class Plan {
+export class DeltaPlan {
   /** The units asked for, then the matches, each with its most relevant line. */
-  readonly leads: Part[];
-  private readonly around: Surroundings;
+  readonly matches: Part[];
+  private readonly context: MatchContext;
   private readonly ranked = new Map<string, Line[]>();
 
   constructor(
     asked: readonly string[],
-    private readonly found: Found,
+    private readonly found: SearchResult,
     private readonly knowledge: Knowledge,
   ) {
     const least = (found.matches[0]?.score ?? 0) - WIDEST_GAP;
-    const matches = found.matches
+    const best = found.matches
       .filter(({ unit, score, signals }) => (score >= least || signals.frame > 0) && !asked.includes(unit))
       .slice(0, MOST_MATCHES)
       .filter(({ unit }) => this.linesOf(unit).length > 0)
@@ -32,53 +32,53 @@ export class Plan {
         unit: match.unit,
         why: reasonsFor(match, knowledge.catalogue.listing(match.unit).join("\n"), found),
       }));
-    this.leads = [...asked.map((unit) => ({ unit, why: ["asked for"] })), ...matches].map(({ unit, why }, rank) => ({
+    this.matches = [...asked.map((unit) => ({ unit, why: ["asked for"] })), ...best].map(({ unit, why }, rank) => ({
       unit,
       why,
       rank,
       purposes: ["evidence", "detail"],
       lines: this.linesOf(unit).slice(0, 1),
     }));
-    this.around = new Surroundings(knowledge, new Map(found.matches.map(({ unit }, rank) => [unit, rank])));
+    this.context = new MatchContext(knowledge, new Map(found.matches.map(({ unit }, rank) => [unit, rank])));
   }
 
   /** Breadth first, since the best match is often not the right one; then depth and context by turns. */
   *blocks(): Iterable<Part> {
-    const { leads, around } = this;
-    yield* leads.slice(0, 10);
+    const { matches, context } = this;
+    yield* matches.slice(0, 10);
     yield* this.deepen(3, 3);
-    for (const unit of this.found.witnesses) {
+    for (const unit of this.found.namedTests) {
       const lines = this.linesOf(unit).slice(0, 1);
       yield { unit, purposes: ["detail"], rank: CONTEXT, why: ["named in the task"], lines };
     }
-    for (const { unit } of leads.slice(0, 1)) yield* [...around.callers(unit, 1), ...around.tests(unit, 1)];
-    yield* leads.slice(10, 16);
-    for (const lead of leads.slice(0, 3)) yield* around.cleanUp(lead);
-    for (const { unit } of leads.slice(0, 3)) yield* [...around.callers(unit, 1), ...around.tests(unit, 1)];
-    yield* leads.slice(16);
-    for (const { unit } of leads.slice(0, 5)) yield* [...around.callers(unit, 3), ...around.tests(unit, 2)];
+    for (const { unit } of matches.slice(0, 1)) yield* [...context.callers(unit, 1), ...context.tests(unit, 1)];
+    yield* matches.slice(10, 16);
+    for (const match of matches.slice(0, 3)) yield* context.cleanUp(match);
+    for (const { unit } of matches.slice(0, 3)) yield* [...context.callers(unit, 1), ...context.tests(unit, 1)];
+    yield* matches.slice(16);
+    for (const { unit } of matches.slice(0, 5)) yield* [...context.callers(unit, 3), ...context.tests(unit, 2)];
   }
 
-  /** For the room that is left. */
+  /** Further lines of the matches, for the room that is left. */
   *moreLines(): Iterable<Part> {
     const rounds = [
       [3, 8],
       [10, 4],
       [3, MOST_LINES / 2],
-      [this.leads.length, 6],
+      [this.matches.length, 6],
       [10, MOST_LINES],
     ] as const;
     // A line that was offered is either shown by now, or has even less room.
     const offered = new Set<Line | undefined>();
-    for (const [leads, depth] of rounds)
-      for (const part of this.deepen(leads, depth))
+    for (const [count, depth] of rounds)
+      for (const part of this.deepen(count, depth))
         if (!offered.has(part.lines[0]) && offered.add(part.lines[0])) yield part;
   }
 
-  /** The header and the best lines of the first leads, a line of each by turns. */
-  private *deepen(leads: number, depth: number): Iterable<Part> {
+  /** The header and the best lines of the first `count` matches, a line of each by turns. */
+  private *deepen(count: number, depth: number): Iterable<Part> {
     for (let at = 0; at < depth; at++) {
-      for (const { unit, rank } of this.leads.slice(0, leads)) {
+      for (const { unit, rank } of this.matches.slice(0, count)) {
         const all = this.linesOf(unit);
         const lines = at === 0 ? all.filter(({ heads }) => heads) : all.slice(at, at + 1);
         if (lines.length > 0) yield { unit, rank, purposes: [], why: [], lines };

@@ -16,7 +16,7 @@ export function statusOf({ obligations }: Draft): Status {
 }
 
 export class DeltaRenderer {
-  /** A trial changes one block, so the others are not rendered or measured again. */
+  /** Each draft changes one block, so the others are not rendered or measured again. */
   private readonly rendered = new WeakMap<DraftBlock, string>();
   private readonly sizes = new Map<string, number>();
 
@@ -26,7 +26,7 @@ export class DeltaRenderer {
     return this.parts(draft).join("\n");
   }
 
-  /** Of the rendered text, as encoded in a message. */
+  /** The size of the rendered text, as encoded in a message. */
   bytes(draft: Draft): number {
     const parts = this.parts(draft);
     const own = sum(parts, (part) => this.sizes.get(part) ?? put(this.sizes, part, encodedBytes(part)));

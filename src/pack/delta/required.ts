@@ -6,13 +6,15 @@ import { CONTEXT, type Draft, type Part, withPart } from "./draft.js";
 
 const NOTHING_MATCHES = "nothing in the project matches the task; name a function, a file or an error message";
 
-/** `leads` are the ranked parts, of which the first `asked` were named by the user. */
-export function requiredDraft(leads: readonly Part[], asked: number, knowledge: Knowledge): Draft {
-  const [best] = leads;
-  const parts = leads.slice(0, Math.max(1, asked));
-  const claims = [
-    claim("task", "match", best, best ? `${nameOf(best.unit)} is shown` : NOTHING_MATCHES),
-    ...leads.slice(0, asked).map((part) => claim("pinned", part.unit, part, `${nameOf(part.unit)} was asked for`)),
+/** `matches` are the ranked parts, of which the first `asked` were named by the user. */
+export function requiredDraft(matches: readonly Part[], asked: number, knowledge: Knowledge): Draft {
+  const [best] = matches;
+  const parts = matches.slice(0, Math.max(1, asked));
+  const shown = [
+    obligationToShow("task", "match", best, best ? `${nameOf(best.unit)} is shown` : NOTHING_MATCHES),
+    ...matches
+      .slice(0, asked)
+      .map((part) => obligationToShow("pinned", part.unit, part, `${nameOf(part.unit)} was asked for`)),
   ];
   const owned = parts.map(({ unit }) => ({ owner: unit, ...knowledge.catalogue.ownership(unit) }));
   const cleanUp = owned.flatMap(({ owner, citations }) =>
@@ -21,12 +23,17 @@ export function requiredDraft(leads: readonly Part[], asked: number, knowledge: 
       return { unit, purposes: [purpose], rank: CONTEXT, why, lines };
     }),
   );
-  const obligations = new Map([...claims, ...owned.flatMap((each) => each.obligations)].map((row) => [row.id, row]));
+  const obligations = new Map([...shown, ...owned.flatMap((each) => each.obligations)].map((row) => [row.id, row]));
   const empty: Draft = { blocks: [], obligations: [...obligations.values()], facts: [], observations: [] };
   return [...parts, ...cleanUp].reduce((draft, part) => withPart(draft, part, true) ?? draft, empty);
 }
 
-function claim(kind: "task" | "pinned", subject: string, part: Part | undefined, note: string): ObligationRow {
+function obligationToShow(
+  kind: "task" | "pinned",
+  subject: string,
+  part: Part | undefined,
+  note: string,
+): ObligationRow {
   const evidence = part?.lines.map(({ id }) => id) ?? [];
   return {
     id: rowId("obligation", kind, subject),

@@ -104,7 +104,7 @@ export function staleFactFaults(
   });
 }
 
-/** A stale fact that is still sealed is one cause, and its review says all that the pack's finding would. */
+/** A stale fact that is still sealed is one cause, and its review says all that the pack's mismatch would. */
 export function withReviews(faults: readonly Diagnostic[], reviews: readonly Diagnostic[]): Diagnostic[] {
   return [...faults.filter(({ fact }) => !reviews.some((review) => review.fact === fact)), ...reviews];
 }
@@ -114,7 +114,7 @@ export interface EvidenceChange {
   exists: boolean;
   phrase: string;
   location: Location;
-  /** The first that differs, if the earlier body was found. */
+  /** The first line that differs, if the earlier body was found. */
   line: number | undefined;
 }
 

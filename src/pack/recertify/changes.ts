@@ -10,22 +10,27 @@ import { movedId } from "./moves.js";
 
 const MOST_NEW_LINES = 2;
 
-export function newsOf(before: Core, after: Core, moves: ReadonlyMap<string, string>, knowledge: Knowledge): string[] {
+export function describeChanges(
+  before: Core,
+  after: Core,
+  moves: ReadonlyMap<string, string>,
+  knowledge: Knowledge,
+): string[] {
   const known = new Set(before.blocks.map(({ unit }) => movedId(unit, moves, knowledge)));
   const added = after.blocks.filter(({ unit }) => !known.has(unit));
-  const news = [
+  const changes = [
     ...(isSame(before.policy.settings, after.policy.settings) ? [] : ["the settings have changed"]),
     ...before.blocks.flatMap(({ unit }) =>
-      blockNews(unit, (id) => movedId(id, moves, knowledge), before, after, knowledge),
+      blockChanges(unit, (id) => movedId(id, moves, knowledge), before, after, knowledge),
     ),
     ...added.map(({ unit, required }) => `${unit} joins the pack${required ? ", as required evidence" : ""}`),
-    ...differences(before, after).flatMap((difference) => tableNews(difference, before)),
+    ...differences(before, after).flatMap((difference) => tableChanges(difference, before)),
   ];
   const [other] = differences(before, after);
-  return news.length > 0 || !other ? [...new Set(news)] : [`a detail was refreshed: ${describeRow(other)}`];
+  return changes.length > 0 || !other ? [...new Set(changes)] : [`a detail was refreshed: ${describeRow(other)}`];
 }
 
-function blockNews(
+function blockChanges(
   was: string,
   movedTo: (unit: string) => string,
   before: Core,
@@ -34,56 +39,56 @@ function blockNews(
 ): string[] {
   const unit = movedTo(was);
   if (!knowledge.unit(unit)) return [`${unit} no longer exists`];
-  const changes = changesIn(
+  const falsified = changesIn(
     was,
     { ...before, relations: before.relations.map((row) => ({ ...row, to: movedTo(row.to) })) },
     knowledge.body(unit),
   );
-  if (!after.blocks.some((block) => block.unit === unit)) return [...changes, `${unit} leaves the pack`];
+  if (!after.blocks.some((block) => block.unit === unit)) return [...falsified, `${unit} leaves the pack`];
   const said = new Set(before.roles.filter((role) => role.unit === was).map(({ says }) => says));
   const gained = after.roles.filter((role) => role.unit === unit && !said.has(role.says));
-  const news = [
+  const changes = [
     ...(was === unit ? [] : [`${was} is now ${unit}`]),
-    ...changes,
+    ...falsified,
     ...gained.map(({ says }) => `the pack now shows that ${shortName(unit)} ${says}`),
   ];
   const quoted = new Set(before.sources.filter((row) => row.unit === was).map(({ text }) => text));
   const lines =
-    changes.length > 0 && gained.length === 0
+    falsified.length > 0 && gained.length === 0
       ? after.sources.filter((row) => row.unit === unit && !quoted.has(row.text))
       : [];
-  news.push(
+  changes.push(
     ...lines.slice(0, MOST_NEW_LINES).map(({ text }) => `the pack now quotes \`${text}\` from ${shortName(unit)}`),
   );
   const digestIn = (core: Core): string | undefined => core.owners.find((owner) => owner.unit === unit)?.digest;
-  return news.length > 0 || digestIn(before) === digestIn(after)
-    ? news
+  return changes.length > 0 || digestIn(before) === digestIn(after)
+    ? changes
     : [`${shortName(unit)} was edited, and what the pack says of it still holds`];
 }
 
-function tableNews(difference: Difference, before: Core): string[] {
+function tableChanges(difference: Difference, before: Core): string[] {
   switch (difference.table) {
     case "entries": {
-      const { sealed, today } = difference;
-      if (today?.primary === sealed?.primary || !(today?.primary || sealed?.primary)) return [];
+      const { sealed, current } = difference;
+      if (current?.primary === sealed?.primary || !(current?.primary || sealed?.primary)) return [];
       return [
-        `\`${(today ?? sealed)?.name}\` at ${(today ?? sealed)?.unit} is ${today?.primary ? "now" : "no longer"} a primary entry`,
+        `\`${(current ?? sealed)?.name}\` at ${(current ?? sealed)?.unit} is ${current?.primary ? "now" : "no longer"} a primary entry`,
       ];
     }
     case "obligations": {
-      const { sealed, today } = difference;
+      const { sealed, current } = difference;
       if (
-        !today ||
-        today.state === sealed?.state ||
-        before.obligations.some(({ note, state }) => note === today.note && state === today.state)
+        !current ||
+        current.state === sealed?.state ||
+        before.obligations.some(({ note, state }) => note === current.note && state === current.state)
       )
         return [];
-      return sealed || today.state !== "met" ? [`${today.kind} is now ${today.state}: ${today.note}`] : [];
+      return sealed || current.state !== "met" ? [`${current.kind} is now ${current.state}: ${current.note}`] : [];
     }
     case "facts": {
-      const { id, sealed, today } = difference;
+      const { id, sealed, current } = difference;
       return [
-        `${id} ${!today ? "leaves the pack" : sealed ? "is sealed anew" : "joins the pack"}: ${(today ?? sealed)?.text}`,
+        `${id} ${!current ? "leaves the pack" : sealed ? "is sealed anew" : "joins the pack"}: ${(current ?? sealed)?.text}`,
       ];
     }
     case "outline":

@@ -34,7 +34,7 @@ export function findMoves(sealed: Core, knowledge: Knowledge): Map<string, strin
   return moves;
 }
 
-/** Also for a unit that is no block: it went where its file's blocks did. */
+/** Today's id of any unit. A unit that is no block went where its file's blocks did. */
 export function movedId(unit: string, moves: ReadonlyMap<string, string>, knowledge: Knowledge): string {
   const along = [...moves]
     .filter(([from]) => pathOf(from) === pathOf(unit))
@@ -42,7 +42,7 @@ export function movedId(unit: string, moves: ReadonlyMap<string, string>, knowle
   return moves.get(unit) ?? [unit, ...along].find((id) => knowledge.unit(id)) ?? unit;
 }
 
-/** So that evidence which has only moved is still preferred. */
+/** Obligations under the new ids, so that evidence which has only moved is still preferred. */
 export function movedObligations(
   obligations: readonly ObligationRow[],
   moves: ReadonlyMap<string, string>,

@@ -2,7 +2,7 @@ import { append, sum } from "../../contract/collections.js";
 import { LANE_OF_PURPOSE, type Lane, type Purpose } from "../../contract/vocabulary.js";
 import { liesInside } from "./body-cost.js";
 import { outranks, placeRequired } from "./lanes.js";
-import type { Body, Need, Requirement } from "./needs.js";
+import type { BodyCharge, Need, Requirement } from "./needs.js";
 
 /** Amounts by the unit or body that incurs them. However often a key is charged, it is paid once. */
 type Charges = [key: string, amount: number][];
@@ -21,7 +21,7 @@ export class Bounds {
   constructor(
     private readonly chosen: readonly Need[],
     private readonly open: readonly Requirement[],
-    private readonly held: readonly Body[],
+    private readonly held: readonly BodyCharge[],
   ) {
     const openNeeds = open.flatMap(({ options }) => options.flat());
     this.chosenPurpose = new Map(placeRequired(chosen).map(({ unit, purpose }) => [unit, purpose]));
@@ -39,7 +39,7 @@ export class Bounds {
   }
 
   bodyBytes(): number {
-    const charges = (bodies: readonly Body[]): Charges =>
+    const charges = (bodies: readonly BodyCharge[]): Charges =>
       bodies.filter((body) => !liesInside(body, this.possibleBodies)).map(({ id, bytes }) => [id, bytes]);
     return this.least(({ bodies }) => charges(bodies), new Map(charges(this.held)));
   }

@@ -1,5 +1,6 @@
+import type { BlockRow } from "../../contract/pack.js";
 import { LANE_OF_PURPOSE, type Lane, type Purpose } from "../../contract/vocabulary.js";
-import type { Need, Placed } from "./needs.js";
+import type { Need } from "./needs.js";
 
 export const LANE_SLOTS: Readonly<Record<Lane, number>> = { skeleton: 16, context: 12, exception: 4 };
 export const TOTAL_SLOTS: number = LANE_SLOTS.skeleton + LANE_SLOTS.context + LANE_SLOTS.exception;
@@ -12,8 +13,8 @@ export function outranks(a: Purpose, b: Purpose): boolean {
 }
 
 /** One block for each unit, in order of first need. The result may break the lane rules. */
-export function placeRequired(needs: Iterable<Pick<Need, "unit" | "purpose">>): Placed[] {
-  const blocks = new Map<string, Placed>();
+export function placeRequired(needs: Iterable<Pick<Need, "unit" | "purpose">>): BlockRow[] {
+  const blocks = new Map<string, BlockRow>();
   for (const { unit, purpose } of needs) {
     const held = blocks.get(unit);
     if (!held || outranks(purpose, held.purpose)) {

@@ -2,7 +2,7 @@ import type { Diagnostic } from "../../contract/diagnostic.js";
 import type { RefusalCode } from "../../contract/vocabulary.js";
 import { bodyCost } from "./body-cost.js";
 import { countLanes, LANE_SLOTS, laneFaults, placeRequired, TOTAL_SLOTS } from "./lanes.js";
-import type { Body, Need } from "./needs.js";
+import type { BodyCharge, Need } from "./needs.js";
 
 export type Refusal = Diagnostic & { code: RefusalCode };
 
@@ -33,7 +33,7 @@ export function policyRefusal(needs: readonly Need[]): Refusal {
 }
 
 /** `needs` is the preferred choice; every other one has been ruled out too. */
-export function capacityRefusal(needs: readonly Need[], held: readonly Body[], bodyLimit: number): Refusal {
+export function capacityRefusal(needs: readonly Need[], held: readonly BodyCharge[], bodyLimit: number): Refusal {
   const blocks = placeRequired(needs);
   const lanes = countLanes(blocks);
   const bodyBytes = bodyCost([...held, ...needs.flatMap(({ bodies }) => bodies)]);

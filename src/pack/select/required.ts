@@ -2,7 +2,7 @@ import { present } from "../../contract/collections.js";
 import { LANES } from "../../contract/vocabulary.js";
 import { Bounds } from "./bounds.js";
 import { LANE_SLOTS, TOTAL_SLOTS } from "./lanes.js";
-import type { Body, Need, Requirement } from "./needs.js";
+import type { BodyCharge, Need, Requirement } from "./needs.js";
 import {
   capacityRefusal,
   incompleteRefusal,
@@ -17,7 +17,7 @@ export interface Limits {
   bodyBytes: number;
   searchStates: number;
   /** Bodies that are charged whatever is chosen, and take no slot. */
-  held?: readonly Body[];
+  held?: readonly BodyCharge[];
   /** Renders a complete choice; returns null when it fits, else the measured sizes. */
   overflow(choice: readonly number[]): Overflow | null;
   timedOut(): boolean;
@@ -25,11 +25,11 @@ export interface Limits {
 
 export type Selected = { ok: true; choice: number[]; needs: Need[] } | { ok: false; refusal: Refusal };
 
-type Outcome = number[] | "exhausted" | "capped" | "timed-out";
+type SearchEnd = number[] | "exhausted" | "capped" | "timed-out";
 
 /** The lexicographically first choice of options, one for each requirement, that fits every limit. */
 export function selectRequired(requirements: readonly Requirement[], limits: Limits): Selected {
-  const search = new Search(requirements, limits);
+  const search = new ChoiceSearch(requirements, limits);
   const refuse = (refusal: Refusal): Selected => ({ ok: false, refusal });
   const fitsCapacity = (bounds: Bounds): boolean =>
     bounds.blocksIn(LANES) <= TOTAL_SLOTS && bounds.bodyBytes() <= limits.bodyBytes;
@@ -70,7 +70,7 @@ function needsOf(requirements: readonly Requirement[], choice: readonly number[]
 }
 
 /** Depth first, in the order given. Its searches share one cap on states. */
-class Search {
+class ChoiceSearch {
   states = 0;
   readonly preferred: readonly number[];
   /** A requirement with one option is no decision, so it counts from the first state. */
@@ -91,8 +91,8 @@ class Search {
       .filter(({ options }) => options.length > 1);
   }
 
-  first(mayFit: (bounds: Bounds) => boolean, accept: (choice: readonly number[]) => boolean): Outcome {
-    const visit = (choice: number[], needs: readonly Need[], depth: number): Outcome => {
+  first(mayFit: (bounds: Bounds) => boolean, accept: (choice: readonly number[]) => boolean): SearchEnd {
+    const visit = (choice: number[], needs: readonly Need[], depth: number): SearchEnd => {
       if (this.limits.timedOut()) return "timed-out";
       if (this.states >= this.limits.searchStates) return "capped";
       this.states++;

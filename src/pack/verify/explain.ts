@@ -11,26 +11,28 @@ import { type Difference, describeRow, differences } from "../compare/difference
 import { type History, locateEdit } from "../compare/locate-edit.js";
 import { firstChange } from "../facts/facts.js";
 
-type Finding = Omit<Diagnostic, "code">;
+type Mismatch = Omit<Diagnostic, "code">;
 
 const NOT_FOLLOWING = "does not follow from the source";
 const MOST_NOTES = 6;
 const MOST_BARE_ROWS = 10;
 
 /** Empty only if the two cores have the same name and rows. */
-export function explain(sealed: Core, today: Core, knowledge: Knowledge, history: History): Finding[] {
-  const all = differences(sealed, today);
+export function explain(sealed: Core, current: Core, knowledge: Knowledge, history: History): Mismatch[] {
+  const all = differences(sealed, current);
   const ofBlock = groupBy(all, (difference) => blockOf(difference, sealed));
   const blocks = sealed.blocks.flatMap(
-    ({ unit }) => blockFinding(unit, ofBlock.get(unit) ?? [], sealed, today, knowledge, history) ?? [],
+    ({ unit }) => blockMismatch(unit, ofBlock.get(unit) ?? [], sealed, current, knowledge, history) ?? [],
   );
-  const findings = [
-    ...(sealed.name === today.name ? [] : [{ message: `the project is now called ${today.name}, not ${sealed.name}` }]),
+  const mismatches = [
+    ...(sealed.name === current.name
+      ? []
+      : [{ message: `the project is now called ${current.name}, not ${sealed.name}` }]),
     // An edit comes before what it does to the meaning of other blocks.
     ...bestFirst(blocks, ({ message }) => (message.endsWith(NOT_FOLLOWING) ? 0 : 1)),
-    ...all.flatMap((difference) => tableFinding(difference, knowledge, history, blocks.length > 0) ?? []),
+    ...all.flatMap((difference) => tableMismatch(difference, knowledge, history, blocks.length > 0) ?? []),
   ];
-  if (findings.length > 0) return findings;
+  if (mismatches.length > 0) return mismatches;
   return all
     .slice(0, MOST_BARE_ROWS)
     .map((difference) => ({ message: describeRow(difference), location: { path: PACK_PATH } }));
@@ -39,27 +41,27 @@ export function explain(sealed: Core, today: Core, knowledge: Knowledge, history
 /** The sealed block whose quoted lines a row belongs to. */
 function blockOf(difference: Difference, sealed: Core): string | undefined {
   if (difference.table === "sources" || difference.table === "roles")
-    return (difference.sealed ?? difference.today)?.unit;
+    return (difference.sealed ?? difference.current)?.unit;
   if (difference.table !== "relations" && difference.table !== "unknowns") return undefined;
-  const source = (difference.sealed ?? difference.today)?.source;
+  const source = (difference.sealed ?? difference.current)?.source;
   return sealed.sources.find(({ id }) => id === source)?.unit;
 }
 
-function blockFinding(
+function blockMismatch(
   unit: string,
   rows: readonly Difference[],
   sealed: Core,
-  today: Core,
+  current: Core,
   knowledge: Knowledge,
   history: History,
-): Finding | null {
+): Mismatch | null {
   if (!knowledge.unit(unit)) {
     const skipped = knowledge.skipped.find(({ path }) => path === pathOf(unit));
     const message = skipped ? `${unit} cannot be read: ${skipped.reason}` : `${unit} no longer exists`;
     return { message, location: { path: pathOf(unit) } };
   }
   const ownerIn = (core: Core) => core.owners.find(({ id }) => id === core.units.find((row) => row.id === unit)?.owner);
-  const [before, after] = [ownerIn(sealed), ownerIn(today)];
+  const [before, after] = [ownerIn(sealed), ownerIn(current)];
   const body = knowledge.body(unit);
   const sources = sealed.sources.filter((row) => row.unit === unit);
   const notes = changesIn(unit, sealed, body).slice(0, MOST_NOTES);
@@ -74,7 +76,7 @@ function blockFinding(
   }
   const [row] = rows;
   if (!row || !after) return null;
-  const source = row.table === "relations" || row.table === "unknowns" ? (row.sealed ?? row.today)?.source : row.id;
+  const source = row.table === "relations" || row.table === "unknowns" ? (row.sealed ?? row.current)?.source : row.id;
   const location = knowledge.locate(unit, body.lines.find(({ id }) => id === source)?.number);
   return {
     message: `what the pack says of ${unit} ${NOT_FOLLOWING}`,
@@ -83,51 +85,51 @@ function blockFinding(
   };
 }
 
-function tableFinding(
+function tableMismatch(
   difference: Difference,
   knowledge: Knowledge,
   history: History,
   hasOtherCause: boolean,
-): Finding | null {
+): Mismatch | null {
   const place = (unit: string | undefined): Location =>
     unit && knowledge.unit(unit) ? knowledge.locate(unit) : { path: PACK_PATH };
   switch (difference.table) {
     case "entries": {
-      const { sealed, today } = difference;
-      if (today?.primary && !sealed?.primary)
-        return { message: `\`${today.name}\` is a new primary entry`, location: place(today.unit) };
-      if (!sealed || (today && today.primary === sealed.primary)) return null;
+      const { sealed, current } = difference;
+      if (current?.primary && !sealed?.primary)
+        return { message: `\`${current.name}\` is a new primary entry`, location: place(current.unit) };
+      if (!sealed || (current && current.primary === sealed.primary)) return null;
       return {
-        message: `\`${sealed.name}\` is no longer ${today ? "a primary entry" : `an entry at ${sealed.unit}`}`,
+        message: `\`${sealed.name}\` is no longer ${current ? "a primary entry" : `an entry at ${sealed.unit}`}`,
         location: place(sealed.unit),
       };
     }
     case "obligations": {
-      const { sealed, today } = difference;
-      const location = place((today ?? sealed)?.path.at(-1));
-      if (!today)
+      const { sealed, current } = difference;
+      const location = place((current ?? sealed)?.path.at(-1));
+      if (!current)
         return hasOtherCause || !sealed
           ? null
           : { message: `this ${sealed.kind} obligation no longer arises: ${sealed.note}`, location };
       if (!sealed)
-        return hasOtherCause && today.state === "met"
+        return hasOtherCause && current.state === "met"
           ? null
-          : { message: `a new ${today.kind} obligation is ${today.state}: ${today.note}`, location };
-      if (sealed.state !== today.state)
-        return { message: `${today.kind} is now ${today.state}, not ${sealed.state}: ${today.note}`, location };
-      return hasOtherCause || sealed.note === today.note
+          : { message: `a new ${current.kind} obligation is ${current.state}: ${current.note}`, location };
+      if (sealed.state !== current.state)
+        return { message: `${current.kind} is now ${current.state}, not ${sealed.state}: ${current.note}`, location };
+      return hasOtherCause || sealed.note === current.note
         ? null
         : {
-            message: `the evidence for ${today.kind} is now: ${today.note}`,
+            message: `the evidence for ${current.kind} is now: ${current.note}`,
             location,
             notes: [`it was: ${sealed.note}`],
           };
     }
     case "facts":
-      return factFinding(difference, knowledge, history);
+      return factMismatch(difference, knowledge, history);
     case "outline": {
-      const { sealed, today } = difference;
-      const gone = sealed?.names.filter((name) => !today?.names.includes(name)) ?? [];
+      const { sealed, current } = difference;
+      const gone = sealed?.names.filter((name) => !current?.names.includes(name)) ?? [];
       return gone.length === 0
         ? null
         : {
@@ -140,9 +142,9 @@ function tableFinding(
   }
 }
 
-function factFinding({ id, sealed, today }: Difference<"facts">, knowledge: Knowledge, history: History): Finding {
-  const about = { fact: id, notes: [`it says: ${(today ?? sealed)?.text}`] };
-  if (today || !sealed) {
+function factMismatch({ id, sealed, current }: Difference<"facts">, knowledge: Knowledge, history: History): Mismatch {
+  const about = { fact: id, notes: [`it says: ${(current ?? sealed)?.text}`] };
+  if (current || !sealed) {
     const message = `${id} ${sealed ? "has changed since it was sealed" : "is not in the pack yet"}`;
     return { message, location: { path: factPath(id) }, ...about };
   }

@@ -12,7 +12,7 @@ import { quoting, type Selection, selectionFor } from "../assemble/selection.js"
 import type { History } from "../compare/locate-edit.js";
 import type { Inputs } from "../compile/compile.js";
 import { admitFacts } from "../compile/required.js";
-import { Trial } from "../compile/sizer.js";
+import { CoreSizer } from "../compile/sizer.js";
 import { RECERTIFY_HELP } from "../seal/open.js";
 import { laneFaults } from "../select/lanes.js";
 import { explain } from "./explain.js";
@@ -26,7 +26,7 @@ export function sourceFaults(
   const early = [...knowledge.faults, ...knowledge.mistakes, ...settingsFaults(sealed.policy.settings, settings)];
   if (early.length > 0) return early;
 
-  const trial = new Trial(knowledge, sealed.policy);
+  const sizer = new CoreSizer(knowledge, sealed.policy);
   const evidence = knowledge
     .duties(sealed.obligations)
     .map(({ id, options }) => present(options[0], `option for ${id}`));
@@ -36,16 +36,16 @@ export function sourceFaults(
       facts.filter(({ author }) => author === "person"),
     ),
     facts,
-    trial,
+    sizer,
   );
   const selection = withSealedChoices(required, sealed, knowledge);
-  const findings = explain(sealed, trial.core(selection), knowledge, history);
-  if (findings.length > 0) {
+  const mismatches = explain(sealed, sizer.core(selection), knowledge, history);
+  if (mismatches.length > 0) {
     const isOutdated = sealed.policy.rules < knowledge.rulesVersion;
     const why = isOutdated
       ? [`the pack was sealed under rules version ${sealed.policy.rules}, and this kpack has ${knowledge.rulesVersion}`]
       : [];
-    return findings.map((each) => ({
+    return mismatches.map((each) => ({
       code: isOutdated ? "outdated" : "stale",
       ...each,
       notes: [...(each.notes ?? []), ...why],
@@ -54,16 +54,16 @@ export function sourceFaults(
   }
   const excesses = [
     ...laneFaults(sealed.blocks),
-    ...(trial.fits(selection) ? [] : ["the core is larger than its own budgets allow"]),
+    ...(sizer.fits(selection) ? [] : ["the core is larger than its own budgets allow"]),
   ];
   return excesses.map((message) => ({ code: "budget", message, location: { path: PACK_PATH }, help: RECERTIFY_HELP }));
 }
 
-function settingsFaults(sealed: Settings, today: Settings): Diagnostic[] {
-  const changed = (Object.keys(today) as (keyof Settings)[]).filter((key) => !isSame(sealed[key], today[key]));
+function settingsFaults(sealed: Settings, current: Settings): Diagnostic[] {
+  const changed = (Object.keys(current) as (keyof Settings)[]).filter((key) => !isSame(sealed[key], current[key]));
   if (changed.length === 0) return [];
   const notes = changed.map(
-    (key) => `${key}: sealed as ${JSON.stringify(sealed[key])}, now ${JSON.stringify(today[key])}`,
+    (key) => `${key}: sealed as ${JSON.stringify(sealed[key])}, now ${JSON.stringify(current[key])}`,
   );
   return [
     {

@@ -24,7 +24,7 @@ export function listed(items: readonly string[]): string {
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
 }
 
-/** With no lines it is left out, unless `whenEmpty` says something in their place. */
+/** A section with no lines is left out, unless `whenEmpty` says something in their place. */
 export function section(title: string, lines: readonly string[], whenEmpty?: string): string[] {
   if (lines.length > 0) return ["", `## ${title}`, ...lines];
   return whenEmpty ? section(title, [whenEmpty]) : [];

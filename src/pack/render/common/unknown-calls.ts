@@ -17,7 +17,7 @@ export function distinctCalls(rows: readonly UnknownRow[], all: readonly Unknown
 }
 
 /** The unknown calls on an obligation's path, in its order. */
-export function doubtsOn({ steps }: ObligationRow, { unknowns }: Core): UnknownRow[] {
+export function unknownCallsOn({ steps }: ObligationRow, { unknowns }: Core): UnknownRow[] {
   return distinctCalls(
     steps.flatMap((step) => unknowns.filter(({ id }) => id === step)),
     unknowns,

@@ -8,7 +8,7 @@ import { CODE_INDENT, code } from "../common/markdown.js";
 
 export interface Excerpt {
   block: BlockRow;
-  /** Both in source order. */
+  /** Sources and roles are in source order. */
   sources: SourceRow[];
   roles: RoleRow[];
   /** The `try` clauses of which no handler or clean-up is quoted. They are no condition, so they are not shown. */
@@ -54,7 +54,7 @@ function quote({ sources, idle }: Excerpt): string[] {
   });
 }
 
-/** The strongest phrases that fit, the main role's first. Those that differ only in what they end with are joined. */
+/** The strongest phrases that fit, the main role's first. Phrases that differ only in what they end with are joined. */
 function summaryOf(excerpt: Excerpt): string {
   const main = mainRole(excerpt);
   const least = Math.min(

@@ -3,7 +3,7 @@ import { visible } from "../../../contract/masking.js";
 import type { Core, ObligationRow, UnknownRow } from "../../../contract/pack.js";
 import type { UnknownReason } from "../../../contract/vocabulary.js";
 import { code, shortIds } from "../common/markdown.js";
-import { callKey, distinctCalls, doubtsOn } from "../common/unknown-calls.js";
+import { callKey, distinctCalls, unknownCallsOn } from "../common/unknown-calls.js";
 
 const MOST_CANDIDATES = 3;
 
@@ -21,8 +21,8 @@ export function openObligations({ obligations }: Core): ObligationRow[] {
 
 export function renderNotKnown(core: Core): string[] {
   const open = openObligations(core);
-  const doubts = open.map((row) => doubtsOn(row, core)[0]);
-  const told = new Set(doubts.flatMap((doubt) => (doubt ? callKey(doubt) : [])));
+  const unknownCalls = open.map((row) => unknownCallsOn(row, core)[0]);
+  const told = new Set(unknownCalls.flatMap((unknownCall) => (unknownCall ? callKey(unknownCall) : [])));
   const choosing = core.roles
     .filter(({ role, weight }) => (role === "dispatch" || role === "assembly") && weight > 1)
     .flatMap(({ sources }) => sources);
@@ -38,7 +38,7 @@ export function renderNotKnown(core: Core): string[] {
     ...(ruledOut
       ? ["- No write was found in the code that the entries reach. What dependencies write is not read."]
       : []),
-    ...open.map((row, index) => `- ${row.kind} (${row.state}): ${visible(row.note)}.${leads(doubts[index])}`),
+    ...open.map((row, index) => `- ${row.kind} (${row.state}): ${visible(row.note)}.${leads(unknownCalls[index])}`),
     ...telling.map(
       (row) => `- ${code(shortName(row.from))} calls ${code(row.call)}, ${BY_DESIGN[row.reason]}.${leads(row)}`,
     ),

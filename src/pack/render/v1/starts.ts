@@ -13,7 +13,7 @@ const FORM_NAMES: Record<EntryForm, string> = {
   configured: "configured entry",
 };
 
-/** In the order in which their blocks are read. */
+/** The primary entries, in the order in which their blocks are read. */
 export function primaryEntries(core: Core): EntryRow[] {
   const place = (entry: EntryRow): number =>
     core.blocks.findIndex(({ unit }) => unit === (orchestrationOf(entry, core)?.path[0] ?? entry.unit));
