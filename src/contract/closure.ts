@@ -1,25 +1,20 @@
-import { groupBy } from "./collections.js";
 import type { Diagnostic } from "./diagnostic.js";
 import { accepts, pathMayCross } from "./evidence.js";
 import type { Tables } from "./pack.js";
-import { REFERENCES, type Row, referredIds, type TableName } from "./references.js";
+import { idOf, REFERENCES, REGISTRY, referredIds, rowsById, TABLE_NAMES } from "./rows.js";
+import type { Row, TableName } from "./tables.js";
 import { LANE_OF_PURPOSE } from "./vocabulary.js";
 
-type Index = { [Table in TableName]: Map<string, Tables[Table][number]> };
-
-/** These rows say nothing by themselves, so each must be reachable from a row of another table. */
-const SUPPORTING_TABLES: readonly TableName[] = ["units", "owners", "conditions"];
-
-const REFERENCES_FROM = groupBy(REFERENCES, ({ table }) => table);
+type Index = { [Name in TableName]: Map<string, Row<Name>> };
 
 /**
  * What the schema cannot check, for a core that has passed it. A reference that does not resolve is reported
  * once: the later checks pass over it.
  */
 export function closureFaults(core: Tables): Diagnostic[] {
-  const index = indexOf(core);
+  const index = Object.fromEntries(TABLE_NAMES.map((name) => [name, rowsById(name, core)])) as Index;
   return [
-    ...duplicateIds(core, index),
+    ...duplicateIds(core),
     ...brokenReferences(core, index),
     ...brokenParentChains(index),
     ...spansOutsideOwners(core, index),
@@ -30,42 +25,16 @@ export function closureFaults(core: Tables): Diagnostic[] {
   ].map((message) => ({ code: "closure", message }));
 }
 
-function idOf(row: Row): string {
-  return "id" in row ? row.id : row.unit;
-}
-
-function indexOf(core: Tables): Index {
-  const byId = <T extends Row>(rows: T[]): Map<string, T> => new Map(rows.map((row) => [idOf(row), row]));
-  return {
-    units: byId(core.units),
-    owners: byId(core.owners),
-    conditions: byId(core.conditions),
-    sources: byId(core.sources),
-    relations: byId(core.relations),
-    unknowns: byId(core.unknowns),
-    roles: byId(core.roles),
-    entries: byId(core.entries),
-    obligations: byId(core.obligations),
-    blocks: byId(core.blocks),
-    outline: byId(core.outline),
-    facts: byId(core.facts),
-  };
-}
-
-function tablesOf(index: Index): TableName[] {
-  return Object.keys(index) as TableName[];
-}
-
 function at(table: TableName, row: Row): string {
-  return `${table}[${idOf(row)}]`;
+  return `${table}[${idOf(table, row)}]`;
 }
 
-function* duplicateIds(core: Tables, index: Index): Iterable<string> {
-  for (const table of tablesOf(index)) {
+function* duplicateIds(core: Tables): Iterable<string> {
+  for (const table of TABLE_NAMES) {
     const seen = new Set<string>();
     for (const row of core[table]) {
-      if (seen.has(idOf(row))) yield `${at(table, row)} appears more than once`;
-      seen.add(idOf(row));
+      if (seen.has(idOf(table, row))) yield `${at(table, row)} appears more than once`;
+      seen.add(idOf(table, row));
     }
   }
 }
@@ -166,12 +135,12 @@ function* unprovedObligations(core: Tables, index: Index): Iterable<string> {
 
 function* orphans(index: Index): Iterable<string> {
   const reached = new Map<Row, TableName>();
-  for (const table of tablesOf(index).filter((name) => !SUPPORTING_TABLES.includes(name))) {
+  for (const table of TABLE_NAMES.filter((name) => !REGISTRY[name].supporting)) {
     for (const row of index[table].values()) reached.set(row, table);
   }
   // A map's iterator also visits the rows added on the way.
   for (const [row, table] of reached) {
-    for (const reference of REFERENCES_FROM.get(table) ?? []) {
+    for (const reference of REGISTRY[table].references) {
       for (const id of referredIds(row, reference)) {
         for (const target of reference.targets) {
           const referred = index[target].get(id);
@@ -180,7 +149,7 @@ function* orphans(index: Index): Iterable<string> {
       }
     }
   }
-  for (const table of SUPPORTING_TABLES) {
+  for (const table of TABLE_NAMES) {
     for (const row of index[table].values()) {
       if (!reached.has(row)) yield `${at(table, row)} is an orphan: no evidence leads to it`;
     }

@@ -2,6 +2,12 @@
 import { closureFaults } from "./closure.js";
 import type { Diagnostic } from "./diagnostic.js";
 import type { BlockRow, Core, Status, Tables } from "./pack.js";
+import { allTables, REGISTRY, TABLE_NAMES } from "./rows.js";
+import type { TABLES, TableName } from "./tables.js";
+
+type DeltaTables = {
+  [Name in TableName as (typeof TABLES)[Name] extends { inDelta: true } ? Name : never]: Tables[Name];
+};
 
 export interface DeltaBlock extends BlockRow {
   startLine: number;
@@ -13,10 +19,15 @@ export interface DeltaBlock extends BlockRow {
 }
 
 /** A delta repeats any row of the core that it needs, so its ids resolve in its own tables. */
-export interface Delta extends Omit<Tables, "blocks" | "entries" | "outline"> {
+export interface Delta extends DeltaTables {
   status: Status;
   /** The matches in rank order, then their context. */
   blocks: DeltaBlock[];
+}
+
+export function deltaTables(tables: Tables): DeltaTables {
+  const names = TABLE_NAMES.filter((name) => REGISTRY[name].inDelta);
+  return Object.fromEntries(names.map((name) => [name, tables[name]])) as DeltaTables;
 }
 
 export function deltaFaults(delta: Delta, core: Core | null): Diagnostic[] {
@@ -27,5 +38,5 @@ export function deltaFaults(delta: Delta, core: Core | null): Diagnostic[] {
       code: "closure",
       message: `blocks[${unit}].inCore is ${inCore}, but the core ${inCore ? "does not hold" : "holds"} it`,
     }));
-  return [...closureFaults({ ...delta, entries: [], outline: [] }), ...mislabelled];
+  return [...closureFaults(allTables(delta)), ...mislabelled];
 }

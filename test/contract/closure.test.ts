@@ -2,13 +2,10 @@ import { describe, expect, test } from "vitest";
 import { closureFaults } from "../../src/contract/closure.js";
 import { present } from "../../src/contract/collections.js";
 import type { Core, Span } from "../../src/contract/pack.js";
-import { REFERENCES, type Reference, type Row, referredIds, type TableName } from "../../src/contract/references.js";
+import { REFERENCES, type Reference, referredIds, TABLE_NAMES } from "../../src/contract/rows.js";
+import type { Row } from "../../src/contract/tables.js";
 import { RELATION_KINDS } from "../../src/contract/vocabulary.js";
 import { CLOSE, MAIN, MODULE, row, STORE, sampleCore } from "./sample-core.js";
-
-const TABLES = Object.entries(sampleCore()).flatMap(([name, value]) =>
-  Array.isArray(value) ? [name as TableName] : [],
-);
 
 function faultsAfter(change: (core: Core) => unknown): string[] {
   const core = sampleCore();
@@ -40,7 +37,7 @@ test("a closed core has no faults", () => {
 describe("the table of references", () => {
   test("lists every field that holds an id", () => {
     const core = sampleCore();
-    const ids = new Set<unknown>(TABLES.flatMap((table) => core[table].map((each) => Reflect.get(each, "id"))));
+    const ids = new Set<unknown>(TABLE_NAMES.flatMap((table) => core[table].map((each) => Reflect.get(each, "id"))));
     const holders = (value: unknown, path: string): string[] => {
       if (typeof value !== "object" || value === null) return ids.has(value) && !path.endsWith(".id") ? [path] : [];
       return Object.entries(value).flatMap(([key, inner]) =>
@@ -48,7 +45,7 @@ describe("the table of references", () => {
       );
     };
     expect(new Set(REFERENCES.map(({ table, field }) => `${table}.${field}`))).toEqual(
-      new Set(TABLES.flatMap((table) => holders(core[table], table))),
+      new Set(TABLE_NAMES.flatMap((table) => holders(core[table], table))),
     );
   });
 
@@ -89,7 +86,7 @@ test.each([
   expect(faults).toContainEqual(expect.stringContaining(`relations[${id}].to refers to ${to}, which is a`));
 });
 
-test.each(TABLES)("ids are unique in %s", (table) => {
+test.each(TABLE_NAMES)("ids are unique in %s", (table) => {
   expectOnly("appears more than once", (core) => Object.assign(core, { [table]: [...core[table], core[table][0]] }));
 });
 

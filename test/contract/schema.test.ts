@@ -2,13 +2,14 @@ import { readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { FACT_SCHEMA } from "../../src/contract/pack.js";
+import { REGISTRY, TABLE_NAMES } from "../../src/contract/rows.js";
 import { configSchemaFaults, factSchemaFaults, packSchemaFaults } from "../../src/contract/schema.js";
 import * as words from "../../src/contract/vocabulary.js";
 import { MAIN, row, sampleCore, samplePack } from "./sample-core.js";
 
 const NAMES = ["pack", "fact", "config"];
 
-function schema(name: string): object {
+function schema(name: string) {
   return JSON.parse(readFileSync(new URL(`../../schemas/v2/${name}.schema.json`, import.meta.url), "utf8"));
 }
 
@@ -49,6 +50,26 @@ test("the schemas' enums equal the vocabulary", () => {
     "fact.author": words.AUTHOR_KINDS,
     "config.pin.role": words.ROLES,
   });
+});
+
+test("the pack's schema has the registry's tables, in its order", () => {
+  const { properties, required } = schema("pack").definitions.core;
+  expect(Object.keys(properties)).toEqual(["name", "policy", ...TABLE_NAMES]);
+  expect(required).toEqual(["name", "policy", ...TABLE_NAMES]);
+});
+
+test("the delta's schema has the tables that the registry gives a delta", () => {
+  const { properties, required } = schema("delta");
+  const keys = ["status", ...TABLE_NAMES.filter((name) => REGISTRY[name].inDelta)];
+  expect([Object.keys(properties), required]).toEqual([keys, keys]);
+});
+
+test.each(TABLE_NAMES)("the schema requires the key of each row of %s, and knows its references", (name) => {
+  const { definitions } = schema("pack");
+  const { properties, required } = definitions[definitions.core.properties[name].items.$ref.split("/").at(-1)];
+  const { key = "id", references } = REGISTRY[name];
+  expect(required).toContain(key);
+  for (const { field } of references) expect(properties).toHaveProperty([field.split(".")[0]]);
 });
 
 test("a pack passes, with full tables or empty ones", () => {

@@ -2,9 +2,9 @@
 
 import { getOrCreate, present, pushAll } from "../../contract/collections.js";
 import type { Guard, Knowledge, Line } from "../../contract/knowledge.js";
-import { compareText } from "../../contract/order.js";
+import { sortedBy } from "../../contract/order.js";
 import type { ConditionRow, Core, Policy, Tables, UnitRow } from "../../contract/pack.js";
-import { REFERENCES, referredIds } from "../../contract/references.js";
+import { REFERENCES, referredIds, sortedTables } from "../../contract/rows.js";
 import { ancestorsOf, type Owner, partialOwner, spanIn, wholeOwner } from "./owners.js";
 import { guardsOver, type Selection, shownLines } from "./selection.js";
 
@@ -23,7 +23,7 @@ export function assembleTables(knowledge: Knowledge, selection: Selection, entri
 }
 
 function withUnits<T extends Tables>(tables: T, knowledge: Knowledge, selection: Selection): T {
-  return { ...tables, units: byId(referredUnits(tables, ownersOf(knowledge, selection), knowledge)) };
+  return { ...tables, units: referredUnits(tables, ownersOf(knowledge, selection), knowledge) };
 }
 
 function shownTables(knowledge: Knowledge, selection: Selection, entries: Tables["entries"]): Tables {
@@ -115,27 +115,5 @@ function referredUnits(tables: Tables, owners: ReadonlyMap<string, Owner>, knowl
     if (parent) ids.add(parent);
     rows.push({ id, kind, language: knowledge.language, parent, owner: owners.get(id)?.row.id ?? null });
   }
-  return rows;
-}
-
-/** All but the blocks, whose order is the reading order. */
-function sortedTables(tables: Tables): Tables {
-  return {
-    units: byId(tables.units),
-    owners: byId(tables.owners),
-    conditions: byId(tables.conditions),
-    sources: byId(tables.sources),
-    relations: byId(tables.relations),
-    unknowns: byId(tables.unknowns),
-    roles: byId(tables.roles),
-    entries: byId(tables.entries),
-    obligations: byId(tables.obligations),
-    blocks: tables.blocks,
-    outline: byId(tables.outline),
-    facts: byId(tables.facts),
-  };
-}
-
-function byId<T extends { id: string }>(rows: T[]): T[] {
-  return rows.toSorted((a, b) => compareText(a.id, b.id));
+  return sortedBy(rows, ({ id }) => id);
 }

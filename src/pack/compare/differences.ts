@@ -1,30 +1,20 @@
 import { isSame } from "../../contract/digest.js";
+import { bestFirst } from "../../contract/order.js";
 import type { Core } from "../../contract/pack.js";
-import type { Row, TableName } from "../../contract/references.js";
+import { fieldsOf, REGISTRY, rowsById, TABLE_NAMES } from "../../contract/rows.js";
+import type { Row, TableName } from "../../contract/tables.js";
 
 export type Difference<Table extends TableName = TableName> = {
-  [Name in Table]: { table: Name; id: string; sealed: Core[Name][number] | null; current: Core[Name][number] | null };
+  [Name in Table]: { table: Name; id: string; sealed: Row<Name> | null; current: Row<Name> | null };
 }[Table];
 
-const TABLES: readonly TableName[] = [
-  "entries",
-  "obligations",
-  "facts",
-  "outline",
-  "blocks",
-  "owners",
-  "sources",
-  "conditions",
-  "relations",
-  "unknowns",
-  "roles",
-  "units",
-];
+/** A difference in a supporting table tells least, so those tables come last. */
+const TELLING_FIRST = bestFirst(TABLE_NAMES, (name) => (REGISTRY[name].supporting ? 0 : 1));
 
 /** The rows that differ between two cores, whatever their order. */
 export function differences(sealed: Core, current: Core): Difference[] {
-  return TABLES.flatMap((table) => {
-    const [before, after] = [byId(sealed[table]), byId(current[table])];
+  return TELLING_FIRST.flatMap((table) => {
+    const [before, after] = [rowsById(table, sealed), rowsById(table, current)];
     return [...new Set([...before.keys(), ...after.keys()])]
       .map((id) => ({ table, id, sealed: before.get(id) ?? null, current: after.get(id) ?? null }) as Difference)
       .filter((each) => !isSame(each.sealed, each.current));
@@ -35,11 +25,7 @@ export function differences(sealed: Core, current: Core): Difference[] {
 export function describeRow({ table, id, sealed, current }: Difference): string {
   if (!sealed) return `${table}[${id}] is missing from the pack`;
   if (!current) return `${table}[${id}] does not follow from the source`;
-  const fields = new Map<string, unknown>(Object.entries(current));
-  const [field, value] = Object.entries(sealed).find(([key, each]) => !isSame(each, fields.get(key))) ?? [""];
-  return `${table}[${id}].${field} is ${JSON.stringify(value)}, and the source gives ${JSON.stringify(fields.get(field))}`;
-}
-
-function byId(rows: readonly Row[]): Map<string, Row> {
-  return new Map(rows.map((row) => ["id" in row ? row.id : row.unit, row]));
+  const fields = fieldsOf(current);
+  const [field, value] = Object.entries(sealed).find(([key, each]) => !isSame(each, fields[key])) ?? [""];
+  return `${table}[${id}].${field} is ${JSON.stringify(value)}, and the source gives ${JSON.stringify(fields[field])}`;
 }

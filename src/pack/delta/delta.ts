@@ -1,6 +1,6 @@
 /** A delta as a pure function of source, facts, what a task found, and the room in its message. */
 import { present, pushAll, put, sum } from "../../contract/collections.js";
-import { type Delta, deltaFaults } from "../../contract/delta.js";
+import { type Delta, deltaFaults, deltaTables } from "../../contract/delta.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import type { Core, FactRow } from "../../contract/pack.js";
@@ -134,7 +134,7 @@ class DeltaSizer {
 
 function tablesOf(draft: Draft, { knowledge, core }: DeltaInputs): Delta {
   const quoted = new Set(draft.blocks.flatMap(({ lines }) => lines.map(({ id }) => id)));
-  const { entries, outline, ...tables } = assembleTables(knowledge, { ...draft, quoted, entries: [], outline: [] }, []);
+  const tables = deltaTables(assembleTables(knowledge, { ...draft, quoted, entries: [], outline: [] }, []));
   const blocks = draft.blocks.map(({ unit, lane, required, purpose, why }) => {
     const { startLine, endLine } = present(knowledge.unit(unit), `unit ${unit}`);
     const inCore = core?.blocks.some((block) => block.unit === unit) ?? false;

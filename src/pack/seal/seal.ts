@@ -2,7 +2,9 @@
 import { canonicalize } from "json-canonicalize";
 import { contentDigest, digestOf } from "../../contract/digest.js";
 import { type Core, PACK_SCHEMA, type Pack } from "../../contract/pack.js";
+import { idOf, REGISTRY, TABLE_NAMES } from "../../contract/rows.js";
 import { computeStatus } from "../../contract/status.js";
+import type { TableName } from "../../contract/tables.js";
 import { render } from "../render/v1/render.js";
 
 export interface Sealed {
@@ -27,23 +29,16 @@ export function seal(core: Core): Sealed {
 
 /** One row a line, so that a diff shows the rows that changed. */
 export function serialise({ schema, scenario, status, core, seal }: Pack): string {
-  const field = (key: string, value: unknown): string => {
-    const isTable = Array.isArray(value) && value.length > 0;
-    return `"${key}": ${isTable ? `[\n${value.map(rowText).join(",\n")}\n]` : canonicalize(value)}`;
+  const table = (name: TableName): string => {
+    // The key that names a row comes first; the others are sorted.
+    const rows = core[name].map((row) =>
+      JSON.stringify({ [REGISTRY[name].key ?? "id"]: idOf(name, row), ...JSON.parse(canonicalize(row)) }),
+    );
+    return `"${name}": ${rows.length > 0 ? `[\n${rows.join(",\n")}\n]` : "[]"}`;
   };
-  const tables = Object.entries(core).map(([key, value]) => field(key, value));
-  const fields = [
-    field("schema", schema),
-    field("scenario", scenario),
-    field("status", status),
-    `"core": {\n${tables.join(",\n")}\n}`,
-    field("seal", seal),
-  ];
-  return `{\n${fields.join(",\n")}\n}\n`;
-}
-
-/** The key that names a row comes first; the others are sorted. */
-function rowText(row: Record<string, unknown>): string {
-  const name = "id" in row ? "id" : "unit";
-  return JSON.stringify({ [name]: row[name], ...JSON.parse(canonicalize(row)) });
+  const fields = (values: object): string[] =>
+    Object.entries(values).map(([key, value]) => `"${key}": ${canonicalize(value)}`);
+  const object = (members: string[]): string => `{\n${members.join(",\n")}\n}`;
+  const coreText = object([...fields({ name: core.name, policy: core.policy }), ...TABLE_NAMES.map(table)]);
+  return `${object([...fields({ schema, scenario, status }), `"core": ${coreText}`, ...fields({ seal })])}\n`;
 }

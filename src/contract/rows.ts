@@ -1,0 +1,50 @@
+/** What can be done with the rows of any table, by its entry in the registry. */
+import { sortedBy } from "./order.js";
+import type { Tables } from "./pack.js";
+import { type FieldReference, type Row, TABLES, type Table, type TableName } from "./tables.js";
+import type { RelationKind } from "./vocabulary.js";
+
+export type Reference = FieldReference & { table: TableName };
+type Fields = Record<string, unknown>;
+
+export const REGISTRY: Readonly<Record<TableName, Table>> = TABLES;
+export const TABLE_NAMES = Object.keys(TABLES) as readonly TableName[];
+export const REFERENCES: readonly Reference[] = TABLE_NAMES.flatMap((table) =>
+  REGISTRY[table].references.map((reference) => ({ table, ...reference })),
+);
+
+export function fieldsOf(row: Row): Fields {
+  return row as unknown as Fields;
+}
+
+export function idOf(table: TableName, row: Row): string {
+  return fieldsOf(row)[REGISTRY[table].key ?? "id"] as string;
+}
+
+export function rowsById(table: TableName, tables: Tables): Map<string, Row> {
+  return new Map(tables[table].map((row) => [idOf(table, row), row]));
+}
+
+/** Every table, in the registry's order. A table that `tables` lacks is empty. */
+export function allTables(tables: Partial<Tables>): Tables {
+  return Object.fromEntries(TABLE_NAMES.map((name) => [name, tables[name] ?? []])) as unknown as Tables;
+}
+
+export function sortedTables(tables: Tables): Tables {
+  const names = TABLE_NAMES.filter((name) => !REGISTRY[name].ordered);
+  const sorted = names.map((name) => [name, sortedBy<Row>(tables[name], (row) => idOf(name, row))]);
+  return allTables({ ...tables, ...Object.fromEntries(sorted) });
+}
+
+/** The ids that `row` holds under `reference`; none when the rule is for rows of another kind. */
+export function referredIds(row: Row, { field, when }: FieldReference): readonly string[] {
+  const fields = fieldsOf(row);
+  if (when && !when.includes(fields.kind as RelationKind)) return [];
+  const value = field.includes(".") ? nested(fields, field) : fields[field];
+  return typeof value === "string" ? [value] : Array.isArray(value) ? value : [];
+}
+
+function nested(fields: Fields, path: string): unknown[] {
+  const [list = "", key = ""] = path.split(".");
+  return (fields[list] as Fields[]).map((item) => item[key]);
+}
