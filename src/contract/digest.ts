@@ -1,6 +1,7 @@
 import crypto, { createHash } from "node:crypto";
 import { canonicalize } from "json-canonicalize";
 import type { Core } from "./pack.js";
+import { storedCore } from "./rows.js";
 
 /** A string is hashed as UTF-8. */
 export function digestOf(text: string | Uint8Array): string {
@@ -19,7 +20,7 @@ export function lengthWithDigest(text: string, digest: string): number | null {
 
 /** The digest of the RFC 8785 form, so that reformatting pack.json or reordering its keys changes nothing. */
 export function contentDigest(core: Core): string {
-  return digestOf(canonicalize(core));
+  return digestOf(canonicalize(storedCore(core)));
 }
 
 /** Whether two values are equal as JSON, whatever the order of the keys. */

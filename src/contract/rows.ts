@@ -1,6 +1,6 @@
 /** What can be done with the rows of any table, by its entry in the registry. */
 import { sortedBy } from "./order.js";
-import type { Tables } from "./pack.js";
+import type { Core, Tables } from "./pack.js";
 import { type FieldReference, type Row, TABLES, type Table, type TableName } from "./tables.js";
 import type { RelationKind } from "./vocabulary.js";
 
@@ -28,6 +28,17 @@ export function rowsById(table: TableName, tables: Tables): Map<string, Row> {
 /** Every table, in the registry's order. A table that `tables` lacks is empty. */
 export function allTables(tables: Partial<Tables>): Tables {
   return Object.fromEntries(TABLE_NAMES.map((name) => [name, tables[name] ?? []])) as unknown as Tables;
+}
+
+/** The tables that a pack has under this version of the rules. */
+export function tablesUnder(rules: number): TableName[] {
+  return TABLE_NAMES.filter((name) => (REGISTRY[name].since ?? 0) <= rules);
+}
+
+/** A core as pack.json holds it. In memory it also has, empty, the tables that later versions added. */
+export function storedCore(core: Core): Pick<Core, "name" | "policy"> & Partial<Tables> {
+  const { name, policy } = core;
+  return { name, policy, ...Object.fromEntries(tablesUnder(policy.rules).map((table) => [table, core[table]])) };
 }
 
 export function sortedTables(tables: Tables): Tables {

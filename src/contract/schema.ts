@@ -2,6 +2,8 @@ import { createRequire } from "node:module";
 import type { DefinedError, ValidateFunction } from "ajv";
 import { getOrCreate } from "./collections.js";
 import type { Diagnostic } from "./diagnostic.js";
+import type { Pack } from "./pack.js";
+import { TABLE_NAMES, tablesUnder } from "./rows.js";
 import { closestMatches } from "./suggest.js";
 import { VALIDATOR_OPTIONS } from "./validator-options.js";
 
@@ -26,24 +28,20 @@ const TYPE_NAMES: Record<string, string> = {
 
 const validators = new Map<SchemaName | object, ValidateFunction>();
 
+/** One schema serves every version, so it cannot say that a pack has just the tables of its own. */
 export function packSchemaFaults(value: unknown): SchemaFault[] {
-  return schemaFaults("pack", value);
+  const faults = schemaFaults("pack", value);
+  if (faults.length > 0) return faults;
+  const { core } = value as Pack;
+  const own = tablesUnder(core.policy.rules);
+  return TABLE_NAMES.filter((name) => own.includes(name) !== name in core).map((name) => {
+    const problem = name in core ? `is not a table of rules version ${core.policy.rules}` : "is missing";
+    return { code: "schema", message: `\`core.${name}\` ${problem}`, field: ["core", name] };
+  });
 }
 
-export function factSchemaFaults(value: unknown): SchemaFault[] {
-  return schemaFaults("fact", value);
-}
-
-export function configSchemaFaults(value: unknown): SchemaFault[] {
-  return schemaFaults("config", value);
-}
-
-/** For a tool's arguments, whose schema is in the code. */
-export function argumentFaults(schema: object, value: unknown): SchemaFault[] {
-  return schemaFaults(schema, value);
-}
-
-function schemaFaults(schema: SchemaName | object, value: unknown): SchemaFault[] {
+/** `schema` is the name of a published schema, or a tool's own, which is in the code. */
+export function schemaFaults(schema: SchemaName | object, value: unknown): SchemaFault[] {
   const name = typeof schema === "string" ? schema : "arguments";
   const validate = getOrCreate(validators, schema, () => compile(schema));
   if (validate(value)) return [];

@@ -16,6 +16,8 @@ export interface FieldReference<Field extends string = string> {
 }
 
 export interface Table<Field extends string = string> {
+  /** The rules version that added the table, if the first release lacked it. An older pack does not have it. */
+  since?: number;
   /** The field that names a row, where that is not `id`. */
   key?: Field;
   /** The order of the rows has a meaning, so they are not sorted by their key. */

@@ -3,7 +3,7 @@ import type { Tool } from "@modelcontextprotocol/server";
 import { CannotRun } from "../contract/diagnostic.js";
 import { visible } from "../contract/masking.js";
 import { LEAST_BUDGET, longestLineBytes, MESSAGE_LIMIT } from "../contract/message.js";
-import { argumentFaults } from "../contract/schema.js";
+import { schemaFaults } from "../contract/schema.js";
 import { VERSION } from "../contract/version.js";
 import type { Answer, Room } from "../operations/answers/answer.js";
 import { answerCore } from "../operations/answers/core.js";
@@ -130,7 +130,7 @@ function tool<Args>(described: Tool, answer: (args: Args, context: ToolContext) 
   return {
     listing,
     answer(args, context) {
-      const [first, ...others] = argumentFaults(listing.inputSchema, args);
+      const [first, ...others] = schemaFaults(listing.inputSchema, args);
       if (first) throw new CannotRun({ ...first, code: "usage", notes: others.map(({ message }) => message) });
       const { budget = MESSAGE_LIMIT } = args as { budget?: number };
       return answer(args as Args, {

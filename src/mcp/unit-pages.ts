@@ -8,7 +8,7 @@ import { shorten } from "../contract/text.js";
 import { asLines, countThatFits, lineBytes, type Room } from "../operations/answers/answer.js";
 import type { UnitView } from "../operations/inspect/unit.js";
 import { CODE_INDENT, code, section, shortIds } from "../pack/render/common/markdown.js";
-import { renderFact } from "../pack/render/v1/render.js";
+import { renderFact } from "../pack/render/render.js";
 
 /** Longer lines are continued, so that a page of the least budget holds any one piece. */
 const LONGEST_PIECE = 200;

@@ -1,6 +1,6 @@
 import { stringify } from "smol-toml";
 import { CannotRun, type Diagnostic } from "../contract/diagnostic.js";
-import { configSchemaFaults } from "../contract/schema.js";
+import { schemaFaults } from "../contract/schema.js";
 import type { Budget, SettingsLayer } from "../contract/settings.js";
 import type { Role } from "../contract/vocabulary.js";
 import { lineOfField, parseToml } from "./toml.js";
@@ -76,7 +76,7 @@ function checked(written: Written): Config {
       help: "upgrade kpack",
     });
   }
-  const [first, ...others] = configSchemaFaults(value);
+  const [first, ...others] = schemaFaults("config", value);
   if (!first) return value as Config;
   const isWrapped = written.table.length === 0 && first.field[0] === "tool";
   throw errorAt(written, first.field, {

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { FACT_SCHEMA } from "../../src/contract/pack.js";
-import { REGISTRY, TABLE_NAMES } from "../../src/contract/rows.js";
-import { configSchemaFaults, factSchemaFaults, packSchemaFaults } from "../../src/contract/schema.js";
+import { REGISTRY, TABLE_NAMES, tablesUnder } from "../../src/contract/rows.js";
+import { packSchemaFaults, schemaFaults } from "../../src/contract/schema.js";
 import * as words from "../../src/contract/vocabulary.js";
 import { MAIN, row, sampleCore, samplePack } from "./sample-core.js";
 
@@ -55,7 +55,8 @@ test("the schemas' enums equal the vocabulary", () => {
 test("the pack's schema has the registry's tables, in its order", () => {
   const { properties, required } = schema("pack").definitions.core;
   expect(Object.keys(properties)).toEqual(["name", "policy", ...TABLE_NAMES]);
-  expect(required).toEqual(["name", "policy", ...TABLE_NAMES]);
+  // A table that a later version added cannot be required of an older pack.
+  expect(required).toEqual(["name", "policy", ...tablesUnder(1)]);
 });
 
 test("the delta's schema has the tables that the registry gives a delta", () => {
@@ -118,12 +119,12 @@ test.each([[null], [[]], ["text"], [3]])("%j is no pack", (value) => {
 
 test("a fact file is a fact row with its schema's name", () => {
   const fact = row(sampleCore().facts, "fact:one");
-  expect(factSchemaFaults({ schema: FACT_SCHEMA, ...fact })).toEqual([]);
-  expect(factSchemaFaults(fact)).toMatchObject([{ message: "`schema` is missing" }]);
+  expect(schemaFaults("fact", { schema: FACT_SCHEMA, ...fact })).toEqual([]);
+  expect(schemaFaults("fact", fact)).toMatchObject([{ message: "`schema` is missing" }]);
 });
 
 test("a mistyped key comes before the missing one that it causes", () => {
-  expect(configSchemaFaults({ pin: [{ uint: MAIN }] }).map(({ message }) => message)).toEqual([
+  expect(schemaFaults("config", { pin: [{ uint: MAIN }] }).map(({ message }) => message)).toEqual([
     "`pin[0].uint` is not a known key",
     "`pin[0].unit` is missing",
   ]);

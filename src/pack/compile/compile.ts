@@ -7,7 +7,7 @@ import type { Policy, Status } from "../../contract/pack.js";
 import type { Settings, SettingsLayer } from "../../contract/settings.js";
 import { computeStatus } from "../../contract/status.js";
 import type { Selection } from "../assemble/selection.js";
-import { RENDERER_VERSION } from "../render/v1/render.js";
+import { RENDERER_VERSION } from "../render/render.js";
 import { type Sealed, seal } from "../seal/seal.js";
 import { addSuggestedBlocks } from "./blocks.js";
 import { addLines } from "./lines.js";

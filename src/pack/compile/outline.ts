@@ -5,7 +5,7 @@ import { encodedBytes } from "../../contract/message.js";
 import { bestFirst } from "../../contract/order.js";
 import type { OutlineRow } from "../../contract/pack.js";
 import type { Selection } from "../assemble/selection.js";
-import { renderOutline } from "../render/v1/render.js";
+import { renderOutline } from "../render/render.js";
 import type { CoreSizer } from "./sizer.js";
 
 /** The share of the limit for the packages, and again for the routes, commands and tasks. */

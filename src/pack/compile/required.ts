@@ -7,7 +7,7 @@ import { sortedBy } from "../../contract/order.js";
 import type { FactRow, ObligationRow } from "../../contract/pack.js";
 import { chargesFor, wholeCharge } from "../assemble/owners.js";
 import { type Selection, selectionFor } from "../assemble/selection.js";
-import { renderFact } from "../render/v1/render.js";
+import { rendererOf } from "../render/render.js";
 import type { Need } from "../select/needs.js";
 import { Schedule } from "../select/optional.js";
 import { selectRequired } from "../select/required.js";
@@ -57,7 +57,8 @@ export function selectEvidence(
       },
     },
   );
-  if (!result.ok) return { refusal: people.length > 0 ? withFactsNote(result.refusal, people) : result.refusal };
+  if (!result.ok)
+    return { refusal: people.length > 0 ? withFactsNote(result.refusal, bytesOf(people, sizer)) : result.refusal };
   const selection = admitFacts(chosen(result.choice), facts, sizer);
   return { selection, schedule: new Schedule(result.needs, bodyBytes, chargesOf(selection.facts)) };
 }
@@ -71,8 +72,8 @@ export function admitFacts(required: Selection, facts: readonly FactRow[], sizer
     ({ author, id }) => `${author} ${id}`,
   )) {
     const wider = { ...selection, facts: [...selection.facts, fact] };
-    if (bytesOf([fact]) > room || !sizer.fits(wider)) continue;
-    room -= bytesOf([fact]);
+    if (bytesOf([fact], sizer) > room || !sizer.fits(wider)) continue;
+    room -= bytesOf([fact], sizer);
     selection = wider;
   }
   return selection;
@@ -82,11 +83,11 @@ function needsOf({ citations }: Evidence, knowledge: Knowledge): Need[] {
   return citations.map(({ unit, purpose, lines }) => ({ unit, purpose, bodies: chargesFor(unit, lines, knowledge) }));
 }
 
-function bytesOf(facts: readonly FactRow[]): number {
-  return encodedBytes(facts.flatMap(renderFact).join("\n"));
+function bytesOf(facts: readonly FactRow[], { policy }: CoreSizer): number {
+  return encodedBytes(facts.flatMap(rendererOf(policy.renderer).renderFact).join("\n"));
 }
 
-function withFactsNote(refusal: Diagnostic, people: readonly FactRow[]): Diagnostic {
-  const note = `people's facts are required too, and take ${bytesOf(people)} bytes of the message; see \`kpack fact list\``;
+function withFactsNote(refusal: Diagnostic, bytes: number): Diagnostic {
+  const note = `people's facts are required too, and take ${bytes} bytes of the message; see \`kpack fact list\``;
   return { ...refusal, notes: [...(refusal.notes ?? []), note] };
 }

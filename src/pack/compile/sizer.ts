@@ -5,10 +5,10 @@ import type { Core, Policy } from "../../contract/pack.js";
 import { assemble, assembleShown } from "../assemble/assemble.js";
 import { charged } from "../assemble/owners.js";
 import type { Selection } from "../assemble/selection.js";
-import { render } from "../render/v1/render.js";
+import { render } from "../render/render.js";
 import { coreLimit } from "./core-limit.js";
 
-/** Measures selections by rendering them. */
+/** Measures selections by rendering them, with the renderer that the policy names. */
 export class CoreSizer {
   readonly limit: number;
 
@@ -28,7 +28,10 @@ export class CoreSizer {
   }
 
   fits(selection: Selection, limit: number = this.limit): boolean {
-    const core = assembleShown(this.knowledge, this.policy, selection);
+    return this.isWithinBudgets(assembleShown(this.knowledge, this.policy, selection), limit);
+  }
+
+  isWithinBudgets(core: Core, limit: number = this.limit): boolean {
     return (
       sum(core.owners, ({ bytes }) => charged(bytes)) <= this.policy.settings.budget.bodyBytes &&
       encodedBytes(render(core)) <= limit

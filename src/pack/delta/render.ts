@@ -8,7 +8,7 @@ import type { Status } from "../../contract/pack.js";
 import { computeStatus } from "../../contract/status.js";
 import { guardsOver, withConditions } from "../assemble/selection.js";
 import { CODE_INDENT, code, section } from "../render/common/markdown.js";
-import { renderFact } from "../render/v1/render.js";
+import { renderFact } from "../render/render.js";
 import { CONTEXT, type Draft, type DraftBlock } from "./draft.js";
 
 export function statusOf({ obligations }: Draft): Status {

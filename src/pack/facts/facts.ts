@@ -7,7 +7,7 @@ import { maskLiteral } from "../../contract/masking.js";
 import { sortedDistinct } from "../../contract/order.js";
 import { FACT_SCHEMA, type FactFile, type FactRow } from "../../contract/pack.js";
 import { factPath } from "../../contract/paths.js";
-import { factSchemaFaults } from "../../contract/schema.js";
+import { schemaFaults } from "../../contract/schema.js";
 import { shorten } from "../../contract/text.js";
 import type { AuthorKind } from "../../contract/vocabulary.js";
 import { wholeOwner } from "../assemble/owners.js";
@@ -56,7 +56,7 @@ export function parseFact(path: string, text: string): FactRow | Diagnostic {
   }
   if (/^kpack\/fact\/v([3-9]|\d\d+)$/.test(String(value?.schema)))
     return fault(`has the newer format ${value.schema}`, "upgrade kpack");
-  const [first] = factSchemaFaults(value);
+  const [first] = schemaFaults("fact", value);
   if (first) return fault(`is not a fact: ${first.message}`);
   if (factPath(value.id) !== path)
     return fault(`holds ${value.id}, whose file is ${factPath(value.id)}`, "rename it, or delete it if it is a copy");

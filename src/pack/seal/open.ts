@@ -5,8 +5,10 @@ import { CannotRun, type Diagnostic } from "../../contract/diagnostic.js";
 import { digestOf, isSame } from "../../contract/digest.js";
 import { PACK_SCHEMA, type Pack } from "../../contract/pack.js";
 import { PACK_PATH, PREFIX_PATH } from "../../contract/paths.js";
+import { allTables } from "../../contract/rows.js";
 import { packSchemaFaults } from "../../contract/schema.js";
-import { RENDERER_VERSION } from "../render/v1/render.js";
+import { RENDERER_VERSION } from "../render/render.js";
+import { RENDERERS } from "../render/versions.js";
 import { hasConflictMarkers, sidesOf } from "./conflicts.js";
 import { type Sealed, seal } from "./seal.js";
 
@@ -40,20 +42,22 @@ export function openPack(files: PackFiles, rulesVersion: number): Opened {
 
   const isConflicted = hasConflictMarkers(files.pack);
   const values = (isConflicted ? sidesOf(files.pack) : [files.pack]).map(parseJson);
-  for (const value of values) refuseNewer(value, rulesVersion);
+  const [unknownVersion] = values.map((each) => versionFault(each, rulesVersion));
   const [value] = values;
-  const pack = (values.find((each) => packSchemaFaults(each).length === 0) as Pack | undefined) ?? null;
+  const stored = values.find((each) => packSchemaFaults(each).length === 0) as Pack | undefined;
+  const pack = stored ? { ...stored, core: { ...stored.core, ...allTables(stored.core) } } : null;
   if (isConflicted) return broken([{ code: "conflict", message: `${PACK_PATH} has merge-conflict markers` }], pack);
   if (value instanceof SyntaxError)
     return broken([{ code: "corrupt", message: `${PACK_PATH} is not valid JSON: ${value.message}` }], null);
+  if (unknownVersion) return broken([unknownVersion], pack);
   if (!pack)
     return broken(
       packSchemaFaults(value).map(({ code, message }) => ({ code, message: `${PACK_PATH}: ${message}` })),
       null,
     );
 
-  const open = closureFaults(pack.core);
-  if (open.length > 0) return broken(open, pack);
+  const unclosed = closureFaults(pack.core);
+  if (unclosed.length > 0) return broken(unclosed, pack);
   const resealed = seal(pack.core);
   const own = sealFault(pack, resealed.pack);
   if (own) return broken([own], pack);
@@ -69,23 +73,29 @@ function parseJson(text: string): unknown {
   }
 }
 
-function refuseNewer(value: unknown, rulesVersion: number): void {
+/** Why this kpack cannot read a pack of these versions, if it cannot. Throws for a newer one. */
+function versionFault(value: unknown, rulesVersion: number): Diagnostic | null {
   const { schema, core } = (value ?? {}) as Partial<Pack>;
-  const versionOf = (name: unknown): number => Number(/^kpack\/pack\/v(\d+)$/.exec(String(name))?.[1]);
-  const versions: [part: string, sealed: number | undefined, known: number][] = [
-    ["format", versionOf(schema), versionOf(PACK_SCHEMA)],
-    ["rules", core?.policy?.rules, rulesVersion],
-    ["renderer", core?.policy?.renderer, RENDERER_VERSION],
+  const { rules, renderer } = core?.policy ?? {};
+  const formatOf = (name: unknown): number => Number(/^kpack\/pack\/v(\d+)$/.exec(String(name))?.[1]);
+  const versions: [part: string, sealed: unknown, latest: number, isKnown: boolean][] = [
+    ["format", formatOf(schema) || schema, formatOf(PACK_SCHEMA), schema === PACK_SCHEMA],
+    ["rules", rules, rulesVersion, Number.isInteger(rules) && Number(rules) >= 0],
+    ["renderer", renderer, RENDERER_VERSION, typeof renderer === "number" && renderer in RENDERERS],
   ];
-  for (const [part, sealed, known] of versions) {
-    if (typeof sealed !== "number" || !(sealed > known)) continue;
+  for (const [part, sealed, latest] of versions) {
+    if (typeof sealed !== "number" || sealed <= latest) continue;
     throw new CannotRun({
       code: "newer-pack",
-      message: `${PACK_PATH} was written by a newer kpack: it has ${part} version ${sealed}, and this kpack has ${known}`,
+      message: `${PACK_PATH} was written by a newer kpack: it has ${part} version ${sealed}, and this kpack has ${latest}`,
       location: { path: PACK_PATH },
       help: "upgrade kpack; the pack was left as it is",
     });
   }
+  // A version that is missing is the schema's to report.
+  const [part, sealed] = versions.find(([, each, , isKnown]) => each !== undefined && !isKnown) ?? [];
+  const message = `${PACK_PATH} has ${part} version ${JSON.stringify(sealed)}, which this kpack does not know`;
+  return part ? { code: "unknown-version", message } : null;
 }
 
 function sealFault(pack: Pack, resealed: Pack): Diagnostic | null {

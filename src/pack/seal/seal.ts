@@ -2,10 +2,10 @@
 import { canonicalize } from "json-canonicalize";
 import { contentDigest, digestOf } from "../../contract/digest.js";
 import { type Core, PACK_SCHEMA, type Pack } from "../../contract/pack.js";
-import { idOf, REGISTRY, TABLE_NAMES } from "../../contract/rows.js";
+import { idOf, REGISTRY, tablesUnder } from "../../contract/rows.js";
 import { computeStatus } from "../../contract/status.js";
 import type { TableName } from "../../contract/tables.js";
-import { render } from "../render/v1/render.js";
+import { render } from "../render/render.js";
 
 export interface Sealed {
   pack: Pack;
@@ -39,6 +39,9 @@ export function serialise({ schema, scenario, status, core, seal }: Pack): strin
   const fields = (values: object): string[] =>
     Object.entries(values).map(([key, value]) => `"${key}": ${canonicalize(value)}`);
   const object = (members: string[]): string => `{\n${members.join(",\n")}\n}`;
-  const coreText = object([...fields({ name: core.name, policy: core.policy }), ...TABLE_NAMES.map(table)]);
+  const coreText = object([
+    ...fields({ name: core.name, policy: core.policy }),
+    ...tablesUnder(core.policy.rules).map(table),
+  ]);
   return `${object([...fields({ schema, scenario, status }), `"core": ${coreText}`, ...fields({ seal })])}\n`;
 }

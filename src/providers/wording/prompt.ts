@@ -2,7 +2,7 @@
 
 import { visible } from "../../contract/masking.js";
 import type { Core } from "../../contract/pack.js";
-import { render } from "../../pack/render/v1/render.js";
+import { render } from "../../pack/render/render.js";
 import type { Subject } from "../call.js";
 import type { Prompt, Question } from "../provider.js";
 

@@ -1,4 +1,4 @@
-/** core.md: a function of the sealed core alone. It holds no digest and no line number. */
+/** Renderer 1. It is released, so the bytes that it gives for a core must never change. */
 import { groupBy } from "../../../contract/collections.js";
 import { visible } from "../../../contract/masking.js";
 import type { Core, FactRow, OutlineRow, RoleRow } from "../../../contract/pack.js";
@@ -8,9 +8,6 @@ import { CODE_INDENT, code, listed } from "../common/markdown.js";
 import { type Excerpt, mainRole, renderBlock } from "./block.js";
 import { openObligations, renderNotKnown } from "./not-known.js";
 import { primaryEntries, renderStarts } from "./starts.js";
-
-/** Sealed in each pack. Raise it with any change to the bytes that a core gives. */
-export const RENDERER_VERSION = 1;
 
 const STARTS = "Starts";
 const SUPPORT = "Supporting code";
