@@ -9,7 +9,7 @@ import { withReviews } from "../../pack/facts/facts.js";
 import { recertify as recertifyCore } from "../../pack/recertify/recertify.js";
 import { type Opened, openPack } from "../../pack/seal/open.js";
 import { type Sealed, serialise } from "../../pack/seal/seal.js";
-import { sourceFaults } from "../../pack/verify/verify.js";
+import { verifyCore } from "../../pack/verify/verify.js";
 import { type PackTexts, readPackFiles } from "../../workspace/pack-files.js";
 import { historyOf, packIn, readPack, refuseMistakes, sealedFlags } from "../project/load.js";
 import { deriveSnapshot, type Snapshot } from "../project/snapshot.js";
@@ -40,8 +40,10 @@ export async function buildFromSource(
     const snapshot = await deriveSnapshot({ ...workspace, progress }, opened, flags, timedOut);
     refuseMistakes(snapshot.knowledge.mistakes);
     const hasSameFlags = isSame(sealedFlags(opened), flags);
-    if (!fresh && hasSameFlags && opened.is === "sound" && isStillTrue(opened.sealed, snapshot))
-      return verified(workspace, opened.sealed, snapshot);
+    if (!fresh && hasSameFlags && opened.is === "sound" && snapshot.badFacts.length === 0) {
+      const { faults, warnings } = verifyCore(opened.sealed.pack.core, snapshot);
+      if (faults.length === 0) return verified(workspace, opened.sealed, snapshot, warnings);
+    }
     const report = store(workspace, snapshot, () => compile(snapshot));
     const droppedFlags = report.written && !hasSameFlags && Object.keys(flags).length === 0;
     return droppedFlags ? { ...report, warnings: [flagsWarning(sealedFlags(opened)), ...report.warnings] } : report;
@@ -57,21 +59,17 @@ export async function verifyFromSource(workspace: CachingWorkspace): Promise<Rep
   const opened = existingPack(workspace);
   if (opened.is === "broken") return reportOf(failed(opened.faults), null);
   const snapshot = await deriveSnapshot(workspace, opened);
-  const faults = [
-    ...snapshot.badFacts,
-    ...withReviews(sourceFaults(opened.sealed.pack.core, snapshot, historyOf(workspace)), snapshot.staleFacts),
-  ];
-  return faults.length > 0
-    ? reportOf(failed(faults), snapshot.knowledge)
-    : verified(workspace, opened.sealed, snapshot);
+  const verdict = verifyCore(opened.sealed.pack.core, snapshot, historyOf(workspace));
+  const faults = [...snapshot.badFacts, ...withReviews(verdict.faults, snapshot.staleFacts)];
+  if (faults.length > 0) return reportOf(failed(faults), snapshot.knowledge);
+  return verified(workspace, opened.sealed, snapshot, verdict.warnings);
 }
 
 export async function recertifyFromSource(workspace: CachingWorkspace): Promise<Report> {
   const opened = existingPack(workspace);
   const snapshot = await deriveSnapshot(workspace, opened);
   refuseMistakes(snapshot.knowledge.mistakes, snapshot.flags);
-  if (opened.is === "sound" && isStillTrue(opened.sealed, snapshot))
-    return verified(workspace, opened.sealed, snapshot);
+  if (opened.is === "sound" && isUpToDate(opened.sealed, snapshot)) return verified(workspace, opened.sealed, snapshot);
   const core = packIn(opened)?.core;
   const mended =
     opened.is === "broken"
@@ -93,15 +91,23 @@ export function existingPack(workspace: Workspace): Exclude<Opened, { is: "absen
   });
 }
 
-function isStillTrue({ pack }: Sealed, snapshot: Snapshot): boolean {
-  return snapshot.badFacts.length === 0 && sourceFaults(pack.core, snapshot).length === 0;
+/** Whether the pack is true and has today's versions. */
+function isUpToDate({ pack }: Sealed, snapshot: Snapshot): boolean {
+  const { faults, warnings } = verifyCore(pack.core, snapshot);
+  return [...snapshot.badFacts, ...faults, ...warnings].length === 0;
 }
 
 /** The report on a pack that verifies. `files` are the pack's texts, if they differ from the texts that were read. */
-function verified(workspace: CachingWorkspace, sealed: Sealed, snapshot: Snapshot, files?: PackTexts): Report {
-  const report = reportOf(delivered(sealed), snapshot.knowledge, { warnings: snapshot.staleFacts });
-  // A stale fact is a warning to recertify and a failure to verify, so such a report cannot serve both.
-  if (snapshot.staleFacts.length === 0) workspace.cacheVerdict?.(report, files);
+function verified(
+  workspace: CachingWorkspace,
+  sealed: Sealed,
+  snapshot: Snapshot,
+  older: Diagnostic[] = [],
+  files?: PackTexts,
+): Report {
+  const report = reportOf(delivered(sealed), snapshot.knowledge, { warnings: [...older, ...snapshot.staleFacts] });
+  // Verify and recertify differ on a stale fact and on an older pack, so such a report cannot serve both.
+  if (snapshot.staleFacts.length + older.length === 0) workspace.cacheVerdict?.(report, files);
   return report;
 }
 
@@ -118,8 +124,8 @@ function store(
   if (files) workspace.store(files);
   // To verify the new pack costs little now, and spares the next command a whole analysis.
   const reopened = files && workspace.cacheVerdict ? openPack(files, snapshot.knowledge.rulesVersion) : null;
-  if (files && reopened?.is === "sound" && isStillTrue(reopened.sealed, snapshot))
-    verified(workspace, reopened.sealed, snapshot, files);
+  if (files && reopened?.is === "sound" && isUpToDate(reopened.sealed, snapshot))
+    verified(workspace, reopened.sealed, snapshot, [], files);
   return reportOf(outcome, snapshot.knowledge, { written, changes, warnings: snapshot.staleFacts });
 }
 

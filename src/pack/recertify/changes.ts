@@ -1,11 +1,11 @@
 /** The change in knowledge between two cores, a sentence each. */
 
-import { isSame } from "../../contract/digest.js";
 import { shortName } from "../../contract/ids.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import type { Core } from "../../contract/pack.js";
 import { changesIn } from "../compare/block-changes.js";
 import { type Difference, describeRow, differences } from "../compare/differences.js";
+import { settingChanges, versionChanges } from "../compare/policy-changes.js";
 import { movedId } from "./moves.js";
 
 const MOST_NEW_LINES = 2;
@@ -19,7 +19,8 @@ export function describeChanges(
   const known = new Set(before.blocks.map(({ unit }) => movedId(unit, moves, knowledge)));
   const added = after.blocks.filter(({ unit }) => !known.has(unit));
   const changes = [
-    ...(isSame(before.policy.settings, after.policy.settings) ? [] : ["the settings have changed"]),
+    ...versionChanges(before.policy, after.policy),
+    ...(settingChanges(before.policy.settings, after.policy.settings).length > 0 ? ["the settings have changed"] : []),
     ...before.blocks.flatMap(({ unit }) =>
       blockChanges(unit, (id) => movedId(id, moves, knowledge), before, after, knowledge),
     ),

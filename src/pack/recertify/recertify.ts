@@ -5,6 +5,7 @@ import { bestFirst } from "../../contract/order.js";
 import type { BlockRow, Core } from "../../contract/pack.js";
 import { quoting, type Selection } from "../assemble/selection.js";
 import { lineFor } from "../compare/block-changes.js";
+import { settingChanges } from "../compare/policy-changes.js";
 import { addSuggestedBlocks, firstLines, withBlock } from "../compile/blocks.js";
 import { blocked, failed, finish, type Inputs, type Outcome, policyOf } from "../compile/compile.js";
 import { addLines } from "../compile/lines.js";
@@ -38,8 +39,10 @@ export function recertify(sealed: Core, inputs: Inputs): Recertified {
 
   const keptBlocks = keptBlocksOf(sealed, moves, knowledge);
   const kept = keepLines(keepOutline(keepBlocks(required, keptBlocks, sizer), sealed, sizer), keptBlocks, sizer);
-  // A pack that had more room than code, or now has a larger budget, takes in as much as a new one would.
-  const hasNewRoom = !isSame(sealed.policy.settings, inputs.settings);
+  // Other settings or another renderer may leave more room, so the pack takes in as much as a new one would.
+  const hasNewRoom =
+    settingChanges(sealed.policy.settings, inputs.settings).length > 0 ||
+    sealed.policy.renderer !== sizer.policy.renderer;
   const vacancies = hasNewRoom ? Infinity : sealed.blocks.length - kept.blocks.length;
   const { selection, importance } = addSuggestedBlocks({ ...required, selection: kept }, sizer, vacancies);
   const intact = new Set(keptBlocks.filter(({ lostLines }) => !lostLines && !hasNewRoom).map(({ unit }) => unit));

@@ -4,8 +4,9 @@ import type { Diagnostic, Location } from "../../contract/diagnostic.js";
 import { pathOf } from "../../contract/ids.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
-import type { Core } from "../../contract/pack.js";
+import type { Core, OwnerRow } from "../../contract/pack.js";
 import { factPath, PACK_PATH } from "../../contract/paths.js";
+import { wholeOwner } from "../assemble/owners.js";
 import { changesIn } from "../compare/block-changes.js";
 import { type Difference, describeRow, differences } from "../compare/differences.js";
 import { type History, locateEdit } from "../compare/locate-edit.js";
@@ -38,6 +39,20 @@ export function explain(sealed: Core, current: Core, knowledge: Knowledge, histo
     .map((difference) => ({ message: describeRow(difference), location: { path: PACK_PATH } }));
 }
 
+/** What `current` has beyond a pack that is true: the rows by table, then each new primary entry and open obligation. */
+export function explainAdditions(sealed: Core, current: Core, knowledge: Knowledge): string[] {
+  const added = differences(sealed, current).filter((difference) => !difference.sealed);
+  const counts = [...groupBy(added, ({ table }) => table)].map(([table, rows]) => `${table} ${rows.length}`);
+  const telling = added.flatMap((difference) => tableMismatch(difference, knowledge, () => [], true)?.message ?? []);
+  return added.length > 0 ? [`today's rules add rows: ${counts.join(", ")}`, ...telling.slice(0, MOST_NOTES)] : [];
+}
+
+/** Whether the text of a sealed owner has changed. No rule has a say in that. */
+export function isEdited({ id, unit, whole, digest }: OwnerRow, current: Core, knowledge: Knowledge): boolean {
+  if (!whole) return current.owners.find((owner) => owner.id === id)?.digest !== digest;
+  return !knowledge.unit(unit) || wholeOwner(knowledge.body(unit)).row.digest !== digest;
+}
+
 /** The sealed block whose quoted lines a row belongs to. */
 function blockOf(difference: Difference, sealed: Core): string | undefined {
   if (difference.table === "sources" || difference.table === "roles")
@@ -66,7 +81,7 @@ function blockMismatch(
   const sources = sealed.sources.filter((row) => row.unit === unit);
   const notes = changesIn(unit, sealed, body).slice(0, MOST_NOTES);
   const lostLine = sources.some(({ id }) => !body.lines.some((line) => line.id === id));
-  if (before && (lostLine || (before.id === after?.id && before.digest !== after.digest && before.whole))) {
+  if (before && (before.whole || lostLine) && isEdited(before, current, knowledge)) {
     const isOwn = before.unit === unit || !before.whole;
     return {
       message: `${unit} has changed since it was sealed`,

@@ -6,74 +6,73 @@ import { isSame } from "../../contract/digest.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import type { Core, OutlineRow } from "../../contract/pack.js";
 import { PACK_PATH } from "../../contract/paths.js";
-import type { Settings } from "../../contract/settings.js";
 import { LANE_OF_PURPOSE } from "../../contract/vocabulary.js";
 import { quoting, type Selection, selectionFor } from "../assemble/selection.js";
 import type { History } from "../compare/locate-edit.js";
-import type { Inputs } from "../compile/compile.js";
+import { settingChanges, versionChanges } from "../compare/policy-changes.js";
+import { type Inputs, policyOf } from "../compile/compile.js";
 import { admitFacts } from "../compile/required.js";
 import { CoreSizer } from "../compile/sizer.js";
 import { RECERTIFY_HELP } from "../seal/open.js";
 import { laneFaults } from "../select/lanes.js";
-import { explain } from "./explain.js";
+import { explain, explainAdditions, isEdited } from "./explain.js";
+import { deriveSealedRows } from "./older-rules.js";
 
-/** Empty when the core, which has passed `openPack`, is true of today's source under today's settings. */
-export function sourceFaults(
-  sealed: Core,
-  { knowledge, settings, facts }: Inputs,
-  history: History = () => [],
-): Diagnostic[] {
-  const early = [...knowledge.faults, ...knowledge.mistakes, ...settingsFaults(sealed.policy.settings, settings)];
-  if (early.length > 0) return early;
+export interface Verdict {
+  /** Empty when the core is true of today's source under today's settings. */
+  faults: Diagnostic[];
+  /** Not empty when the core is true, but was sealed under older versions. */
+  warnings: Diagnostic[];
+}
+
+export function sourceFaults(sealed: Core, inputs: Inputs): Diagnostic[] {
+  return verifyCore(sealed, inputs).faults;
+}
+
+/** `sealed` has passed `openPack`. */
+export function verifyCore(sealed: Core, inputs: Inputs, history: History = () => []): Verdict {
+  const { knowledge, settings, facts } = inputs;
+  const failure = (faults: Diagnostic[]): Verdict => ({ faults, warnings: [] });
+  const early = [...knowledge.faults, ...knowledge.mistakes];
+  const changed = settingChanges(sealed.policy.settings, settings);
+  if (changed.length > 0)
+    early.push(aboutPack("settings", "the configuration has changed since the pack was sealed", changed));
+  if (early.length > 0) return failure(early);
 
   const sizer = new CoreSizer(knowledge, sealed.policy);
   const evidence = knowledge
     .duties(sealed.obligations)
     .map(({ id, options }) => present(options[0], `option for ${id}`));
-  const required = admitFacts(
-    selectionFor(
-      evidence,
-      facts.filter(({ author }) => author === "person"),
-    ),
-    facts,
-    sizer,
-  );
+  const people = facts.filter(({ author }) => author === "person");
+  const required = admitFacts(selectionFor(evidence, people), facts, sizer);
   const selection = withSealedChoices(required, sealed, knowledge);
-  const mismatches = explain(sealed, sizer.core(selection), knowledge, history);
+  const hasOlderRules = sealed.policy.rules < knowledge.rulesVersion;
+  const current = hasOlderRules ? deriveSealedRows(sealed, selection, facts, sizer) : sizer.core(selection);
+  const older = versionChanges(sealed.policy, policyOf(inputs));
+  const mismatches = explain(sealed, current, knowledge, history);
   if (mismatches.length > 0) {
-    const isOutdated = sealed.policy.rules < knowledge.rulesVersion;
-    const why = isOutdated
-      ? [`the pack was sealed under rules version ${sealed.policy.rules}, and this kpack has ${knowledge.rulesVersion}`]
-      : [];
-    return mismatches.map((each) => ({
-      code: isOutdated ? "outdated" : "stale",
-      ...each,
-      notes: [...(each.notes ?? []), ...why],
-      help: RECERTIFY_HELP,
-    }));
+    const isStale =
+      !hasOlderRules ||
+      !isSame(sealed.facts, current.facts) ||
+      sealed.owners.some((owner) => isEdited(owner, current, knowledge));
+    const [code, why] = isStale ? ["stale", []] : ["outdated", older];
+    return failure(
+      mismatches.map((each) => ({ code, ...each, notes: [...(each.notes ?? []), ...why], help: RECERTIFY_HELP })),
+    );
   }
-  const excesses = [
-    ...laneFaults(sealed.blocks),
-    ...(sizer.fits(selection) ? [] : ["the core is larger than its own budgets allow"]),
-  ];
-  return excesses.map((message) => ({ code: "budget", message, location: { path: PACK_PATH }, help: RECERTIFY_HELP }));
+  const excesses = laneFaults(sealed.blocks);
+  if (!sizer.isWithinBudgets(sealed)) excesses.push("the core is larger than its own budgets allow");
+  if (excesses.length > 0) return failure(excesses.map((message) => aboutPack("budget", message)));
+  if (older.length === 0) return { faults: [], warnings: [] };
+  const added = hasOlderRules ? explainAdditions(sealed, sizer.core(selection), knowledge) : [];
+  return {
+    faults: [],
+    warnings: [aboutPack("older-pack", "the pack is true, but an older kpack sealed it", [...older, ...added])],
+  };
 }
 
-function settingsFaults(sealed: Settings, current: Settings): Diagnostic[] {
-  const changed = (Object.keys(current) as (keyof Settings)[]).filter((key) => !isSame(sealed[key], current[key]));
-  if (changed.length === 0) return [];
-  const notes = changed.map(
-    (key) => `${key}: sealed as ${JSON.stringify(sealed[key])}, now ${JSON.stringify(current[key])}`,
-  );
-  return [
-    {
-      code: "settings",
-      message: "the configuration has changed since the pack was sealed",
-      location: { path: PACK_PATH },
-      notes,
-      help: RECERTIFY_HELP,
-    },
-  ];
+function aboutPack(code: string, message: string, notes?: string[]): Diagnostic {
+  return { code, message, location: { path: PACK_PATH }, ...(notes && { notes }), help: RECERTIFY_HELP };
 }
 
 /** A choice that today's source does not allow is left out, and so shows as a difference. */

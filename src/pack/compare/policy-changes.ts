@@ -1,0 +1,17 @@
+import { isSame } from "../../contract/digest.js";
+import type { Policy } from "../../contract/pack.js";
+import { effectiveSettings, type Settings } from "../../contract/settings.js";
+
+/** A sentence for each setting that differs. One that the pack's version did not have counts as its default. */
+export function settingChanges(sealed: Settings, current: Settings): string[] {
+  const before = { ...effectiveSettings({}, {}), ...sealed };
+  return (Object.keys(current) as (keyof Settings)[])
+    .filter((key) => !isSame(before[key], current[key]))
+    .map((key) => `${key}: sealed as ${JSON.stringify(before[key])}, now ${JSON.stringify(current[key])}`);
+}
+
+export function versionChanges(sealed: Policy, current: Policy): string[] {
+  return (["rules", "renderer"] as const)
+    .filter((part) => sealed[part] !== current[part])
+    .map((part) => `the pack was sealed under ${part} version ${sealed[part]}, and this kpack has ${current[part]}`);
+}

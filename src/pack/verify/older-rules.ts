@@ -1,0 +1,31 @@
+/** A pack from older rules answers for the rows that it has, and not for what today's rules would add. */
+import type { Core, FactRow } from "../../contract/pack.js";
+import { rowsById, TABLE_NAMES } from "../../contract/rows.js";
+import type { Selection } from "../assemble/selection.js";
+import { lineFor } from "../compare/block-changes.js";
+import type { CoreSizer } from "../compile/sizer.js";
+
+/**
+ * Today's form of the sealed rows alone. It is derived from the sealed blocks and lines, because what today's rules
+ * require besides would change the owners, spans and lanes of rows that are still true.
+ */
+export function deriveSealedRows(sealed: Core, current: Selection, facts: readonly FactRow[], sizer: CoreSizer): Core {
+  const { knowledge } = sizer;
+  const blocks = sealed.blocks.filter(({ unit }) => knowledge.unit(unit));
+  const lines = sealed.sources.map((row) => knowledge.unit(row.unit) && lineFor(row, knowledge.body(row.unit)));
+  const quoted = new Set(lines.flatMap((line) => line?.id ?? []));
+  const obligations = current.obligations.filter(({ id }) => sealed.obligations.some((row) => row.id === id));
+  // Today's required part may leave less room for facts than the sealed one did.
+  const kept = facts.filter((fact) => current.facts.includes(fact) || sealed.facts.some(({ id }) => id === fact.id));
+  const derived = sizer.core({ ...current, obligations, blocks, quoted, facts: kept });
+  // No rule adds a fact, so a new one is a change under any version.
+  const trimmed = TABLE_NAMES.filter((name) => name !== "facts").map((name) => {
+    const rows = rowsById(name, derived);
+    const sealedFields = [...rowsById(name, sealed)].flatMap(([id, before]) => {
+      const row = rows.get(id);
+      return row ? Object.fromEntries(Object.entries(row).filter(([field]) => field in before)) : [];
+    });
+    return [name, sealedFields];
+  });
+  return { ...derived, ...Object.fromEntries(trimmed) };
+}
