@@ -51,11 +51,7 @@ export function sortedTables(tables: Tables): Tables {
 export function referredIds(row: Row, { field, when }: FieldReference): readonly string[] {
   const fields = fieldsOf(row);
   if (when && !when.includes(fields.kind as RelationKind)) return [];
-  const value = field.includes(".") ? nested(fields, field) : fields[field];
+  const [outer = "", inner] = field.split(".");
+  const value = inner ? (fields[outer] as Fields[]).map((item) => item[inner]) : fields[outer];
   return typeof value === "string" ? [value] : Array.isArray(value) ? value : [];
-}
-
-function nested(fields: Fields, path: string): unknown[] {
-  const [list = "", key = ""] = path.split(".");
-  return (fields[list] as Fields[]).map((item) => item[key]);
 }

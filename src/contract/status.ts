@@ -4,10 +4,10 @@ const NOTE_WHEN_MISSING = { entry: "no entry point was found", task: "nothing wa
 
 export interface StatusInputs {
   /** A broken schema, closure or digest, or a required source that is stale or unreadable. */
-  faults?: Reason[];
+  faults?: readonly Reason[];
   /** Why the required evidence cannot be scheduled or delivered. */
-  refusals?: Reason[];
-  obligations?: ObligationRow[];
+  refusals?: readonly Reason[];
+  obligations?: readonly ObligationRow[];
   /** The kind of obligation that must be there: a core starts from an entry, and a delta from its task. */
   anchor?: keyof typeof NOTE_WHEN_MISSING;
 }

@@ -30,61 +30,51 @@ export interface Table<Field extends string = string> {
   references: readonly FieldReference<Field>[];
 }
 
-const toUnits = <Field extends string>(field: Field): FieldReference<Field> => ({ field, targets: ["units"] });
+function to<Field extends string>(target: TableName, ...fields: Field[]): FieldReference<Field>[] {
+  return fields.map((field) => ({ field, targets: [target] }));
+}
 
 /** In the order of pack.json. */
 export const TABLES = {
-  units: { supporting: true, inDelta: true, references: [toUnits("parent"), { field: "owner", targets: ["owners"] }] },
-  owners: { supporting: true, inDelta: true, references: [toUnits("unit")] },
+  units: { supporting: true, inDelta: true, references: [...to("units", "parent"), ...to("owners", "owner")] },
+  owners: { supporting: true, inDelta: true, references: to("units", "unit") },
   conditions: {
     supporting: true,
     inDelta: true,
-    references: [
-      { field: "owner", targets: ["owners"] },
-      { field: "parent", targets: ["conditions"] },
-      { field: "after", targets: ["conditions"] },
-    ],
+    references: [...to("owners", "owner"), ...to("conditions", "parent", "after")],
   },
   sources: {
     inDelta: true,
-    references: [
-      { field: "unit", targets: ["blocks"] },
-      { field: "owner", targets: ["owners"] },
-      { field: "conditions", targets: ["conditions"] },
-      { field: "opens", targets: ["conditions"] },
-    ],
+    references: [...to("blocks", "unit"), ...to("owners", "owner"), ...to("conditions", "conditions", "opens")],
   },
   relations: {
     inDelta: true,
     references: [
-      { ...toUnits("from"), when: ["inherit"], kinds: ["class"] },
-      { ...toUnits("from"), when: ["call", "construct", "register", "callback", "release"] },
-      { ...toUnits("to"), when: ["construct", "inherit"], kinds: ["class"] },
+      { field: "from", when: ["inherit"], targets: ["units"], kinds: ["class"] },
+      { field: "from", when: ["call", "construct", "register", "callback", "release"], targets: ["units"] },
+      { field: "to", when: ["construct", "inherit"], targets: ["units"], kinds: ["class"] },
       // To call a class is to construct it. A module is called by importing or running it.
-      { ...toUnits("to"), when: ["call"], kinds: ["function", "method", "module", "main"] },
-      { ...toUnits("to"), when: ["release"], kinds: ["function", "method"] },
-      { ...toUnits("to"), when: ["register", "callback"] },
-      { field: "source", targets: ["sources"] },
-      { field: "conditions", targets: ["conditions"] },
-      { ...toUnits("overrides"), kinds: ["method"] },
+      { field: "to", when: ["call"], targets: ["units"], kinds: ["function", "method", "module", "main"] },
+      { field: "to", when: ["release"], targets: ["units"], kinds: ["function", "method"] },
+      { field: "to", when: ["register", "callback"], targets: ["units"] },
+      ...to("sources", "source"),
+      ...to("conditions", "conditions"),
+      { field: "overrides", targets: ["units"], kinds: ["method"] },
     ],
   },
-  unknowns: {
-    inDelta: true,
-    references: [toUnits("from"), { field: "source", targets: ["sources"] }, toUnits("candidates")],
-  },
-  roles: { inDelta: true, references: [toUnits("unit"), { field: "sources", targets: ["sources"] }] },
-  entries: { references: [toUnits("unit")] },
+  unknowns: { inDelta: true, references: [...to("units", "from", "candidates"), ...to("sources", "source")] },
+  roles: { inDelta: true, references: [...to("units", "unit"), ...to("sources", "sources")] },
+  entries: { references: to("units", "unit") },
   obligations: {
     inDelta: true,
     references: [
-      { field: "entry", targets: ["entries"] },
-      toUnits("path"),
+      ...to("entries", "entry"),
+      ...to("units", "path"),
       { field: "steps", targets: ["relations", "unknowns"] },
       { field: "evidence", targets: ["entries", "roles", "sources"] },
     ],
   },
-  blocks: { key: "unit", ordered: true, inDelta: true, references: [toUnits("unit")] },
+  blocks: { key: "unit", ordered: true, inDelta: true, references: to("units", "unit") },
   outline: { references: [] },
   facts: { inDelta: true, references: [{ field: "evidence.unit", targets: ["units"] }] },
 } satisfies { [Name in TableName]: Table<keyof Row<Name> & string> };

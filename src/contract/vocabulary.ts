@@ -89,8 +89,7 @@ export type AuthorKind = (typeof AUTHOR_KINDS)[number];
 export const STATUS_VALUES = ["failed", "blocked", "partial", "complete"] as const;
 export type StatusValue = (typeof STATUS_VALUES)[number];
 
-const REFUSAL_CODES = ["policy", "search-incomplete", "capacity", "message-budget", "timeout"] as const;
-export type RefusalCode = (typeof REFUSAL_CODES)[number];
+export type RefusalCode = "policy" | "search-incomplete" | "capacity" | "message-budget" | "timeout";
 
 export const ORDERS = ["callers-first", "dependencies-first"] as const;
 export type Order = (typeof ORDERS)[number];

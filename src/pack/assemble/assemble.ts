@@ -1,6 +1,6 @@
 /** Derives every row of a core from a selection. Build and verify both come through here. */
 
-import { getOrCreate, present, pushAll } from "../../contract/collections.js";
+import { getOrCreate, present } from "../../contract/collections.js";
 import type { Guard, Knowledge, Line } from "../../contract/knowledge.js";
 import { sortedBy } from "../../contract/order.js";
 import type { ConditionRow, Core, Policy, Tables, UnitRow } from "../../contract/pack.js";
@@ -18,12 +18,8 @@ export function assembleShown(knowledge: Knowledge, policy: Policy, selection: S
   return { name: knowledge.name, policy, ...shownTables(knowledge, selection, entries) };
 }
 
-export function assembleTables(knowledge: Knowledge, selection: Selection, entries: Tables["entries"]): Tables {
-  return withUnits(shownTables(knowledge, selection, entries), knowledge, selection);
-}
-
-function withUnits<T extends Tables>(tables: T, knowledge: Knowledge, selection: Selection): T {
-  return { ...tables, units: referredUnits(tables, ownersOf(knowledge, selection), knowledge) };
+export function assembleDelta(knowledge: Knowledge, selection: Selection): Tables {
+  return withUnits(shownTables(knowledge, selection, []), knowledge, selection);
 }
 
 function shownTables(knowledge: Knowledge, selection: Selection, entries: Tables["entries"]): Tables {
@@ -47,10 +43,7 @@ function shownTables(knowledge: Knowledge, selection: Selection, entries: Tables
     const shown = shownLines(body, selection.quoted);
     const ids = new Set(shown.map(({ id }) => id));
     for (const line of shown) addLine(tables, unit, line, present(owners.get(unit), `owner of ${unit}`));
-    pushAll(
-      tables.roles,
-      body.roles.filter(({ sources }) => sources.every((id) => ids.has(id))),
-    );
+    for (const role of body.roles) if (role.sources.every((id) => ids.has(id))) tables.roles.push(role);
   }
   return sortedTables(tables);
 }
@@ -74,16 +67,8 @@ function ownersOf(knowledge: Knowledge, { blocks, facts, quoted }: Selection): M
 function addLine(tables: Tables, unit: string, line: Line, owner: Owner): void {
   const { id, text, opens, heads } = line;
   const conditions = guardsOver(line).map((guard) => guard.id);
-  tables.sources.push({
-    id,
-    unit,
-    owner: owner.row.id,
-    text,
-    span: spanIn(owner, line),
-    conditions,
-    opens: opens?.id ?? null,
-    heads,
-  });
+  const span = spanIn(owner, line);
+  tables.sources.push({ id, unit, owner: owner.row.id, text, span, conditions, opens: opens?.id ?? null, heads });
   if (opens) tables.conditions.push(conditionRow(opens, owner));
   for (const row of line.relations) tables.relations.push({ ...row, source: id, conditions });
   for (const row of line.unknowns) tables.unknowns.push({ ...row, source: id });
@@ -103,7 +88,9 @@ function conditionRow(guard: Guard, owner: Owner): ConditionRow {
   };
 }
 
-function referredUnits(tables: Tables, owners: ReadonlyMap<string, Owner>, knowledge: Knowledge): UnitRow[] {
+/** Adds the units that the other rows refer to, and their parents. */
+function withUnits<T extends Tables>(tables: T, knowledge: Knowledge, selection: Selection): T {
+  const owners = ownersOf(knowledge, selection);
   const toUnits = REFERENCES.filter(({ targets }) => targets.includes("units"));
   const ids = new Set(
     toUnits.flatMap((reference) => tables[reference.table].flatMap((row) => referredIds(row, reference))),
@@ -115,5 +102,5 @@ function referredUnits(tables: Tables, owners: ReadonlyMap<string, Owner>, knowl
     if (parent) ids.add(parent);
     rows.push({ id, kind, language: knowledge.language, parent, owner: owners.get(id)?.row.id ?? null });
   }
-  return sortedBy(rows, ({ id }) => id);
+  return { ...tables, units: sortedBy(rows, ({ id }) => id) };
 }

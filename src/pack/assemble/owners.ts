@@ -3,7 +3,7 @@ import { present, put, sum } from "../../contract/collections.js";
 import { digestOf } from "../../contract/digest.js";
 import { MODULE_NAME, pathOf, rowId, unitId } from "../../contract/ids.js";
 import type { Knowledge, Line, Range, UnitBody } from "../../contract/knowledge.js";
-import type { OwnerRow, Span } from "../../contract/pack.js";
+import type { FactRow, OwnerRow, Span } from "../../contract/pack.js";
 import type { BodyCharge } from "../select/needs.js";
 import { withConditions } from "./selection.js";
 
@@ -67,7 +67,11 @@ export function chargesFor(unit: string, lines: readonly Line[], knowledge: Know
   }));
 }
 
-export function wholeCharge(unit: string, knowledge: Knowledge): BodyCharge {
+export function factCharges(facts: readonly FactRow[], knowledge: Knowledge): BodyCharge[] {
+  return facts.flatMap(({ evidence }) => evidence.map(({ unit }) => wholeCharge(unit, knowledge)));
+}
+
+function wholeCharge(unit: string, knowledge: Knowledge): BodyCharge {
   return { id: unit, bytes: charged(wholeOwner(knowledge.body(unit)).row.bytes), within: ancestorsOf(unit, knowledge) };
 }
 

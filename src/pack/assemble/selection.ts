@@ -31,8 +31,8 @@ export function selectionFor(evidence: readonly Evidence[], facts: readonly Fact
   };
 }
 
-export function quoting(selection: Selection, lines: Iterable<string>): Selection {
-  return { ...selection, quoted: new Set([...selection.quoted, ...lines]) };
+export function quoting(selection: Selection, lines: readonly { id: string }[]): Selection {
+  return { ...selection, quoted: new Set([...selection.quoted, ...lines.map(({ id }) => id)]) };
 }
 
 /** The lines, and the first line of every clause without which one of them would mislead. In source order. */
@@ -45,10 +45,8 @@ export function withConditions(body: UnitBody, lines: Iterable<Line>): Line[] {
 }
 
 export function shownLines(body: UnitBody, quoted: ReadonlySet<string>): Line[] {
-  return withConditions(
-    body,
-    body.lines.filter(({ id }) => quoted.has(id)),
-  );
+  const lines = body.lines.filter(({ id }) => quoted.has(id));
+  return withConditions(body, lines);
 }
 
 /** The guards over a line, outermost first. */

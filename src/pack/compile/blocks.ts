@@ -59,10 +59,7 @@ export function withBlock(
   sizer: CoreSizer,
   limit: number = sizer.limit,
 ): Selection | null {
-  const quoted = quoting(
-    selection,
-    lines.map(({ id }) => id),
-  );
+  const quoted = quoting(selection, lines);
   const offer = { unit, purposes, bodies: chargesFor(unit, lines, sizer.knowledge) };
   const isTaken = lines.length > 0 && schedule.tryAdd(offer, (blocks) => sizer.fits({ ...quoted, blocks }, limit));
   return isTaken ? { ...quoted, blocks: schedule.blocks } : null;

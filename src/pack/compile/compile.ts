@@ -53,12 +53,8 @@ export function policyOf({ knowledge, settings, flags }: Inputs): Policy {
 }
 
 export function finish(selection: Selection, order: readonly string[], sizer: CoreSizer): Outcome {
-  const blocks = order.map((unit) =>
-    present(
-      selection.blocks.find((block) => block.unit === unit),
-      `block ${unit}`,
-    ),
-  );
+  const byUnit = new Map(selection.blocks.map((block) => [block.unit, block]));
+  const blocks = order.map((unit) => present(byUnit.get(unit), `block ${unit}`));
   const core = sizer.core({ ...selection, blocks });
   const faults = closureFaults(core);
   return faults.length > 0 ? failed(faults) : delivered(seal(core));
@@ -69,7 +65,7 @@ export function delivered(sealed: Sealed): Outcome {
 }
 
 export function failed(faults: readonly Diagnostic[]): Outcome {
-  return { status: computeStatus({ faults: [...faults] }), diagnostics: faults, sealed: null };
+  return { status: computeStatus({ faults }), diagnostics: faults, sealed: null };
 }
 
 export function blocked(refusal: Diagnostic): Outcome {

@@ -24,26 +24,22 @@ export interface LineOptions {
 }
 
 export function addLines(selection: Selection, sizer: CoreSizer, { importance, units, limit }: LineOptions): Selection {
+  const { knowledge } = sizer;
   const blocks = new Set(selection.blocks.map(({ unit }) => unit));
   const queues = selection.blocks
     .filter(({ unit }) => units.has(unit))
     .map(({ unit, required }) => {
       const weight = Math.max(importance.get(unit) ?? 0, required ? LEAST_REQUIRED_IMPORTANCE : LEAST_IMPORTANCE);
-      return new LineQueue(
-        sizer.knowledge.body(unit),
-        sizer.knowledge.worth(unit, blocks),
-        selection.quoted,
-        Math.sqrt(weight),
-      );
+      return new LineQueue(knowledge.body(unit), knowledge.worth(unit, blocks), selection.quoted, Math.sqrt(weight));
     });
-  const order: string[] = [];
+  const order: Line[] = [];
   for (let room = limit - sizer.bytes(selection); room > 0; ) {
     const queue = queues.reduce<LineQueue | null>(
       (best, each) => ((each.next?.priority ?? 0) > (best?.next?.priority ?? 0) ? each : best),
       null,
     );
     if (!queue?.next) break;
-    order.push(queue.next.line.id);
+    order.push(queue.next.line);
     room -= queue.next.bytes;
     queue.advance();
   }

@@ -5,7 +5,7 @@ import type { Evidence, Knowledge } from "../../contract/knowledge.js";
 import { encodedBytes } from "../../contract/message.js";
 import { sortedBy } from "../../contract/order.js";
 import type { FactRow, ObligationRow } from "../../contract/pack.js";
-import { chargesFor, wholeCharge } from "../assemble/owners.js";
+import { chargesFor, factCharges } from "../assemble/owners.js";
 import { type Selection, selectionFor } from "../assemble/selection.js";
 import { rendererOf } from "../render/render.js";
 import type { Need } from "../select/needs.js";
@@ -36,41 +36,33 @@ export function selectEvidence(
   const { bodyBytes, searchStates } = sizer.policy.settings.budget;
   const duties = knowledge.duties(sealed);
   const people = facts.filter(({ author }) => author === "person");
-  const chosen = (choice: readonly number[]): Selection => {
-    return selectionFor(
-      duties.map(({ id, options }, index) => present(options[choice[index] ?? 0], `option for ${id}`)),
-      people,
-    );
-  };
-  const chargesOf = (rows: readonly FactRow[]) =>
-    rows.flatMap(({ evidence }) => evidence.map(({ unit }) => wholeCharge(unit, knowledge)));
+  const evidenceOf = (choice: readonly number[]): Evidence[] =>
+    duties.map(({ id, options }, index) => present(options[choice[index] ?? 0], `option for ${id}`));
   const result = selectRequired(
     duties.map(({ id, options }) => ({ id, options: options.map((option) => needsOf(option, knowledge)) })),
     {
       bodyBytes,
       searchStates,
       timedOut,
-      held: chargesOf(people),
+      held: factCharges(people, knowledge),
       overflow(choice) {
-        const bytes = sizer.bytes(chosen(choice));
+        const bytes = sizer.bytes(selectionFor(evidenceOf(choice), people));
         return bytes > limit ? { bytes, limit } : null;
       },
     },
   );
   if (!result.ok)
     return { refusal: people.length > 0 ? withFactsNote(result.refusal, bytesOf(people, sizer)) : result.refusal };
-  const selection = admitFacts(chosen(result.choice), facts, sizer);
-  return { selection, schedule: new Schedule(result.needs, bodyBytes, chargesOf(selection.facts)) };
+  const selection = admitFacts(selectionFor(evidenceOf(result.choice), people), facts, sizer);
+  return { selection, schedule: new Schedule(result.needs, bodyBytes, factCharges(selection.facts, knowledge)) };
 }
 
 /** Adds the agents' and then the models' facts that fit. Only the required part decides, so verify can repeat it. */
 export function admitFacts(required: Selection, facts: readonly FactRow[], sizer: CoreSizer): Selection {
   let room = sizer.limit * OPTIONAL_FACTS_SHARE;
   let selection = required;
-  for (const fact of sortedBy(
-    facts.filter(({ author }) => author !== "person"),
-    ({ author, id }) => `${author} ${id}`,
-  )) {
+  const optional = facts.filter(({ author }) => author !== "person");
+  for (const fact of sortedBy(optional, ({ author, id }) => `${author} ${id}`)) {
     const wider = { ...selection, facts: [...selection.facts, fact] };
     if (bytesOf([fact], sizer) > room || !sizer.fits(wider)) continue;
     room -= bytesOf([fact], sizer);

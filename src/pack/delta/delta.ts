@@ -1,15 +1,15 @@
 /** A delta as a pure function of source, facts, what a task found, and the room in its message. */
-import { present, pushAll, put, sum } from "../../contract/collections.js";
+import { getOrCreate, present, pushAll, sum } from "../../contract/collections.js";
 import { type Delta, deltaFaults, deltaTables } from "../../contract/delta.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import type { Core, FactRow } from "../../contract/pack.js";
 import type { SearchResult } from "../../search/task-search.js";
-import { assembleTables } from "../assemble/assemble.js";
-import { ancestorsOf, chargesFor, wholeCharge } from "../assemble/owners.js";
+import { assembleDelta } from "../assemble/assemble.js";
+import { ancestorsOf, chargesFor, factCharges } from "../assemble/owners.js";
 import { bodyCost } from "../select/body-cost.js";
 import { laneFaults, TOTAL_SLOTS } from "../select/lanes.js";
-import type { BodyCharge, Need } from "../select/needs.js";
+import type { Need } from "../select/needs.js";
 import { capacityRefusal, messageRefusal, policyRefusal } from "../select/refusals.js";
 import { type Draft, type DraftBlock, type Part, withPart } from "./draft.js";
 import { DeltaPlan } from "./plan.js";
@@ -86,7 +86,7 @@ function factsAbout({ blocks }: Draft, { facts, core, knowledge }: DeltaInputs):
 
 class DeltaSizer {
   readonly renderer: DeltaRenderer;
-  private readonly known = new WeakMap<DraftBlock, Need>();
+  private readonly known = new Map<DraftBlock, Need>();
 
   constructor(private readonly inputs: DeltaInputs) {
     this.renderer = new DeltaRenderer(inputs.knowledge);
@@ -97,10 +97,10 @@ class DeltaSizer {
   }
 
   refusalOf(draft: Draft): Diagnostic | null {
-    const { bodyBytes, room } = this.inputs;
+    const { knowledge, bodyBytes, room } = this.inputs;
     const help = "ask for fewer units";
     if (draft.blocks.length > TOTAL_SLOTS || !this.bodiesFit(draft))
-      return { ...capacityRefusal(this.needs(draft), this.held(draft), bodyBytes), help };
+      return { ...capacityRefusal(this.needs(draft), factCharges(draft.facts, knowledge), bodyBytes), help };
     if (laneFaults(draft.blocks).length > 0) return { ...policyRefusal(this.needs(draft)), help };
     const bytes = this.bytes(draft);
     return bytes > room.limit ? { ...messageRefusal({ bytes, limit: room.limit }), help } : null;
@@ -111,30 +111,23 @@ class DeltaSizer {
   }
 
   private bodiesFit(draft: Draft): boolean {
-    const bodies = this.held(draft);
+    const { knowledge, bodyBytes } = this.inputs;
+    const bodies = factCharges(draft.facts, knowledge);
     for (const need of this.needs(draft)) pushAll(bodies, need.bodies);
-    const { bodyBytes } = this.inputs;
     return sum(bodies, ({ bytes }) => bytes) <= bodyBytes || bodyCost(bodies) <= bodyBytes;
   }
 
   private needs({ blocks }: Draft): Need[] {
     const { knowledge } = this.inputs;
-    return blocks.map((block) => {
-      const { unit, purpose, lines } = block;
-      return (
-        this.known.get(block) ?? put(this.known, block, { unit, purpose, bodies: chargesFor(unit, lines, knowledge) })
-      );
-    });
-  }
-
-  private held({ facts }: Draft): BodyCharge[] {
-    return facts.flatMap(({ evidence }) => evidence.map(({ unit }) => wholeCharge(unit, this.inputs.knowledge)));
+    return blocks.map((block) =>
+      getOrCreate(this.known, block, () => ({ ...block, bodies: chargesFor(block.unit, block.lines, knowledge) })),
+    );
   }
 }
 
 function tablesOf(draft: Draft, { knowledge, core }: DeltaInputs): Delta {
   const quoted = new Set(draft.blocks.flatMap(({ lines }) => lines.map(({ id }) => id)));
-  const tables = deltaTables(assembleTables(knowledge, { ...draft, quoted, entries: [], outline: [] }, []));
+  const tables = deltaTables(assembleDelta(knowledge, { ...draft, quoted, entries: [], outline: [] }));
   const blocks = draft.blocks.map(({ unit, lane, required, purpose, why }) => {
     const { startLine, endLine } = present(knowledge.unit(unit), `unit ${unit}`);
     const inCore = core?.blocks.some((block) => block.unit === unit) ?? false;

@@ -42,13 +42,9 @@ export function withPart(draft: Draft, part: Part, required = false): Draft | nu
   const block: DraftBlock = {
     ...placed,
     rank: Math.min(rank, held?.rank ?? CONTEXT),
-    why: joined(held?.why ?? [], why),
-    lines: joined(held?.lines ?? [], lines),
+    why: [...new Set([...(held?.why ?? []), ...why])],
+    lines: [...new Set([...(held?.lines ?? []), ...lines])],
   };
   const blocks = held ? draft.blocks.map((each) => (each === held ? block : each)) : [...draft.blocks, block];
   return { ...draft, blocks: block.rank === held?.rank ? blocks : blocks.sort((a, b) => a.rank - b.rank) };
-}
-
-function joined<T>(held: readonly T[], more: readonly T[]): readonly T[] {
-  return held.concat(more.filter((item, at) => !held.includes(item) && more.indexOf(item) === at));
 }

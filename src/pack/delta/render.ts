@@ -12,7 +12,7 @@ import { renderFact } from "../render/render.js";
 import { CONTEXT, type Draft, type DraftBlock } from "./draft.js";
 
 export function statusOf({ obligations }: Draft): Status {
-  return computeStatus({ obligations: [...obligations], anchor: "task" });
+  return computeStatus({ obligations, anchor: "task" });
 }
 
 export class DeltaRenderer {
@@ -34,8 +34,10 @@ export class DeltaRenderer {
   }
 
   private parts(draft: Draft): string[] {
+    const rendered = (block: DraftBlock): string =>
+      this.rendered.get(block) ?? put(this.rendered, block, this.block(block));
     const blocks = (isContext: boolean): string[] =>
-      draft.blocks.filter(({ rank }) => (rank === CONTEXT) === isContext).map((block) => this.block(block));
+      draft.blocks.filter(({ rank }) => (rank === CONTEXT) === isContext).map(rendered);
     return [
       ...draft.observations,
       "",
@@ -49,23 +51,19 @@ export class DeltaRenderer {
   }
 
   private block(block: DraftBlock): string {
-    const known = this.rendered.get(block);
-    if (known !== undefined) return known;
     const body = this.knowledge.body(block.unit);
     const shown = withConditions(body, block.lines);
     const header = shown.findIndex(({ heads }) => heads);
     const isMisread = body.errors.some((at) => at >= body.start && at <= body.end);
     const why = [...block.why, ...(isMisread ? ["has syntax errors, so it may be misread"] : [])];
     const width = String(shown.at(-1)?.number).length;
-    const text = [
+    return [
       `### ${code(block.unit)} ${body.unit.startLine}-${body.unit.endLine}: ${visible(why.join("; "))}`,
       ...shown.map((line, index) => {
         const depth = guardsOver(line).length + (header >= 0 && index > header ? 1 : 0);
         return `${CODE_INDENT}${String(line.number).padStart(width)} ${"  ".repeat(depth)}${visible(line.text)}`;
       }),
     ].join("\n");
-    this.rendered.set(block, text);
-    return text;
   }
 }
 

@@ -22,12 +22,8 @@ const LONGEST_SHOWN_LINE = 120;
 /** The id covers the evidence too, so two branches that add a fact never write one file in two ways. */
 export function newFact(text: string, author: AuthorKind, units: readonly string[], knowledge: Knowledge): FactRow {
   const evidence = evidenceOf(units, knowledge);
-  return {
-    id: rowId("fact", digestOf(JSON.stringify([text, author, evidence])).slice(-ID_DIGITS)),
-    text,
-    author,
-    evidence,
-  };
+  const id = rowId("fact", digestOf(JSON.stringify([text, author, evidence])).slice(-ID_DIGITS));
+  return { id, text, author, evidence };
 }
 
 export function evidenceOf(units: readonly string[], knowledge: Knowledge): FactRow["evidence"] {
@@ -91,7 +87,8 @@ export function staleFactFaults(
   return facts.flatMap((fact) => {
     const change = fact.author === "person" ? firstChange(fact, knowledge, history) : null;
     if (!change) return [];
-    const { unit, exists, phrase, location } = change;
+    const { unit, phrase, location } = change;
+    const exists = knowledge.unit(unit) !== undefined;
     const name = fact.id.replace(/^fact:/, "");
     return {
       code: "stale-fact",
@@ -111,11 +108,10 @@ export function withReviews(faults: readonly Diagnostic[], reviews: readonly Dia
 
 export interface EvidenceChange {
   unit: string;
-  exists: boolean;
   phrase: string;
   location: Location;
   /** The first line that differs, if the earlier body was found. */
-  line: number | undefined;
+  line?: number;
 }
 
 /** Null while all of a fact's evidence holds. */
@@ -125,16 +121,9 @@ export function firstChange(fact: FactRow, knowledge: Knowledge, history: Histor
   if (!evidence) return null;
   const { unit, digest } = evidence;
   const path = pathOf(unit);
-  if (!knowledge.unit(unit))
-    return { unit, exists: false, phrase: `${unit} no longer exists`, location: { path }, line: undefined };
+  if (!knowledge.unit(unit)) return { unit, phrase: `${unit} no longer exists`, location: { path } };
   const edit = locateByDigest(digest, knowledge.body(unit), knowledge, history(path, factPath(fact.id)));
-  return {
-    unit,
-    exists: true,
-    phrase: `${unit} has changed`,
-    location: edit ?? knowledge.locate(unit),
-    line: edit?.line,
-  };
+  return { unit, phrase: `${unit} has changed`, location: edit ?? knowledge.locate(unit), line: edit?.line };
 }
 
 /** The lines around the edit, or else the first ones, with credentials masked. */

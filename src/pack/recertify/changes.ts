@@ -18,6 +18,7 @@ export function describeChanges(
 ): string[] {
   const known = new Set(before.blocks.map(({ unit }) => movedId(unit, moves, knowledge)));
   const added = after.blocks.filter(({ unit }) => !known.has(unit));
+  const rows = differences(before, after);
   const changes = [
     ...versionChanges(before.policy, after.policy),
     ...(settingChanges(before.policy.settings, after.policy.settings).length > 0 ? ["the settings have changed"] : []),
@@ -25,9 +26,9 @@ export function describeChanges(
       blockChanges(unit, (id) => movedId(id, moves, knowledge), before, after, knowledge),
     ),
     ...added.map(({ unit, required }) => `${unit} joins the pack${required ? ", as required evidence" : ""}`),
-    ...differences(before, after).flatMap((difference) => tableChanges(difference, before)),
+    ...rows.flatMap((difference) => tableChanges(difference, before)),
   ];
-  const [other] = differences(before, after);
+  const [other] = rows;
   return changes.length > 0 || !other ? [...new Set(changes)] : [`a detail was refreshed: ${describeRow(other)}`];
 }
 
@@ -78,12 +79,9 @@ function tableChanges(difference: Difference, before: Core): string[] {
     }
     case "obligations": {
       const { sealed, current } = difference;
-      if (
-        !current ||
-        current.state === sealed?.state ||
-        before.obligations.some(({ note, state }) => note === current.note && state === current.state)
-      )
-        return [];
+      // An obligation that only has a new id says nothing new.
+      const isKnown = before.obligations.some(({ note, state }) => note === current?.note && state === current.state);
+      if (!current || current.state === sealed?.state || isKnown) return [];
       return sealed || current.state !== "met" ? [`${current.kind} is now ${current.state}: ${current.note}`] : [];
     }
     case "facts": {

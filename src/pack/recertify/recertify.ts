@@ -71,14 +71,8 @@ function keptBlocksOf(sealed: Core, moves: ReadonlyMap<string, string>, knowledg
     const lines = own
       .filter(({ opens }) => opens === null || !needed.has(opens))
       .flatMap((row) => lineFor(row, body) ?? []);
-    return [
-      {
-        ...block,
-        unit,
-        lines: bestFirst(lines, ({ id }) => worth.get(id) ?? 0),
-        lostLines: own.some((row) => !lineFor(row, body)),
-      },
-    ];
+    const lostLines = own.some((row) => !lineFor(row, body));
+    return [{ ...block, unit, lines: bestFirst(lines, ({ id }) => worth.get(id) ?? 0), lostLines }];
   });
 }
 
@@ -89,14 +83,8 @@ function keepBlocks(
   sizer: CoreSizer,
 ): Selection {
   const { knowledge } = sizer;
-  const importance = new Map(
-    knowledge
-      .suggest(
-        keptBlocks.map(({ unit }) => unit),
-        () => "full",
-      )
-      .map((each) => [each.unit, each.importance]),
-  );
+  const units = keptBlocks.map(({ unit }) => unit);
+  const importance = new Map(knowledge.suggest(units, () => "full").map((each) => [each.unit, each.importance]));
   let selection = start;
   for (const { unit, purpose, lines } of bestFirst(keptBlocks, (each) => importance.get(each.unit) ?? 0)) {
     const purposes = bestFirst(knowledge.purposesOf(unit), (each) => (each === purpose ? 1 : 0));
@@ -121,7 +109,7 @@ function keepLines(selection: Selection, keptBlocks: readonly KeptBlock[], sizer
   const ranked = keptBlocks.flatMap(({ lines }) =>
     lines.map(({ id }, rank) => ({ id, lateness: rank / lines.length })),
   );
-  const order = bestFirst(ranked, ({ lateness }) => -lateness).map(({ id }) => id);
+  const order = bestFirst(ranked, ({ lateness }) => -lateness);
   return sizer.longestFit(order.length, (count) => quoting(selection, order.slice(0, count)));
 }
 

@@ -50,11 +50,8 @@ export function openPack(files: PackFiles, rulesVersion: number): Opened {
   if (value instanceof SyntaxError)
     return broken([{ code: "corrupt", message: `${PACK_PATH} is not valid JSON: ${value.message}` }], null);
   if (unknownVersion) return broken([unknownVersion], pack);
-  if (!pack)
-    return broken(
-      packSchemaFaults(value).map(({ code, message }) => ({ code, message: `${PACK_PATH}: ${message}` })),
-      null,
-    );
+  const inPack = (fault: Diagnostic): Diagnostic => ({ ...fault, message: `${PACK_PATH}: ${fault.message}` });
+  if (!pack) return broken(packSchemaFaults(value).map(inPack), null);
 
   const unclosed = closureFaults(pack.core);
   if (unclosed.length > 0) return broken(unclosed, pack);

@@ -15,16 +15,8 @@ export interface Sealed {
 export function seal(core: Core): Sealed {
   const prefix = render(core);
   const status = computeStatus({ obligations: core.obligations });
-  return {
-    pack: {
-      schema: PACK_SCHEMA,
-      scenario: "A",
-      status,
-      core,
-      seal: { content: contentDigest(core), prefix: digestOf(prefix) },
-    },
-    prefix,
-  };
+  const digests = { content: contentDigest(core), prefix: digestOf(prefix) };
+  return { pack: { schema: PACK_SCHEMA, scenario: "A", status, core, seal: digests }, prefix };
 }
 
 /** One row a line, so that a diff shows the rows that changed. */

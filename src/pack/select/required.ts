@@ -44,15 +44,13 @@ export function selectRequired(requirements: readonly Requirement[], limits: Lim
     },
   );
   if (Array.isArray(found)) return { ok: true, choice: found, needs: needsOf(requirements, found) };
-  if (found === "timed-out") return refuse(timeoutRefusal(search.states));
-  if (found === "capped") return refuse(incompleteRefusal(search.states, smallest));
-  if (smallest) return refuse(messageRefusal(smallest));
+  if (found === "exhausted" && smallest) return refuse(messageRefusal(smallest));
 
-  // Nothing fits. A second search, without the lanes, tells whether they alone are the cause.
-  const laneless = search.first(fitsCapacity, () => true);
-  if (Array.isArray(laneless)) return refuse(policyRefusal(needsOf(requirements, laneless)));
-  if (laneless === "timed-out") return refuse(timeoutRefusal(search.states));
-  if (laneless === "capped") return refuse(incompleteRefusal(search.states, null));
+  // If nothing fits, a second search, without the lanes, tells whether they alone are the cause.
+  const end = found === "exhausted" ? search.first(fitsCapacity, () => true) : found;
+  if (Array.isArray(end)) return refuse(policyRefusal(needsOf(requirements, end)));
+  if (end === "timed-out") return refuse(timeoutRefusal(search.states));
+  if (end === "capped") return refuse(incompleteRefusal(search.states, smallest));
   return refuse(capacityRefusal(needsOf(requirements, search.preferred), limits.held ?? [], limits.bodyBytes));
 }
 
@@ -82,10 +80,8 @@ class ChoiceSearch {
     private readonly limits: Limits,
   ) {
     this.preferred = requirements.map(() => 0);
-    this.forced = needsOf(
-      requirements.filter(({ options }) => options.length <= 1),
-      this.preferred,
-    );
+    const decided = requirements.filter(({ options }) => options.length <= 1);
+    this.forced = needsOf(decided, this.preferred);
     this.open = requirements
       .map((requirement, position) => ({ ...requirement, position }))
       .filter(({ options }) => options.length > 1);

@@ -1,6 +1,7 @@
 /** Turns differing rows into diagnostics, each cause once. */
 import { groupBy } from "../../contract/collections.js";
 import type { Diagnostic, Location } from "../../contract/diagnostic.js";
+import { isSame } from "../../contract/digest.js";
 import { pathOf } from "../../contract/ids.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
@@ -47,8 +48,12 @@ export function explainAdditions(sealed: Core, current: Core, knowledge: Knowled
   return added.length > 0 ? [`today's rules add rows: ${counts.join(", ")}`, ...telling.slice(0, MOST_NOTES)] : [];
 }
 
-/** Whether the text of a sealed owner has changed. No rule has a say in that. */
-export function isEdited({ id, unit, whole, digest }: OwnerRow, current: Core, knowledge: Knowledge): boolean {
+/** Whether the facts or the owned text differ from what was sealed. No rule has a say in either. */
+export function hasChangedInputs(sealed: Core, current: Core, knowledge: Knowledge): boolean {
+  return !isSame(sealed.facts, current.facts) || sealed.owners.some((owner) => isEdited(owner, current, knowledge));
+}
+
+function isEdited({ id, unit, whole, digest }: OwnerRow, current: Core, knowledge: Knowledge): boolean {
   if (!whole) return current.owners.find((owner) => owner.id === id)?.digest !== digest;
   return !knowledge.unit(unit) || wholeOwner(knowledge.body(unit)).row.digest !== digest;
 }
@@ -132,25 +137,18 @@ function tableMismatch(
           : { message: `a new ${current.kind} obligation is ${current.state}: ${current.note}`, location };
       if (sealed.state !== current.state)
         return { message: `${current.kind} is now ${current.state}, not ${sealed.state}: ${current.note}`, location };
-      return hasOtherCause || sealed.note === current.note
-        ? null
-        : {
-            message: `the evidence for ${current.kind} is now: ${current.note}`,
-            location,
-            notes: [`it was: ${sealed.note}`],
-          };
+      if (hasOtherCause || sealed.note === current.note) return null;
+      const message = `the evidence for ${current.kind} is now: ${current.note}`;
+      return { message, location, notes: [`it was: ${sealed.note}`] };
     }
     case "facts":
       return factMismatch(difference, knowledge, history);
     case "outline": {
       const { sealed, current } = difference;
       const gone = sealed?.names.filter((name) => !current?.names.includes(name)) ?? [];
-      return gone.length === 0
-        ? null
-        : {
-            message: `the map lists what ${sealed?.path} no longer has: ${gone.join(", ")}`,
-            location: { path: sealed?.kind === "package" ? PACK_PATH : (sealed?.path ?? PACK_PATH) },
-          };
+      if (!sealed || gone.length === 0) return null;
+      const location = { path: sealed.kind === "package" ? PACK_PATH : sealed.path };
+      return { message: `the map lists what ${sealed.path} no longer has: ${gone.join(", ")}`, location };
     }
     default:
       return null;

@@ -2,11 +2,9 @@
 
 import { present } from "../../contract/collections.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
-import { isSame } from "../../contract/digest.js";
 import type { Knowledge } from "../../contract/knowledge.js";
 import type { Core, OutlineRow } from "../../contract/pack.js";
 import { PACK_PATH } from "../../contract/paths.js";
-import { LANE_OF_PURPOSE } from "../../contract/vocabulary.js";
 import { quoting, type Selection, selectionFor } from "../assemble/selection.js";
 import type { History } from "../compare/locate-edit.js";
 import { settingChanges, versionChanges } from "../compare/policy-changes.js";
@@ -15,7 +13,7 @@ import { admitFacts } from "../compile/required.js";
 import { CoreSizer } from "../compile/sizer.js";
 import { RECERTIFY_HELP } from "../seal/open.js";
 import { laneFaults } from "../select/lanes.js";
-import { explain, explainAdditions, isEdited } from "./explain.js";
+import { explain, explainAdditions, hasChangedInputs } from "./explain.js";
 import { deriveSealedRows } from "./older-rules.js";
 
 export interface Verdict {
@@ -51,11 +49,8 @@ export function verifyCore(sealed: Core, inputs: Inputs, history: History = () =
   const older = versionChanges(sealed.policy, policyOf(inputs));
   const mismatches = explain(sealed, current, knowledge, history);
   if (mismatches.length > 0) {
-    const isStale =
-      !hasOlderRules ||
-      !isSame(sealed.facts, current.facts) ||
-      sealed.owners.some((owner) => isEdited(owner, current, knowledge));
-    const [code, why] = isStale ? ["stale", []] : ["outdated", older];
+    const isOutdated = hasOlderRules && !hasChangedInputs(sealed, current, knowledge);
+    const [code, why] = isOutdated ? ["outdated", older] : ["stale", []];
     return failure(
       mismatches.map((each) => ({ code, ...each, notes: [...(each.notes ?? []), ...why], help: RECERTIFY_HELP })),
     );
@@ -65,10 +60,8 @@ export function verifyCore(sealed: Core, inputs: Inputs, history: History = () =
   if (excesses.length > 0) return failure(excesses.map((message) => aboutPack("budget", message)));
   if (older.length === 0) return { faults: [], warnings: [] };
   const added = hasOlderRules ? explainAdditions(sealed, sizer.core(selection), knowledge) : [];
-  return {
-    faults: [],
-    warnings: [aboutPack("older-pack", "the pack is true, but an older kpack sealed it", [...older, ...added])],
-  };
+  const warning = aboutPack("older-pack", "the pack is true, but an older kpack sealed it", [...older, ...added]);
+  return { faults: [], warnings: [warning] };
 }
 
 function aboutPack(code: string, message: string, notes?: string[]): Diagnostic {
@@ -77,22 +70,16 @@ function aboutPack(code: string, message: string, notes?: string[]): Diagnostic 
 
 /** A choice that today's source does not allow is left out, and so shows as a difference. */
 function withSealedChoices(required: Selection, sealed: Core, knowledge: Knowledge): Selection {
-  const quoted = quoting(
-    required,
-    sealed.sources.map(({ id }) => id),
-  );
+  const selection = quoting(required, sealed.sources);
   const optional = sealed.blocks.filter(({ unit, purpose }) => {
     if (required.blocks.some((block) => block.unit === unit) || !knowledge.unit(unit)) return false;
-    return (
-      knowledge.purposesOf(unit).includes(purpose) && knowledge.body(unit).lines.some(({ id }) => quoted.quoted.has(id))
-    );
+    const isQuoted = knowledge.body(unit).lines.some(({ id }) => selection.quoted.has(id));
+    return isQuoted && knowledge.purposesOf(unit).includes(purpose);
   });
   return {
-    ...quoted,
-    blocks: [
-      ...required.blocks,
-      ...optional.map(({ unit, purpose }) => ({ unit, purpose, lane: LANE_OF_PURPOSE[purpose], required: false })),
-    ],
+    ...selection,
+    // Closure has checked that each block's lane follows from its purpose.
+    blocks: [...required.blocks, ...optional.map((block) => ({ ...block, required: false }))],
     entries: sealed.entries.map(({ id }) => id),
     outline: stillTrue(sealed.outline, knowledge),
   };
