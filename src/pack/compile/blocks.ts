@@ -35,7 +35,7 @@ export function addSuggestedBlocks(
       if (schedule.full || refusals >= MOST_REFUSALS || selection.blocks.length - start.blocks.length >= most)
         return "full";
       const purposes = knowledge.purposesOf(unit);
-      const lines = firstLines(unit, purposes, selection, knowledge);
+      const lines = firstLines(unit, selection, knowledge);
       const wider = withBlock(selection, schedule, { unit, purposes, lines }, sizer, limit);
       if (wider) selection = wider;
       else refusals++;
@@ -66,23 +66,15 @@ export function withBlock(
 }
 
 /** The best line of the body, and for a possible handler the best one that shows a failure. */
-export function firstLines(
-  unit: string,
-  purposes: readonly Purpose[],
-  { blocks }: Selection,
-  knowledge: Knowledge,
-): Line[] {
+export function firstLines(unit: string, { blocks }: Selection, knowledge: Knowledge): Line[] {
   const { lines, roles } = knowledge.body(unit);
   const worth = knowledge.worth(unit, new Set(blocks.map((block) => block.unit)));
   const ranked = bestFirst(
     lines.filter(({ id }) => worth.has(id)),
     ({ id }) => worth.get(id) ?? 0,
   );
-  const failing = new Set(
-    purposes.includes("handler")
-      ? roles.filter(({ role }) => role === "failure").flatMap(({ sources }) => sources)
-      : [],
-  );
+  const failures = knowledge.purposesOf(unit).includes("handler") ? roles.filter(({ role }) => role === "failure") : [];
+  const failing = new Set(failures.flatMap(({ sources }) => sources));
   const inBody = ranked.findIndex((line) => line.start > (lines.find(({ heads }) => heads)?.start ?? -1));
   const picked = [ranked[0], ranked[inBody], ranked.find(({ id }) => failing.has(id))];
   return inBody < 0 ? [] : [...new Set(picked)].filter((line) => line !== undefined);

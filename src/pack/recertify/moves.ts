@@ -9,7 +9,9 @@ import { wholeOwner } from "../assemble/owners.js";
 const LEAST_LIKENESS = 0.9;
 
 /** Today's id for each sealed block that has another. */
-export function findMoves(sealed: Core, knowledge: Knowledge): Map<string, string> {
+export type Moves = ReadonlyMap<string, string>;
+
+export function findMoves(sealed: Core, knowledge: Knowledge): Moves {
   const moves = new Map<string, string>();
   const taken = new Set(sealed.units.map(({ id }) => id));
   for (const { unit } of sealed.blocks.filter((block) => !knowledge.unit(block.unit))) {
@@ -35,7 +37,7 @@ export function findMoves(sealed: Core, knowledge: Knowledge): Map<string, strin
 }
 
 /** Today's id of any unit. A unit that is no block went where its file's blocks did. */
-export function movedId(unit: string, moves: ReadonlyMap<string, string>, knowledge: Knowledge): string {
+export function movedId(unit: string, moves: Moves, knowledge: Knowledge): string {
   const along = [...moves]
     .filter(([from]) => pathOf(from) === pathOf(unit))
     .map(([, to]) => unitId(pathOf(to), nameOf(unit)));
@@ -43,10 +45,7 @@ export function movedId(unit: string, moves: ReadonlyMap<string, string>, knowle
 }
 
 /** Obligations under the new ids, so that evidence which has only moved is still preferred. */
-export function movedObligations(
-  obligations: readonly ObligationRow[],
-  moves: ReadonlyMap<string, string>,
-): ObligationRow[] {
+export function movedObligations(obligations: readonly ObligationRow[], moves: Moves): ObligationRow[] {
   return obligations.map((row) => ({
     ...row,
     id: [...moves].reduce((id, [from, to]) => id.replace(`@${from}@`, () => `@${to}@`), row.id),

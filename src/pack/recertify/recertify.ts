@@ -14,7 +14,7 @@ import { type RequiredPart, selectEvidence } from "../compile/required.js";
 import { CoreSizer } from "../compile/sizer.js";
 import { stillTrue } from "../verify/verify.js";
 import { describeChanges } from "./changes.js";
-import { findMoves, movedObligations } from "./moves.js";
+import { findMoves, type Moves, movedObligations } from "./moves.js";
 
 export interface Recertified extends Outcome {
   /** The change in knowledge, a sentence each. */
@@ -55,7 +55,7 @@ export function recertify(sealed: Core, inputs: Inputs): Recertified {
   };
 }
 
-function keptBlocksOf(sealed: Core, moves: ReadonlyMap<string, string>, knowledge: Knowledge): KeptBlock[] {
+function keptBlocksOf(sealed: Core, moves: Moves, knowledge: Knowledge): KeptBlock[] {
   const units = new Set(sealed.blocks.map(({ unit }) => moves.get(unit) ?? unit));
   return sealed.blocks.flatMap((block) => {
     const unit = moves.get(block.unit) ?? block.unit;
@@ -88,7 +88,7 @@ function keepBlocks(
   let selection = start;
   for (const { unit, purpose, lines } of bestFirst(keptBlocks, (each) => importance.get(each.unit) ?? 0)) {
     const purposes = bestFirst(knowledge.purposesOf(unit), (each) => (each === purpose ? 1 : 0));
-    const first = lines.length > 0 ? lines.slice(0, 1) : firstLines(unit, purposes, selection, knowledge);
+    const first = lines.length > 0 ? lines.slice(0, 1) : firstLines(unit, selection, knowledge);
     selection = withBlock(selection, schedule, { unit, purposes, lines: first }, sizer) ?? selection;
   }
   return selection;
