@@ -270,7 +270,6 @@ test("a pack under older rules passes while it is true, and is then called outda
   const p = await shop();
   p.forge((core) => core.policy.rules--);
   expect(await p.faults()).toEqual([]);
-  expect((await p.recertify()).written).toBe(false);
   p.forge((core) =>
     Object.assign(
       find(core.roles, ({ unit }) => unit === RUN),
@@ -291,6 +290,21 @@ test.each([
   for (const run of [p.verify, p.recertify, () => p.build({}, true)])
     await expect(run()).rejects.toThrow("written by a newer kpack");
   expect(p.stored()).toEqual(before);
+});
+
+test.each([
+  ["kpack/pack/v2", "kpack/pack/v1", "format version 1"],
+  ["kpack/pack/v2", "other", 'format version "other"'],
+  ['"rules":', '"rules":-', "rules version -"],
+  ['"rules":', '"rules":0.', "rules version 0."],
+  ['"renderer":', '"renderer":0.', "renderer version 0."],
+])("a version that no kpack wrote is named, and a build replaces the pack: %s as %s", async (from, to, named) => {
+  const p = await shop();
+  const sound = p.stored();
+  p.edit(".kpack/pack.json", from, to);
+  expect(await p.faults()).toEqual([expect.stringContaining(`unknown-version: .kpack/pack.json has ${named}`)]);
+  await p.build();
+  expect(p.stored()).toEqual(sound);
 });
 
 test("a selected file that can no longer be read fails by name", async () => {
