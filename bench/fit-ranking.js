@@ -1,13 +1,11 @@
-// Fits the ranking's weights to the programs in bench/labelled, and prints src/knowledge/ranking/weights.ts.
+// Fits the ranking's weights to the programs in bench/labelled, and prints src/analysis/ranking/weights.ts.
 // usage: node bench/fit-ranking.js CORPORA_FOLDER
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { findEntries } from "../dist/analysis/entries/choose.js";
-import { Project } from "../dist/analysis/project.js";
-import { Ranking } from "../dist/analysis/ranking/ranking.js";
-import { Proofs } from "../dist/analysis/roles/roles.js";
+import { Analysis } from "../dist/analysis/analysis.js";
 import { effectiveSettings } from "../dist/contract/settings.js";
 import { loadSources } from "../dist/python/load.js";
+import { PythonProject } from "../dist/python/project.js";
 import { workTree } from "../dist/workspace/tree.js";
 import { crossValidate, fit } from "./softmax.js";
 
@@ -16,13 +14,9 @@ const [corpora] = process.argv.slice(2);
 if (!corpora) throw new Error("name the folder in which the programs of bench/labelled/corpora.json are laid out");
 
 async function measure(file) {
-  const project = new Project(
-    await loadSources(workTree(join(corpora, file.replace(/\.json$/, "")))),
-    effectiveSettings({}, {}),
-  );
-  const entries = findEntries(project, []);
-  const proofs = new Proofs(project.code, project.registrations, [...entries.primary, ...entries.all]);
-  const { candidates, traits } = new Ranking(project, proofs, entries);
+  const settings = effectiveSettings({}, {});
+  const sources = await loadSources(workTree(join(corpora, file.replace(/\.json$/, ""))));
+  const { candidates, traits } = new Analysis(new PythonProject(sources, settings), settings).ranking;
   const { anchors } = JSON.parse(readFileSync(new URL(file, ANCHORS), "utf8"));
   const rowsOf = ({ any_of }) =>
     candidates.flatMap(({ id }, index) => (any_of.includes(id.replace(/#\d+/g, "")) ? [index] : []));

@@ -1,21 +1,17 @@
-/** What a change reaches: the units that differ, and the ways that lead to them. */
+/** What a change reachable: the units that differ, and the ways that lead to them. */
 
 import { posix } from "node:path";
-import { append } from "../contract/collections.js";
+import { present } from "../contract/collections.js";
 import { isProven } from "../contract/evidence.js";
-import { ownName, pathOf } from "../contract/ids.js";
+import { ownName } from "../contract/ids.js";
 import { sortedBy } from "../contract/order.js";
+import { folderOf } from "../contract/paths.js";
 import type { Settings } from "../contract/settings.js";
-import { isTestPath } from "../python/areas.js";
-import { row } from "../python/facts/model.js";
-import type { Site } from "../python/graph/judge.js";
-import type { Program } from "../python/graph/program.js";
-import { type Definition, isFunction, type SourceFile } from "../python/link/source-file.js";
-import type { Sources } from "../python/load.js";
-import { methodName } from "../python/rules/registrar.js";
-import { stemOf } from "../python/text/source-paths.js";
-import { findEntries } from "./entries/choose.js";
-import { Project } from "./project.js";
+import type { CallSite } from "../model/calls.js";
+import type { Project } from "../model/project.js";
+import { type CodeFile, isFunction, type Unit } from "../model/units.js";
+import { Analysis } from "./analysis.js";
+import type { CallGraph, Edge } from "./graph/call-graph.js";
 
 export interface ChangedUnit {
   unit: string;
@@ -39,95 +35,83 @@ export interface Impact {
 }
 
 /** `earlier` holds the files of `paths` as they were. */
-export function impactOf(
-  sources: Sources,
-  earlier: readonly SourceFile[],
-  paths: ReadonlySet<string>,
-  settings: Settings,
-): Impact {
-  const changed = changedUnits(
-    earlier,
-    sources.files.filter(({ path }) => paths.has(path)),
-  );
+export function impactOf(project: Project, earlier: Project, paths: ReadonlySet<string>, settings: Settings): Impact {
+  const today = project.files.filter(({ path }) => paths.has(path));
+  const changed = changedUnits(ownCode(earlier.files, earlier), ownCode(today, project), today);
   if (changed.length === 0) return { changed, entries: [], tests: [], wayFrom: () => undefined };
-  const project = new Project(sources, settings, true);
-
-  const ways = waysTo(changed, project);
-  const { all, primary } = findEntries(project, settings.entries);
+  const analysis = new Analysis(project, settings, "all");
+  const { all, primary } = analysis.entries;
+  const ways = waysTo(changed, analysis.graph, earlier);
   const order = [...ways.keys()];
   const entries = [...new Set([...primary, ...all])].flatMap((entry) => {
     const starts = new Set(entry.starts.map(({ unit }) => unit));
     const start = order.find((unit) => starts.has(unit));
     const way = start && ways.get(start);
-    // The guard in a `__main__.py` is part of that entry.
-    const repeats = entry.form === "main-guard" && entry.unit.file.path.endsWith("__main__.py");
+    // The guard in a main module is part of that entry.
+    const repeats =
+      entry.form === "main-guard" &&
+      all.some(({ form, unit }) => form === "main-module" && unit.file === entry.unit.file);
     return way && !repeats ? [{ name: entry.name, primary: primary.includes(entry), ...way }] : [];
   });
-  const isTest = (unit: Definition): boolean =>
-    isFunction(unit) && unit.scope.name.startsWith("test") && isTestPath(unit.file.path);
-  const tests = sortedBy(order.filter(isTest), ({ id }) => id).flatMap((unit) => ways.get(unit) ?? []);
-  return { changed, entries, tests, wayFrom: (id) => ways.get(project.program.definition(id) as Definition) };
+  const tests = sortedBy(
+    order.filter((unit) => project.isTest(unit)),
+    ({ id }) => id,
+  ).flatMap((unit) => ways.get(unit) ?? []);
+  return { changed, entries, tests, wayFrom: (id) => ways.get(project.unit(id) as Unit) };
 }
 
-function changedUnits(earlier: readonly SourceFile[], today: readonly SourceFile[]): ChangedUnit[] {
-  const [before, after] = [ownCode(earlier), ownCode(today)];
+function changedUnits(
+  before: Map<string, string>,
+  after: Map<string, string>,
+  today: readonly CodeFile[],
+): ChangedUnit[] {
   const removed = [...before.keys()]
     .filter((unit) => !after.has(unit))
     .map((unit): ChangedUnit => ({ unit, change: "removed", line: null }));
   const present = today.flatMap(({ definitions }) => definitions).filter(({ id }) => before.get(id) !== after.get(id));
   const others = present.map(
-    ({ id, file, scope }): ChangedUnit => ({
+    ({ id, file, start }): ChangedUnit => ({
       unit: id,
       change: before.has(id) ? "edited" : "added",
-      line: file.lineAt(scope.start),
+      line: file.lineAt(start),
     }),
   );
   return sortedBy([...others, ...removed], ({ unit }) => unit);
 }
 
 /** Each unit's statements with their nesting. Comments between them, and the units inside it, do not count. */
-function ownCode(files: readonly SourceFile[]): Map<string, string> {
-  const code = new Map<string, string>();
-  for (const file of files) {
-    const { statements, clauses, calls } = file.facts;
-    const heads = new Map(
-      file.definitions.flatMap((unit) =>
-        [unit.scope.header, ...unit.scope.decorators.map((call) => row(calls, call).statement)].map((index) => [
-          index,
-          unit,
-        ]),
-      ),
-    );
-    const depthOf = (clause: number): number => (clause < 0 ? 0 : 1 + depthOf(row(clauses, clause).parent));
-    for (const { id } of file.definitions) code.set(id, "");
-    for (const [index, { start, end, clause }] of statements.entries()) {
-      const { id } = heads.get(index) ?? file.unitOf(index);
-      code.set(id, `${code.get(id)}${depthOf(clause)} ${file.text.slice(start, end)}\n`);
-    }
-  }
-  return code;
+function ownCode(files: readonly CodeFile[], project: Project): Map<string, string> {
+  const textOf = (unit: Unit): string => {
+    const code = project.code(unit);
+    const nested = new Set(unit.inner.flatMap((inner) => project.code(inner).heading));
+    const own = new Set([...code.heading, ...code.statements.filter((index) => !nested.has(index))]);
+    const lineOf = (index: number): string => {
+      const { start, end } = code.statement(index);
+      return `${code.clausesOver(index).length} ${unit.file.text.slice(start, end)}\n`;
+    };
+    return [...own].map(lineOf).join("");
+  };
+  return new Map(files.flatMap(({ definitions }) => definitions.map((unit) => [unit.id, textOf(unit)])));
 }
 
 /** A shortest way from each unit that has one. The proven ones come first. */
-function waysTo(changes: readonly ChangedUnit[], { program, graph }: Project): Map<Definition, Way> {
-  const callers = new Map<Definition, { from: Definition; isSure: boolean }[]>();
-  for (const from of program.units) {
-    for (const edge of graph.from(from))
-      append(callers, edge.to, {
-        from,
-        isSure: edge.is === "proven" && edge.link.to === edge.to && isProven(edge.link.level),
-      });
-  }
-  const changed = changes.flatMap(({ unit }) => program.definition(unit) ?? []);
-  const ways = new Map(changed.map((unit): [Definition, Way] => [unit, { trust: "proven", path: [unit.id] }]));
+function waysTo(changes: readonly ChangedUnit[], graph: CallGraph, earlier: Project): Map<Unit, Way> {
+  const moduleOf = (removed: string): string => {
+    const { moduleName, path } = present(earlier.unit(removed), removed).file;
+    return moduleName || posix.basename(folderOf(path));
+  };
+  const isSure = (edge: Edge): boolean => edge.is === "proven" && edge.link.to === edge.to && isProven(edge.link.level);
+  const changed = changes.flatMap(({ unit }) => graph.project.unit(unit) ?? []);
+  const ways = new Map(changed.map((unit): [Unit, Way] => [unit, { trust: "proven", path: [unit.id] }]));
   for (const trust of ["proven", "possible"] as const) {
     for (const { unit, change } of trust === "possible" ? changes : []) {
-      for (const from of change === "removed" ? strandedCallers(unit, program) : [])
+      for (const from of change === "removed" ? strandedCallers(unit, moduleOf(unit), graph) : [])
         if (!ways.has(from)) ways.set(from, { trust, path: [from.id, unit] });
     }
     for (const [unit, { path }] of ways) {
-      const sources = (callers.get(unit) ?? [])
-        .filter(({ isSure }) => isSure || trust === "possible")
+      const sources = graph
+        .to(unit)
+        .filter((edge) => isSure(edge) || trust === "possible")
         .map(({ from }) => from);
       // What is defined in changed module or class code may read the names that it binds.
       const readers =
@@ -142,14 +126,13 @@ function waysTo(changes: readonly ChangedUnit[], { program, graph }: Project): M
 }
 
 /** The units that still call a removed one by its name, and now find nothing of the project there. */
-function strandedCallers(removed: string, program: Program): Definition[] {
+function strandedCallers(removed: string, module: string, { project, semantics }: CallGraph): Unit[] {
   const name = ownName(removed);
-  const module = posix.basename(stemOf(pathOf(removed)).replace(/\/__init__$/, ""));
-  const isStranded = ({ verdict }: Site): boolean =>
+  const isStranded = ({ verdict }: CallSite): boolean =>
     verdict.is === "unknown" ||
     (verdict.is === "foreign" && verdict.names.some((each) => each.split(".").includes(module)));
-  return program.linked
-    .flatMap((file) => program.sitesOfFile(file))
-    .filter((site) => methodName(site) === name && isStranded(site))
+  return project.files
+    .flatMap(({ definitions }) => definitions.flatMap((unit) => semantics.sites(unit)))
+    .filter((site) => site.name === name && isStranded(site))
     .map(({ from }) => from);
 }

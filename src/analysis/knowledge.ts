@@ -1,219 +1,290 @@
-import type { Catalogue } from "../contract/catalogue.js";
-import { greatest, groupBy, put } from "../contract/collections.js";
-import type { Diagnostic, Location, SkippedFile } from "../contract/diagnostic.js";
+/** The analysis in the terms of a pack: by id, in rows and quotable lines, and in one renderer's words. */
+
+import { getOrCreate, greatest, present, put } from "../contract/collections.js";
+import type { Diagnostic, Location } from "../contract/diagnostic.js";
 import { ownName } from "../contract/ids.js";
-import type { Duty, Knowledge, Step, Suggestion, Unit, UnitBody } from "../contract/knowledge.js";
 import type { EntryRow, ObligationRow, OutlineRow } from "../contract/pack.js";
 import { RULES_VERSION } from "../contract/rules-version.js";
 import type { Settings } from "../contract/settings.js";
 import type { Purpose } from "../contract/vocabulary.js";
-import { type Entry, entryRows } from "../model/entries.js";
-import type { Definition } from "../python/link/source-file.js";
-import type { Sources } from "../python/load.js";
-import { Survey } from "../python/project.js";
-import { MINOR } from "../python/rules/rule.js";
+import { couldHideCode } from "../model/calls.js";
+import type { Entry } from "../model/entries.js";
+import { MINOR } from "../model/findings.js";
+import type { Project } from "../model/project.js";
+import { mayEnterCore } from "../model/project.js";
+import type { Unit } from "../model/units.js";
 import { Analysis } from "./analysis.js";
-import { PythonCatalogue } from "./catalogue.js";
-import { effectDuty } from "./obligations/effect.js";
-import { noEntryDuty, unreadEntriesDuties } from "./obligations/missing-entries.js";
-import { pinnedDuty } from "./obligations/pinned.js";
-import { startDuty } from "./obligations/start.js";
+import { entryRows } from "./entries/choose.js";
+import { type Neighbour, neighbour, type Step, stepOf, type UnknownCall } from "./graph/neighbours.js";
+import { effectRequirement } from "./obligations/effect.js";
+import { type Context, type Evidence, EvidenceBuilder, type Requirement } from "./obligations/evidence-builder.js";
+import { mainPaths } from "./obligations/main-path.js";
+import { noEntryRequirement, unreadEntriesRequirements } from "./obligations/missing-entries.js";
+import { pinnedRequirement } from "./obligations/pinned.js";
+import { startRequirement } from "./obligations/start.js";
 import { outlineOf } from "./outline.js";
-import { Bodies, unitOf } from "./quoting/bodies.js";
-import { worthOfLines } from "./ranking/line-score.js";
-import { inWalkingOrder } from "./ranking/reading-order.js";
-import { type Account, Atlas, type Pages, pageOf } from "./unit-cache.js";
+import { located, QuotableBody, type Wording } from "./quoting/bodies.js";
+import type { LocatedUnit, UnitBody } from "./quoting/lines.js";
+import { rowsOf, type UnitRows } from "./quoting/unit-rows.js";
+import { scoreLines } from "./ranking/line-score.js";
+import type { Suggestion } from "./ranking/ranking.js";
+import { inReadingOrder } from "./ranking/reading-order.js";
+import { encodeRecord, type RecordStore, UnitRecords } from "./unit-records.js";
 import { syntaxWarnings } from "./warnings.js";
 
 const SHORTEST_PROBE = 6;
 
-/** What is known of a Python project, in the terms that the compiler asks for. */
-export class PythonKnowledge implements Knowledge {
-  readonly language = "python";
+export class Knowledge {
   readonly rulesVersion: number = RULES_VERSION;
-  readonly snapshot: string;
-  readonly skipped: readonly SkippedFile[];
-  readonly catalogue: Catalogue;
-  private readonly survey: Survey;
-  private readonly bodies: Bodies;
-  private readonly atlas: Atlas | undefined;
-  private readonly units = new Map<string, Unit>();
+  private readonly cache: UnitRecords | undefined;
+  private readonly units = new Map<string, LocatedUnit>();
+  private readonly bodies = new Map<Unit, QuotableBody>();
+  private readonly testCalls = new Map<string, Neighbour[]>();
   private analysed: Analysis | undefined;
   private entryRows: EntryRow[] | undefined;
   private projectName: string | undefined;
-  private arrivals: Map<string, Step[]> | undefined;
 
-  /** With the `pages` of the same sources and settings, calls are followed only for a question that these cannot answer. */
+  /** With the `records` of the same sources and settings, calls are followed only for a question that these cannot answer. */
   constructor(
-    private readonly sources: Sources,
+    readonly project: Project,
     private readonly settings: Settings,
-    pages?: Pages,
+    private readonly phraseOf: Wording,
+    records?: RecordStore,
   ) {
-    this.snapshot = sources.snapshot;
-    this.skipped = sources.skipped;
-    this.survey = new Survey(sources, settings);
-    this.atlas = pages && new Atlas(pages, (unit) => this.body(unit).lines);
-    const account = (): Account => this.atlas ?? this.analysis;
-    this.bodies = new Bodies(this.survey.program, (unit) => account().findingsOf(unit));
-    this.catalogue = new PythonCatalogue(this.survey, account, (unit) =>
-      this.analysis.project.graph.unknownSites(unit),
-    );
-    if (!pages) this.analysed = new Analysis(sources, settings, this.bodies);
+    this.cache = records && new UnitRecords(records, (unit) => this.body(unit).lines);
+    if (!records) this.analysed = new Analysis(project, settings);
   }
 
+  /** The files on whose contents no answer so far depends, as long as they are not skipped. */
   get unconsulted(): string[] {
-    return this.sources.files.filter(({ isOpen }) => !isOpen).map(({ path }) => path);
+    return this.project.files.filter(({ isOpen }) => !isOpen).map(({ path }) => path);
   }
 
   get name(): string {
-    this.projectName ??= nameOfProject(this.survey, this.analysis.entries.primary);
+    this.projectName ??= nameOfProject(this.project, this.analysis.entries.primary);
     return this.projectName;
   }
 
+  /** Primary ones first, the widest of them first. */
   get entries(): readonly EntryRow[] {
-    this.entryRows ??= entryRows(this.analysis.entries.primary, this.analysis.entries.all);
+    this.entryRows ??= entryRows(this.analysis.entries);
     return this.entryRows;
   }
 
+  /** Worth a word to the user, but no reason to stop. */
   get warnings(): readonly Diagnostic[] {
-    return [...this.analysis.entries.warnings, ...syntaxWarnings(this.survey.product)];
+    return [...this.analysis.semantics.entries.warnings, ...syntaxWarnings(this.project.product)];
   }
 
+  /** Settings that name something that is not there. */
   get mistakes(): readonly Diagnostic[] {
-    return this.atlas ? [] : this.analysis.project.finder.mistakes;
+    return this.cache ? [] : this.project.finder.mistakes;
   }
 
+  /** Required sources that could not be read. */
   get faults(): readonly Diagnostic[] {
     return this.analysis.project.finder.faults;
   }
 
-  /** For a later `PythonKnowledge`. Settings with a mistake must not be written down. */
-  *pages(): Iterable<[unit: string, page: Uint8Array]> {
-    const { analysis } = this;
+  /** For the unit cache. Settings with a mistake must not be written down. */
+  *records(): Iterable<[unit: string, record: Uint8Array]> {
     // The analysis has opened every file that a relation leads to.
-    for (const { definitions } of this.sources.files.filter(({ isOpen }) => isOpen))
-      for (const unit of definitions) yield [unit.id, pageOf(unit, analysis)];
+    for (const { definitions } of this.analysis.project.files.filter(({ isOpen }) => isOpen)) {
+      for (const unit of definitions) {
+        const [ownership, rows] = [this.ownership(unit.id), this.rowsOf(unit)];
+        yield [
+          unit.id,
+          encodeRecord({ rows, callers: this.callers(unit.id), callees: this.callees(unit.id), ownership }),
+        ];
+      }
+    }
   }
 
-  unit(id: string): Unit | undefined {
+  unit(id: string): LocatedUnit | undefined {
     const known = this.units.get(id);
-    const definition = known ? undefined : this.survey.program.definition(id);
-    return definition ? put(this.units, id, unitOf(definition)) : known;
+    const unit = known ? undefined : this.project.unit(id);
+    return unit ? put(this.units, id, located(unit)) : known;
   }
 
-  lookUp(written: string): Unit | Diagnostic {
-    const found = this.survey.finder.lookUp(written);
-    return "code" in found ? found : unitOf(found);
+  /** The unit that a user may mean by this, or why there is none. */
+  lookUp(written: string): LocatedUnit | Diagnostic {
+    const found = this.project.finder.lookUp(written);
+    return "code" in found ? found : located(found);
   }
 
-  lookalikes(id: string, lines: readonly string[]): Unit[] {
-    const name = ownName(id);
+  /** Units that have this one's name or hold one of these lines: where it may have moved. */
+  lookalikes(id: string, lines: readonly string[]): LocatedUnit[] {
     // A quoted line is reflowed and masked, but not before its first bracket or quote.
     const probes = lines
       .map((line) => line.split(/[([{"'…]/)[0] ?? "")
       .filter((probe) => probe.length >= SHORTEST_PROBE);
-    const isAlike = ({ file, scope }: Definition): boolean =>
-      scope.name === name ||
-      (scope.kind !== "module" && probes.some((probe) => file.text.slice(scope.start, scope.end).includes(probe)));
-    return this.survey.program.files
-      .filter((file) => this.survey.mayEnterCore({ file }))
+    const wanted = ownName(id);
+    const isAlike = ({ file, name, kind, start, end }: Unit): boolean =>
+      name === wanted || (kind !== "module" && probes.some((probe) => file.text.slice(start, end).includes(probe)));
+    return this.project.files
+      .filter((file) => this.project.areaOf(file) === "product")
       .flatMap(({ definitions }) => definitions.filter(isAlike))
-      .map(unitOf);
+      .map(located);
   }
 
   body(id: string): UnitBody {
-    return this.bodies.of(this.definition(id)).body;
+    return this.bodyOf(this.find(id)).body;
   }
 
-  locate(unit: string, line?: number): Location {
-    const { file, scope } = this.definition(unit);
-    const lines = this.body(unit).lines;
-    const at = line ?? file.lineAt(file.facts.statements[scope.header]?.start ?? scope.start);
-    const excerpt = lines.find(({ number }) => number === at)?.text;
-    return { path: file.path, line: at, ...(excerpt !== undefined && { excerpt }) };
+  listing(id: string): string[] {
+    return this.project.listing(this.find(id));
+  }
+
+  locate(id: string, line?: number): Location {
+    const unit = this.find(id);
+    const at =
+      line ?? unit.file.lineAt(unit.header < 0 ? unit.start : this.project.code(unit).statement(unit.header).start);
+    const excerpt = this.body(id).lines.find(({ number }) => number === at)?.text;
+    return { path: unit.file.path, line: at, ...(excerpt !== undefined && { excerpt }) };
+  }
+
+  /** Proven or declared, a call of a method that this one overrides included. */
+  callers(id: string): Neighbour[] {
+    const unit = this.find(id);
+    return (
+      this.cache?.get("callers", unit) ??
+      this.analysis.semantics.links.to(unit).map((link) => neighbour(link.from, link))
+    );
+  }
+
+  callees(id: string): Neighbour[] {
+    const unit = this.find(id);
+    if (this.cache) return this.cache.get("callees", unit);
+    const links = this.analysis.semantics.links.from(unit);
+    return links.map((link) => neighbour(link.to, link)).sort((a, b) => a.line - b.line);
+  }
+
+  /** The tests that call a unit, surest first. */
+  tests(id: string): Neighbour[] {
+    return getOrCreate(this.testCalls, id, () =>
+      this.project.testCalls(this.find(id)).map((link) => neighbour(link.from, link)),
+    );
+  }
+
+  unknownCalls(id: string): UnknownCall[] {
+    const sites = this.analysis.graph.unknownSites(this.find(id)).filter(couldHideCode);
+    return sites.flatMap(({ verdict, callee, from, at }) => {
+      if (verdict.is !== "unknown") return [];
+      const candidates = verdict.candidates.map((each) => each.id);
+      return { call: callee, line: from.file.lineAt(at), reason: verdict.reason, candidates };
+    });
   }
 
   stepsFrom(id: string): Step[] {
-    return this.analysis.project.graph.from(this.definition(id)).map((edge) => ({
-      from: id,
-      to: edge.to.id,
-      kind: edge.is === "proven" ? edge.link.kind : "call",
-      trust: edge.is !== "proven" ? "unknown" : edge.link.level === "declared" ? "declared" : "proven",
-    }));
+    return this.analysis.graph.from(this.find(id)).map(stepOf);
   }
 
   stepsTo(id: string): Step[] {
-    this.arrivals ??= groupBy(
-      this.analysis.project.program.linked.flatMap(({ definitions }) =>
-        definitions.flatMap((unit) => this.stepsFrom(unit.id)),
-      ),
-      ({ to }) => to,
-    );
-    return this.arrivals.get(id) ?? [];
+    return this.analysis.graph.to(this.find(id)).map(stepOf);
   }
 
-  duties(sealed: readonly ObligationRow[] = []): Duty[] {
-    const { project, proofs, bodies, ranking, reaches, entries, pins } = this.analysis;
-    const context = { project, proofs, bodies, ranking, reaches, sealed: new Map(sealed.map((row) => [row.id, row])) };
-    const pinned = pins.map(({ pin, unit }) => pinnedDuty(pin, unit, context));
-    if (entries.primary.length === 0) return [noEntryDuty(context), ...pinned];
+  /** An obligation for each resource that a unit acquires, and the lines that acquire and release it. */
+  ownership(id: string): Evidence {
+    const unit = this.find(id);
+    if (this.cache) return this.cache.get("ownership", unit);
+    const builder = new EvidenceBuilder(this.context());
+    builder.include(unit);
+    return builder.close();
+  }
 
+  /** Where evidence that was sealed earlier still holds, it is the first option. */
+  requirements(sealed: readonly ObligationRow[] = []): Requirement[] {
+    const { entries, pins, ranking, walks } = this.analysis;
+    const context = this.context(sealed);
+    const pinned = pins.map(({ pin, unit }) => pinnedRequirement(pin, unit, context));
+    if (entries.primary.length === 0) return [noEntryRequirement(context), ...pinned];
     return [
-      ...entries.primary.map((entry) => startDuty(entry, context)),
-      ...(this.settings.entries.length === 0 ? unreadEntriesDuties(this.sources, context) : []),
-      effectDuty("assembly", context),
-      effectDuty("persistence", context),
+      ...entries.primary.map((entry) => startRequirement(entry, context, mainPaths(entry, context, ranking, walks))),
+      ...(this.settings.entries.length === 0 ? unreadEntriesRequirements(context) : []),
+      effectRequirement("assembly", context),
+      effectRequirement("persistence", context),
       ...pinned,
     ];
   }
 
+  /** The purposes for which a unit may be an optional block, preferred first. */
   purposesOf(id: string): Purpose[] {
-    const unit = this.definition(id);
-    if (!this.survey.mayEnterCore(unit)) return [];
-    const proofs = this.analysis.proofs.of(unit);
+    const unit = this.find(id);
+    if (!mayEnterCore(this.project, unit)) return [];
+    const findings = this.analysis.roles.of(unit);
     const strongest = (failure: boolean): number =>
-      greatest(proofs, ({ role, weight }) => ((role === "failure") === failure ? weight : 0), 0);
+      greatest(findings, ({ role, weight }) => ((role === "failure") === failure ? weight : 0), 0);
     const [handles, plays] = [strongest(true), strongest(false)];
     const purposes: Purpose[] = plays > 0 ? ["role", "detail"] : ["detail"];
     return handles <= MINOR ? purposes : handles >= plays ? ["handler", ...purposes] : [...purposes, "handler"];
   }
 
+  /** Optional blocks, best first, given those already chosen. `accept` says whether each was taken. */
   suggest(chosen: readonly string[], accept: (unit: string) => "taken" | "refused" | "full"): Suggestion[] {
     return this.analysis.ranking.suggest(
-      chosen.map((id) => this.definition(id)),
+      chosen.map((id) => this.find(id)),
       ({ id }) => accept(id),
     );
   }
 
-  worth(unit: string, blocks: ReadonlySet<string>): Map<string, number> {
-    return worthOfLines(this.definition(unit), blocks, this.analysis.ranking.reach, this.analysis);
+  /** How much each line of a unit tells a reader who is also shown `blocks`, by line id. */
+  lineScores(id: string, blocks: ReadonlySet<string>): Map<string, number> {
+    const { graph, roles, ranking } = this.analysis;
+    const unit = this.find(id);
+    const { lines } = this.bodyOf(unit);
+    const scores = [...scoreLines(unit, blocks, graph, roles, ranking.reach)].filter(([statement]) =>
+      lines.has(statement),
+    );
+    return new Map(scores.map(([statement, score]) => [this.bodyOf(unit).line(statement).id, score]));
   }
 
-  readingOrder(units: readonly string[]): string[] {
-    const { entries, ranking, project } = this.analysis;
-    const definitions = units.map((id) => this.definition(id));
-    return inWalkingOrder(definitions, entries.primary, ranking.reach, project.graph).map(({ id }) => id);
+  /** Callers before their callees, from the primary entries on. */
+  readingOrder(ids: readonly string[]): string[] {
+    const { entries, ranking, graph } = this.analysis;
+    return inReadingOrder(
+      ids.map((id) => this.find(id)),
+      entries.primary,
+      ranking.reach,
+      graph,
+    ).map(({ id }) => id);
   }
 
+  /** The whole map. Rows and names come most telling first; a pack holds what fits. */
   outline(): OutlineRow[] {
-    return outlineOf(this.analysis.project, this.analysis.ranking.reach);
+    return outlineOf(this.analysis.graph, this.analysis.ranking.reach);
   }
 
   private get analysis(): Analysis {
-    this.analysed ??= new Analysis(this.sources, this.settings, this.bodies);
+    this.analysed ??= new Analysis(this.project, this.settings);
     return this.analysed;
   }
 
-  private definition(id: string): Definition {
-    return this.survey.definition(id);
+  private find(id: string): Unit {
+    return present(this.project.unit(id), `unit ${id}`);
+  }
+
+  private rowsOf(unit: Unit): UnitRows {
+    return this.cache?.get("rows", unit) ?? rowsOf(unit, this.analysis.graph, this.analysis.roles);
+  }
+
+  private bodyOf(unit: Unit): QuotableBody {
+    return getOrCreate(
+      this.bodies,
+      unit,
+      () => new QuotableBody(this.project.code(unit), this.rowsOf(unit), this.phraseOf),
+    );
+  }
+
+  private context(rows: readonly ObligationRow[] = []): Context {
+    const { project, graph, roles, reachable } = this.analysis;
+    const sealed = new Map(rows.map((row) => [row.id, row]));
+    return { project, graph, roles, reachable, sealed, bodyOf: (unit) => this.bodyOf(unit), phraseOf: this.phraseOf };
   }
 }
 
 /** Never the folder's name, which differs from one checkout to the next. A launcher such as manage.py is no name. */
-function nameOfProject({ name, product, program: { modules } }: Survey, primary: readonly Entry[]): string {
-  const names = [...primary.map(({ unit }) => unit.file), ...product].map((file) =>
-    modules.dottedName(modules.of(file)),
-  );
-  const inPackage = names.slice(0, Math.max(1, primary.length)).find((each) => each.includes("."));
-  return name ?? ((inPackage ?? names[0])?.split(".")[0] || "This project");
+function nameOfProject(project: Project, primary: readonly Entry[]): string {
+  const files = [...primary.map(({ unit }) => unit.file), ...project.product].slice(0, Math.max(1, primary.length));
+  const paths = files.map((file) => project.importPath(file));
+  return project.name ?? ((paths.find((path) => path.length > 1) ?? paths[0])?.[0] || "This project");
 }

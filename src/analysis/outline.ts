@@ -7,29 +7,31 @@ import { bestFirst } from "../contract/order.js";
 import type { OutlineRow } from "../contract/pack.js";
 import { folderOf } from "../contract/paths.js";
 import { shorten } from "../contract/text.js";
-import type { SourceFile } from "../python/link/source-file.js";
-import { stemOf } from "../python/text/source-paths.js";
+import { isEndpoint, labelOf } from "../model/effects.js";
+import type { Registration } from "../model/findings.js";
+import type { Project } from "../model/project.js";
+import { mayEnterCore } from "../model/project.js";
+import type { CodeFile } from "../model/units.js";
+import type { CallGraph } from "./graph/call-graph.js";
+import { sizeOf } from "./graph/indexed-graph.js";
 import type { Reach } from "./graph/reach.js";
-import type { Project } from "./project.js";
 
 const MAX_LABEL = 56;
 
-export function outlineOf(project: Project, reach: Reach): OutlineRow[] {
-  return [...registered(project), ...packages(project, reach)];
+export function outlineOf({ project, semantics }: CallGraph, reach: Reach): OutlineRow[] {
+  return [...registered(project, semantics.registrations), ...packages(project, reach)];
 }
 
-function registered(project: Project): OutlineRow[] {
-  const viewClasses = new Set(
-    project.registrations.all.flatMap(({ to, site }) => (to.scope.kind === "class" ? [site] : [])),
-  );
-  const listed = project.registrations.all.flatMap(({ kind, label, to, site }) => {
-    const isListed = (kind === "routes" || kind === "commands" || kind === "tasks") && project.mayEnterCore(site.from);
+function registered(project: Project, registrations: readonly Registration[]): OutlineRow[] {
+  const viewClasses = new Set(registrations.flatMap(({ to, site }) => (to.kind === "class" ? [site] : [])));
+  const listed = registrations.flatMap(({ effect, to, site }) => {
     // A view class is listed once, not with each of its methods.
-    if (!isListed || (to.scope.kind === "method" && viewClasses.has(site))) return [];
-    const isOwnName = label.replace(/^.* /, "").replaceAll("-", "_") === to.scope.name;
-    return [
-      { kind, path: site.file.path, name: isOwnName ? label : `${shorten(label, MAX_LABEL)} -> ${to.scope.name}` },
-    ];
+    if (!isEndpoint(effect) || !mayEnterCore(project, site.from) || (to.kind === "method" && viewClasses.has(site)))
+      return [];
+    const label = labelOf(effect);
+    const isOwnName = label.replace(/^.* /, "").replaceAll("-", "_") === to.name;
+    const name = isOwnName ? label : `${shorten(label, MAX_LABEL)} -> ${to.name}`;
+    return [{ kind: `${effect.kind}s` as const, path: site.from.file.path, name }];
   });
   const rows = [...groupBy(listed, ({ kind, path }) => rowId("outline", kind, path))].flatMap(
     ([id, [first, ...rest]]) =>
@@ -42,11 +44,11 @@ function registered(project: Project): OutlineRow[] {
 
 function packages(project: Project, reach: Reach): OutlineRow[] {
   const children = new Map<string, Map<string, number>>();
-  const prominence = (file: SourceFile): number =>
-    sum(file.definitions, (unit) => project.sizeOf(unit) * reach.closeness(unit));
+  const prominence = (file: CodeFile): number =>
+    sum(file.definitions, (unit) => sizeOf(unit, project) * reach.closeness(unit));
   for (const file of project.product) {
     const amount = prominence(file);
-    let name = file.path.endsWith("__init__.py") ? "" : posix.basename(stemOf(file.path));
+    let name = file.moduleName;
     for (let folder = folderOf(file.path); ; folder = folderOf(folder)) {
       const own = children.get(folder) ?? new Map<string, number>();
       children.set(folder, name === "" ? own : own.set(name, (own.get(name) ?? 0) + amount));

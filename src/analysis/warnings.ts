@@ -1,9 +1,9 @@
 import type { Diagnostic } from "../contract/diagnostic.js";
-import type { SourceFile } from "../python/link/source-file.js";
+import type { CodeFile } from "../model/units.js";
 
-export function syntaxWarnings(files: readonly SourceFile[]): Diagnostic[] {
+export function syntaxWarnings(files: readonly CodeFile[]): Diagnostic[] {
   return files.flatMap((file) =>
-    file.facts.errors.slice(0, 1).map((at) => ({
+    file.errors.slice(0, 1).map((at) => ({
       code: "syntax",
       message: `${file.path} has a syntax error; the rest of it was read`,
       location: { path: file.path, line: file.lineAt(at) },

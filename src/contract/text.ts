@@ -10,3 +10,22 @@ export function shorten(text: string, most: number): string {
   const kept = text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "");
   return `${kept.trimEnd()}…`;
 }
+
+const MAX_QUOTED = 40;
+
+/** Source text inside a sentence. */
+export function quoted(text: string): string {
+  return text === "" ? "" : `\`${shorten(text.replaceAll("`", "'"), MAX_QUOTED)}\``;
+}
+
+/** The lines that a range touches, without the last line end. */
+export function wholeLines(text: string, { start, end }: Range): Range {
+  const lineEnd = text.indexOf("\n", Math.max(start, end - 1));
+  return { start: start === 0 ? 0 : text.lastIndexOf("\n", start - 1) + 1, end: lineEnd < 0 ? text.length : lineEnd };
+}
+
+/** Offsets into a text, in UTF-16 units. */
+export interface Range {
+  start: number;
+  end: number;
+}

@@ -1,6 +1,6 @@
 /** A unit as text, in pages that each fit a message. */
 
-import type { Neighbour, UnknownCall } from "../contract/catalogue.js";
+import type { Neighbour, UnknownCall } from "../analysis/graph/neighbours.js";
 import { groupBy } from "../contract/collections.js";
 import { CannotRun } from "../contract/diagnostic.js";
 import { visible } from "../contract/masking.js";
@@ -8,7 +8,7 @@ import { shorten } from "../contract/text.js";
 import { asLines, countThatFits, lineBytes, type Room } from "../operations/answers/answer.js";
 import type { UnitView } from "../operations/inspect/unit.js";
 import { CODE_INDENT, code, section, shortIds } from "../pack/render/common/markdown.js";
-import { renderFact } from "../pack/render/render.js";
+import { renderFact } from "../pack/render/v1/render.js";
 
 /** Longer lines are continued, so that a page of the least budget holds any one piece. */
 const LONGEST_PIECE = 200;

@@ -1,38 +1,45 @@
-import type { Root } from "../analysis/graph/reach.js";
+import type { Diagnostic } from "../contract/diagnostic.js";
 import { rowId } from "../contract/ids.js";
-import type { EntryRow } from "../contract/pack.js";
 import type { EntryForm, Level } from "../contract/vocabulary.js";
-import type { Definition } from "../python/link/source-file.js";
+import type { Unit } from "./units.js";
+
+/** A unit in which control can begin. */
+export interface Root {
+  unit: Unit;
+  /** From 0 to 1: how likely it is to. It only ranks. */
+  closeness: number;
+}
 
 export interface Entry {
   form: EntryForm;
   name: string;
   level: Level;
-  unit: Definition;
+  unit: Unit;
   /** For an object, the statement that makes it. */
   statement?: number;
-  /** Where control can begin. */
   starts: Root[];
+}
+
+/** Every way in that a front end finds. Which of them are primary is for the analysis to choose. */
+export interface FoundEntries {
+  all: Entry[];
+  /** Scripts whose module is in the project, but could not be read. */
+  unreadable: { name: string; path: string }[];
+  /** Why there may be others, and the skipped file that is the cause. */
+  doubt: { note: string; path?: string } | undefined;
+  warnings: Diagnostic[];
+  /** For each library, an entry with the public names of all its modules: for one that exports little. */
+  wideApis(): Entry[];
+  /** The entries of the files that stay out of the core. */
+  outsideProduct(): Entry[];
+  /** The entry that a setting names. If there is none, the unit finder is told. */
+  configured(written: string): Entry | undefined;
 }
 
 export function entryId({ form, name, unit }: Entry): string {
   return rowId("entry", unit.id, form, name);
 }
 
-export function startingAt(...units: Definition[]): Root[] {
+export function startingAt(...units: Unit[]): Root[] {
   return units.map((unit) => ({ unit, closeness: 1 }));
-}
-
-/** The primary ones first. */
-export function entryRows(primary: readonly Entry[], all: readonly Entry[]): EntryRow[] {
-  const entries = new Map([...primary, ...all].map((entry) => [entryId(entry), entry]));
-  const primaryIds = new Set(primary.map(entryId));
-  return Array.from(entries, ([id, { unit, form, name, level }]) => ({
-    id,
-    unit: unit.id,
-    form,
-    name,
-    level,
-    primary: primaryIds.has(id),
-  }));
 }

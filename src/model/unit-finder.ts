@@ -1,29 +1,35 @@
-import type { Diagnostic } from "../contract/diagnostic.js";
+import type { Diagnostic, SkippedFile } from "../contract/diagnostic.js";
 import { MODULE_NAME, nameOf, pathOf, unitId } from "../contract/ids.js";
 import { closestMatches } from "../contract/suggest.js";
-import type { Program } from "../python/graph/program.js";
-import type { Definition } from "../python/link/source-file.js";
+import { type CodeFile, linesOf, type Unit } from "./units.js";
 
 const MOST_SUGGESTIONS = 3;
 
-/** Finds the units that settings and manifests name, and keeps the account of those that are not there. */
-export class UnitFinder {
+export interface UnitSource<U extends Unit> {
+  readonly files: readonly CodeFile[];
+  readonly skipped: readonly SkippedFile[];
+  unit(id: string): U | undefined;
+  /** The method that a class has or inherits under a name. */
+  method(type: U, name: string): U | undefined;
+}
+
+/** Finds the units that users and manifests name, and lists the names that find none. */
+export class UnitFinder<U extends Unit = Unit> {
   readonly mistakes: Diagnostic[] = [];
   readonly faults: Diagnostic[] = [];
 
-  constructor(private readonly program: Program) {}
+  constructor(private readonly source: UnitSource<U>) {}
 
   /** `Child.run` gives the body that Child inherits, when it has none of its own. */
-  find(id: string): Definition | undefined {
-    const { hierarchy } = this.program;
+  find(id: string): U | undefined {
     const [, className, method] = /^(.+)\.([^.]+)$/.exec(nameOf(id)) ?? [];
-    const own = this.program.definition(id);
-    const type = className === undefined ? undefined : this.program.definition(unitId(pathOf(id), className));
-    if (own || type?.scope.kind !== "class" || method === undefined) return own;
-    return hierarchy.method(hierarchy.of(type), method) ?? undefined;
+    const own = this.source.unit(id);
+    const type = className === undefined ? undefined : this.source.unit(unitId(pathOf(id), className));
+    if (own || type?.kind !== "class" || method === undefined) return own;
+    return this.source.method(type, method);
   }
 
-  require(id: string, usedAs: string): Definition | undefined {
+  require(id: string, usedAs: string): U | undefined {
     const found = this.find(id);
     if (found || this.failIfSkipped(pathOf(id), `${usedAs}, ${id}`)) return found;
     this.mistakes.push(this.noSuchUnit(id, `${usedAs}, ${id},`));
@@ -31,10 +37,10 @@ export class UnitFinder {
   }
 
   /** By its id, by a name that only one unit has, or by `path:line`. */
-  lookUp(written: string): Definition | Diagnostic {
+  lookUp(written: string): Unit | Diagnostic {
     const [, path, line] = /^(.*[^:]):(\d+)$/.exec(written) ?? [];
 
-    const module = this.program.definition(unitId(path ?? written, MODULE_NAME));
+    const module = this.source.unit(unitId(path ?? written, MODULE_NAME));
     const lines = module?.file.lineAt(Math.max(0, module.file.text.length - 1)) ?? 0;
     if (module && (Number(line) < 1 || Number(line) > lines))
       return { code: "no-such-unit", message: `${path} has no line ${line}; its last is ${lines}` };
@@ -42,7 +48,7 @@ export class UnitFinder {
       path && !module
         ? closestMatches(
             path,
-            this.program.files.map((file) => file.path),
+            this.source.files.map((file) => file.path),
             1,
           )
         : [];
@@ -52,15 +58,12 @@ export class UnitFinder {
         message: `${path} is not a file of this project`,
         help: `did you mean ${near}:${line}?`,
       };
-    const around = module?.file.definitions.findLast(({ file, scope }) => {
-      return (
-        scope.kind === "module" ||
-        (file.lineAt(scope.start) <= Number(line) && Number(line) <= file.lineAt(scope.end - 1))
-      );
+    const around = module?.file.definitions.findLast((unit) => {
+      const { startLine, endLine } = linesOf(unit);
+      return unit.kind === "module" || (startLine <= Number(line) && Number(line) <= endLine);
     });
     const named = written.includes("::") ? [] : this.named(written);
-    const found =
-      this.find(written) ?? around ?? (named.length === 1 ? this.program.definition(named[0] ?? "") : undefined);
+    const found = this.find(written) ?? around ?? (named.length === 1 ? this.source.unit(named[0] ?? "") : undefined);
     if (found || named.length === 0) return found ?? this.noSuchUnit(written, written);
     const shown = named.slice(0, MOST_SUGGESTIONS).join(", ");
     return {
@@ -70,12 +73,16 @@ export class UnitFinder {
     };
   }
 
+  private get ids(): string[] {
+    return this.source.files.flatMap(({ definitions }) => definitions.map(({ id }) => id));
+  }
+
   private named(name: string): string[] {
-    return this.program.units.map(({ id }) => id).filter((id) => nameOf(id) === name || id.endsWith(`.${name}`));
+    return this.ids.filter((id) => nameOf(id) === name || id.endsWith(`.${name}`));
   }
 
   private noSuchUnit(id: string, subject: string): Diagnostic {
-    const ids = this.program.units.map(({ id }) => id);
+    const { ids } = this;
     const name = id.includes("::") ? nameOf(id) : id;
     const nearNames = closestMatches(name, ids.map(nameOf)).flatMap((near) => this.named(near));
     const near = id.includes("::") ? [...closestMatches(id, ids, 1), ...nearNames] : nearNames;
@@ -89,7 +96,7 @@ export class UnitFinder {
   }
 
   failIfSkipped(path: string, holds: string): boolean {
-    const skipped = this.program.skipped.find((file) => file.path === path);
+    const skipped = this.source.skipped.find((file) => file.path === path);
     if (!skipped) return false;
     this.faults.push({
       code: "unreadable-source",

@@ -9,9 +9,9 @@ import { ByteCache } from "../workspace/cache.js";
 import { codeDigest } from "../workspace/own-files.js";
 import type { Tree } from "../workspace/tree.js";
 import type { SourceFile } from "./link/source-file.js";
-import { type Focus, ReadingOrder } from "./loading/reading-order.js";
+import { ReadingOrder } from "./loading/reading-order.js";
 import { readSetupPy } from "./loading/setup-py.js";
-import { type ProjectLimits, PROJECT_LIMITS, SourceReader } from "./loading/source-reader.js";
+import { PROJECT_LIMITS, type ProjectLimits, SourceReader } from "./loading/source-reader.js";
 import type { Manifest } from "./manifests/manifest.js";
 import { readPyproject } from "./manifests/pyproject.js";
 import { readSetupCfg } from "./manifests/setup-cfg.js";
@@ -29,7 +29,8 @@ export interface Sources {
 export interface LoadOptions {
   exclude?: string[];
   cache?: ByteCache | undefined;
-  focus?: Focus;
+  /** The entries and units that the settings name. Their files are read first. */
+  named?: readonly string[];
   limits?: ProjectLimits;
   /** Called after each file. It may throw to stop the run. */
   onFile?(done: number, total: number): void;
@@ -45,7 +46,7 @@ export function openCache(root: string): ByteCache {
 }
 
 export async function loadSources(tree: Tree, options: LoadOptions = {}): Promise<Sources> {
-  const { exclude = [], cache, focus, limits = PROJECT_LIMITS, onFile } = options;
+  const { exclude = [], cache, named = [], limits = PROJECT_LIMITS, onFile } = options;
   const listing = tree.list({ wanted: interestIn, exclude });
   const all = [...listing.paths].sort(compareText);
   const paths = all.filter(
@@ -63,7 +64,7 @@ export async function loadSources(tree: Tree, options: LoadOptions = {}): Promis
       reader.files.map((file) => readSetupPy(file)),
     );
     const unread = new Set(paths.filter((path) => !isSetupPy(path)));
-    const order = new ReadingOrder(paths, unread, manifests, focus);
+    const order = new ReadingOrder(paths, unread, manifests, named);
     while (unread.size > 0 && !reader.isFull)
       for (const file of await reader.readBatch(order.next())) order.addImportsOf(file);
   } finally {

@@ -1,8 +1,8 @@
 /** Finds the files and frames that a text names, as CPython, pytest, IPython and code hosts write them. */
 import { posix } from "node:path";
-import { unitOf } from "../analysis/quoting/bodies.js";
-import type { Mention } from "../contract/catalogue.js";
 import { groupBy } from "../contract/collections.js";
+import type { Mention } from "../model/project.js";
+import { linesOf } from "../model/units.js";
 import type { Program } from "./graph/program.js";
 import type { Definition, SourceFile } from "./link/source-file.js";
 
@@ -29,12 +29,11 @@ export class Mentions {
   /** A traceback comes from another machine, so only the end of its path can match. */
   private filesAt(written: string): SourceFile[] {
     const parts = written.split(/[/\\]+/).filter((part) => !/^\.*$/.test(part));
-    const { modules } = this.program;
     const byOverlap = groupBy(this.byName.get(parts.at(-1) ?? "") ?? [], (file) => {
       const own = file.path.split("/");
       let shared = 0;
       while (shared < own.length && own.at(-1 - shared) === parts.at(-1 - shared)) shared++;
-      const imported = modules.dottedName(modules.of(file)).split(".").length + (own.at(-1) === "__init__.py" ? 1 : 0);
+      const imported = this.program.nameOf(file).split(".").length + (own.at(-1) === "__init__.py" ? 1 : 0);
       return shared >= Math.min(parts.length, own.length, imported) ? shared : 0;
     });
     const best = byOverlap.get(Math.max(1, ...byOverlap.keys())) ?? [];
@@ -45,10 +44,10 @@ export class Mentions {
 /** The name counts for more than the line, which moves with every release. */
 function mentionIn(file: SourceFile, line: number, name: string | undefined): Mention {
   const distance = (definition: Definition): number => {
-    const { startLine, endLine } = unitOf(definition);
+    const { startLine, endLine } = linesOf(definition);
     return Math.max(0, startLine - line, line - endLine);
   };
-  const named = file.definitions.filter(({ scope }) => scope.name === name);
+  const named = file.definitions.filter((unit) => unit.name === name);
   const found =
     named.toSorted((a, b) => distance(a) - distance(b))[0] ??
     (name === undefined || name.startsWith("<")

@@ -1,52 +1,117 @@
-/** What is known of a project under a user's settings before any call is followed. */
+/** A Python project in the terms of the model. */
 
-import { present } from "../contract/collections.js";
+import type { SkippedFile } from "../contract/diagnostic.js";
 import { pathOf } from "../contract/ids.js";
 import { folderOf } from "../contract/paths.js";
 import { namedIn, type Settings } from "../contract/settings.js";
+import { wholeLines } from "../contract/text.js";
+import type { Link } from "../model/calls.js";
+import type { Mention, Project, SemanticModel } from "../model/project.js";
 import { UnitFinder } from "../model/unit-finder.js";
-import { isSidePath, productFiles } from "./areas.js";
+import { type Area, type CodeFile, isFunction, type Unit } from "../model/units.js";
 import { Program } from "./graph/program.js";
+import { CodeIndex, type PythonCode } from "./graph/unit-code.js";
+import { LIBRARIES } from "./libraries/index.js";
+import { isSidePath, isTestPath, productFiles } from "./link/areas.js";
 import { layoutOf } from "./link/layout.js";
 import type { Definition, SourceFile } from "./link/source-file.js";
 import type { Sources } from "./load.js";
 import type { Manifest } from "./manifests/manifest.js";
+import { Mentions } from "./mentions.js";
+import { PythonSemantics } from "./semantics.js";
+import { testsCalling } from "./test-calls.js";
+import { maskedLines } from "./text/listing.js";
 
-export class Survey {
-  readonly program: Program;
-  readonly product: SourceFile[];
-  readonly manifests: Manifest[];
+export class PythonProject implements Project {
+  readonly language = "python";
   readonly name: string | null;
-  readonly finder: UnitFinder;
-  protected readonly core: Set<SourceFile>;
+  readonly snapshot: string;
+  readonly files: readonly SourceFile[];
+  readonly product: SourceFile[];
+  readonly skipped: readonly SkippedFile[];
+  readonly manifests: Manifest[];
+  readonly program: Program;
+  readonly finder: UnitFinder<Definition>;
+  private readonly index: CodeIndex;
+  private readonly core: Set<CodeFile>;
+  private places: Mentions | undefined;
 
-  constructor(sources: Sources, settings: Settings) {
+  constructor(
+    sources: Sources,
+    private readonly settings: Settings,
+  ) {
+    this.snapshot = sources.snapshot;
+    this.skipped = sources.skipped;
     this.product = productFiles(sources.files);
     this.manifests = sources.manifests.filter(({ path }) => !isSidePath(`${folderOf(path)}/_`, new Set()));
     this.name = this.manifests.find(({ path, name }) => !path.includes("/") && name)?.name ?? null;
-    this.program = new Program(
-      sources.files,
-      sources.skipped,
-      layoutOf(sources.manifests, this.product, sources.cython),
-    );
-    this.finder = new UnitFinder(this.program);
-    const paths = new Set(namedIn(settings).map((id) => (id.includes("::") ? pathOf(id) : id)));
+    const layout = layoutOf(sources.manifests, this.product, sources.cython);
+    const values = LIBRARIES.flatMap((library) => library.values ?? []);
+    this.program = new Program(sources.files, sources.skipped, layout, values);
+    this.files = this.program.files;
+    this.index = new CodeIndex(this.program);
+    this.finder = new UnitFinder<Definition>(this);
+    const named = new Set(namedIn(settings).map((id) => (id.includes("::") ? pathOf(id) : id)));
     const scripts = this.manifests.flatMap((manifest) =>
       manifest.scripts.map(({ target }) => this.program.modules.ofScript(manifest, target)),
     );
     this.core = new Set([
       ...this.product,
-      ...sources.files.filter(({ path }) => paths.has(path)),
+      ...this.files.filter(({ path }) => named.has(path)),
       ...scripts.flatMap((module) => (typeof module !== "string" && module.file ? [module.file] : [])),
     ]);
   }
 
-  /** Tests, examples and vendored code stay out of the core, unless the settings name their file. */
-  mayEnterCore({ file }: Pick<Definition, "file">): boolean {
-    return this.core.has(file);
+  file(path: string): SourceFile | undefined {
+    return this.program.file(path);
   }
 
-  definition(id: string): Definition {
-    return present(this.program.definition(id), `unit ${id}`);
+  unit(id: string): Definition | undefined {
+    return this.program.definition(id);
+  }
+
+  method(type: Definition, name: string): Definition | undefined {
+    const { hierarchy } = this.program;
+    return hierarchy.method(hierarchy.of(type), name) ?? undefined;
+  }
+
+  code(unit: Definition): PythonCode {
+    return this.index.of(unit);
+  }
+
+  areaOf(file: CodeFile): Area {
+    return this.core.has(file) ? "product" : isTestPath(file.path) ? "test" : "side";
+  }
+
+  importPath(file: SourceFile): string[] {
+    return this.program.nameOf(file).split(".");
+  }
+
+  listing(unit: Unit): string[] {
+    const { start, end } = wholeLines(unit.file.text, unit);
+    return maskedLines(unit.file.text.slice(start, end));
+  }
+
+  mentions(text: string): Mention[] {
+    this.places ??= new Mentions(this.program);
+    return this.places.in(text);
+  }
+
+  isTest(unit: Unit): boolean {
+    return isFunction(unit) && unit.name.startsWith("test") && isTestPath(unit.file.path);
+  }
+
+  testCalls(unit: Definition): Link[] {
+    return testsCalling(
+      unit,
+      this.files.filter((file) => this.areaOf(file) === "test"),
+      this.program.names,
+    );
+  }
+
+  link(scope: "core" | "all"): SemanticModel {
+    this.program.link(this.files.filter((file) => this.core.has(file)));
+    if (scope === "all") this.program.link(this.files);
+    return new PythonSemantics(this, this.index, this.settings.declarations);
   }
 }

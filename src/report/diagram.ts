@@ -1,6 +1,8 @@
 /** Units and the edges between them, as something to draw. */
+
+import type { Step } from "../analysis/graph/neighbours.js";
+import type { Knowledge } from "../analysis/knowledge.js";
 import { present, pushAll } from "../contract/collections.js";
-import type { Knowledge, Step } from "../contract/knowledge.js";
 import type { Core, EntryRow } from "../contract/pack.js";
 import type { Role } from "../contract/vocabulary.js";
 import { mainRole } from "../pack/render/v1/block.js";

@@ -1,9 +1,11 @@
 /** Ranks units for a task by their text and names. */
 
-import type { Catalogue, Mention, Passage } from "../contract/catalogue.js";
+import type { Knowledge } from "../analysis/knowledge.js";
 import { getOrCreate, groupBy, sum } from "../contract/collections.js";
 import { pathOf } from "../contract/ids.js";
 import { bestFirst } from "../contract/order.js";
+import type { Mention } from "../model/project.js";
+import { type Passage, textOf } from "./passages.js";
 import { type Query, quotedIn } from "./query.js";
 import type { IndexedUnit, SearchIndex } from "./search-index.js";
 import { type Columns, type Signals, scoreOf, scoresOf, signalsAt } from "./signals.js";
@@ -46,7 +48,7 @@ export class Ranker {
 
   constructor(
     readonly index: SearchIndex,
-    private readonly catalogue: Catalogue,
+    private readonly knowledge: Knowledge,
   ) {
     const { entries } = index;
     const placesBy = (key: "name" | "outer" | "path"): Places =>
@@ -133,7 +135,7 @@ export class Ranker {
 
   /** Adds the signals that cost too much to take of every unit. */
   private reranked(shortlist: readonly Candidate[], query: Query): Match[] {
-    const texts = shortlist.map(({ entry }) => this.catalogue.textOf(entry));
+    const texts = shortlist.map(({ entry }) => textOf(entry, this.knowledge.project));
     const quoted = scaled(quotations(texts, query));
     const candidates = bestFirst(
       shortlist.map(({ entry, signals }, at) => ({ entry, signals: { ...signals, quoted: quoted[at] ?? 0 } })),
@@ -143,7 +145,7 @@ export class Ranker {
     const local = new Map(paths.flatMap((path) => this.scoresWithin(path, query)));
     const called = new Map<string, number>();
     for (const [rank, { entry }] of candidates.slice(0, MOST_CALLERS).entries())
-      for (const { unit } of this.catalogue.callees(entry.unit))
+      for (const { unit } of this.knowledge.callees(entry.unit))
         if (unit !== entry.unit && !called.has(unit)) called.set(unit, 1 / Math.sqrt(rank + 1));
     const matches = candidates.map(({ entry, signals: others }): Match => {
       const signals = { ...others, local: local.get(entry) ?? 0, called: called.get(entry.unit) ?? 0 };

@@ -1,7 +1,7 @@
 /** Which lines of a unit bear on a task, and why the unit was chosen. */
 
+import type { Line, UnitBody } from "../analysis/quoting/lines.js";
 import { greatest, sum } from "../contract/collections.js";
-import type { Line, UnitBody } from "../contract/knowledge.js";
 import { bestFirst } from "../contract/order.js";
 import { quotedIn } from "./query.js";
 import type { Match } from "./ranker.js";

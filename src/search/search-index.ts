@@ -1,8 +1,10 @@
 /** All that a search needs of a set of files. It is plain data, so that it can be stored. */
 
-import type { Catalogue, Passage } from "../contract/catalogue.js";
 import { getOrCreate } from "../contract/collections.js";
 import { nameOf, pathOf } from "../contract/ids.js";
+import type { Project } from "../model/project.js";
+import type { CodeFile } from "../model/units.js";
+import { type Passage, passagesIn, textOf } from "./passages.js";
 import { type Grouping, groupingOf, indexOf, type TextIndex } from "./text-index.js";
 
 export interface IndexedUnit extends Passage {
@@ -27,10 +29,10 @@ export interface SearchIndex {
   pathsByFile: Grouping;
 }
 
-export function indexFiles(paths: readonly string[], catalogue: Catalogue): SearchIndex {
-  const entries = paths.flatMap((path) => catalogue.passages(path)).map(indexedUnit);
+export function indexFiles(sources: readonly CodeFile[], project: Project): SearchIndex {
+  const entries = sources.flatMap((file) => passagesIn(file, project)).map(indexedUnit);
   const index = (text: (entry: IndexedUnit) => string): TextIndex => indexOf(entries.map(text));
-  const bodies = index((entry) => catalogue.textOf(entry));
+  const bodies = index((entry) => textOf(entry, project));
   const pathWords = index(({ kind, path }) => (kind === "module" ? withoutExtension(path) : ""));
   const files = numbered(entries.map(({ path }) => path));
   return {

@@ -1,7 +1,9 @@
 /** Decides where to search for a task, and keeps the indexes between tasks. */
 
-import type { Catalogue, Mention } from "../contract/catalogue.js";
+import type { Knowledge } from "../analysis/knowledge.js";
 import { ownName } from "../contract/ids.js";
+import type { Mention } from "../model/project.js";
+import type { Area, CodeFile } from "../model/units.js";
 import { type Query, readQuery } from "./query.js";
 import { type Match, Ranker } from "./ranker.js";
 import { indexFiles, type SearchIndex } from "./search-index.js";
@@ -25,7 +27,7 @@ export class TaskSearch {
 
   /** `stored` is the `productIndex` of an earlier search over the same source. */
   constructor(
-    private readonly catalogue: Catalogue,
+    private readonly knowledge: Knowledge,
     private readonly stored?: () => SearchIndex,
   ) {}
 
@@ -35,22 +37,22 @@ export class TaskSearch {
 
   /** With `files`, only those files are searched. Tests and examples are searched when the product has no match. */
   find(text: string, files: readonly string[] = []): SearchResult {
-    const { areas } = this.catalogue;
-    const mentions = this.catalogue.mentions(text);
+    const { project } = this.knowledge;
+    const mentions = project.mentions(text);
     // To cite a line is to name the function that holds it.
     const cited = new Set(mentions.flatMap(({ unit }) => (unit ? [ownName(unit)] : [])));
     const unsaid = [...cited].filter((name) => !name.startsWith("<") && !text.includes(name));
     const query = readQuery([text, ...unsaid].join("\n"));
     const hinted = [...files.map((path) => ({ path, unit: null, line: null })), ...mentions];
-    const searched = files.length > 0 ? files : [...areas.keys()];
-    const isProduct = (path: string): boolean => areas.get(path) === "product";
-    let ranker = files.length === 0 ? this.productRanker() : this.rankerOf(files.filter(isProduct));
+    const searched = files.length > 0 ? files.flatMap((path) => project.file(path) ?? []) : project.files;
+    const isProduct = (file: CodeFile | undefined): boolean => !!file && project.areaOf(file) === "product";
+    let ranker = files.length === 0 ? this.productRanker() : this.rankerOf(searched.filter(isProduct));
     let matches = ranker.rank(query, hinted);
     if (matches.length === 0) {
-      ranker = this.rankerOf(searched.filter((path) => !isProduct(path)));
+      ranker = this.rankerOf(searched.filter((file) => !isProduct(file)));
       matches = ranker.rank(query, hinted);
     }
-    const frames = mentions.flatMap(({ path, unit }) => (unit && !isProduct(path) ? [unit] : []));
+    const frames = mentions.flatMap(({ path, unit }) => (unit && !isProduct(project.file(path)) ? [unit] : []));
     return {
       query,
       matches,
@@ -63,20 +65,21 @@ export class TaskSearch {
   private testsNamed({ words }: Query): string[] {
     const names = new Set([...words].filter((word) => TEST_NAME.test(word)));
     if (names.size === 0) return [];
-    return [...this.catalogue.areas]
-      .flatMap(([path, area]) => (area === "test" ? this.catalogue.passages(path) : []))
-      .map(({ unit }) => unit)
-      .filter((unit) => names.has(ownName(unit)));
+    const units = this.filesIn("test").flatMap(({ definitions }) => definitions);
+    return units.filter(({ name }) => names.has(name)).map(({ id }) => id);
+  }
+
+  private filesIn(area: Area): CodeFile[] {
+    const { project } = this.knowledge;
+    return project.files.filter((file) => project.areaOf(file) === area);
   }
 
   private productRanker(): Ranker {
-    const { catalogue } = this;
-    const paths = (): string[] => [...catalogue.areas].flatMap(([path, area]) => (area === "product" ? [path] : []));
-    this.product ??= this.stored ? new Ranker(this.stored(), catalogue) : this.rankerOf(paths());
+    this.product ??= this.stored ? new Ranker(this.stored(), this.knowledge) : this.rankerOf(this.filesIn("product"));
     return this.product;
   }
 
-  private rankerOf(paths: readonly string[]): Ranker {
-    return new Ranker(indexFiles(paths, this.catalogue), this.catalogue);
+  private rankerOf(files: readonly CodeFile[]): Ranker {
+    return new Ranker(indexFiles(files, this.knowledge.project), this.knowledge);
   }
 }

@@ -1,19 +1,18 @@
-import { readdirSync } from "node:fs";
 import { expect } from "vitest";
-import { PythonKnowledge } from "../../src/analysis/knowledge.js";
-import { Project } from "../../src/analysis/project.js";
-import { Proofs } from "../../src/analysis/roles/roles.js";
-import { effectiveSettings, type SettingsLayer } from "../../src/contract/settings.js";
+import { Analysis } from "../../src/analysis/analysis.js";
+import { Knowledge } from "../../src/analysis/knowledge.js";
+import { Roles } from "../../src/analysis/roles/roles.js";
+import { effectiveSettings, type Settings, type SettingsLayer } from "../../src/contract/settings.js";
 import { compile } from "../../src/pack/compile/compile.js";
+import { phraseOf } from "../../src/pack/render/render.js";
 import { sourceFaults } from "../../src/pack/verify/verify.js";
-import { loadSources } from "../../src/python/load.js";
+import { IDIOMS } from "../../src/python/idioms/index.js";
+import { loadSources, type Sources } from "../../src/python/load.js";
+import { PythonProject } from "../../src/python/project.js";
 import { filesIn } from "../python/fixture.js";
 
 const EXPECTATION = / {2}# ((?:entry|assembly|wiring|dispatch|persistence|resource|config|failure): .*)$/;
-/** Each is named after its file. */
-const GENERAL_RULES = readdirSync(new URL("../../src/python/idioms", import.meta.url)).map((name) =>
-  name.replace(".ts", ""),
-);
+const GENERAL_RULES = IDIOMS.map(({ id }) => id);
 
 /** From a fixture, whose files may be manifests, or from texts by path. */
 export function sourcesOf(fixture: string | Record<string, string>) {
@@ -26,8 +25,12 @@ export function sourcesOf(fixture: string | Record<string, string>) {
   });
 }
 
+export function knowledgeFrom(sources: Sources, settings: Settings) {
+  return new Knowledge(new PythonProject(sources, settings), settings, phraseOf);
+}
+
 export async function knowledgeOf(fixture: string, configured: SettingsLayer = {}) {
-  return new PythonKnowledge(await sourcesOf(fixture), effectiveSettings(configured, {}));
+  return knowledgeFrom(await sourcesOf(fixture), effectiveSettings(configured, {}));
 }
 
 /** Compiles in memory, and fails unless a pack is sealed and verifies. */
@@ -50,12 +53,14 @@ export async function packOf(fixture: string, configured: SettingsLayer = {}) {
  */
 export async function check(fixture: string, { general = false } = {}) {
   const sources = await sourcesOf(fixture);
-  const project = new Project(sources, effectiveSettings({}, {}));
-  const proofs = new Proofs(project.code, project.registrations, []);
+  const settings = effectiveSettings({}, {});
+  const roles = new Roles(new Analysis(new PythonProject(sources, settings), settings).graph, []);
   const [actual, expected] = [[] as string[], [] as string[]];
   for (const file of sources.files) {
     expect(file.facts.errors, `syntax errors in ${file.path}`).toEqual([]);
-    const all = file.definitions.flatMap((unit) => proofs.of(unit));
+    const all = file.definitions
+      .flatMap((unit) => roles.of(unit))
+      .map((each) => ({ ...each, says: phraseOf(each.effect) }));
     const found = all
       .filter(({ rule }) => general || !GENERAL_RULES.includes(rule))
       .filter(

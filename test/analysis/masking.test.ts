@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { wholeGraph } from "../../src/analysis/whole-graph.js";
 import { MASK, maskLiteral } from "../../src/contract/masking.js";
 import { effectiveSettings } from "../../src/contract/settings.js";
+import { PythonProject } from "../../src/python/project.js";
 import { oneLine } from "../../src/python/text/quote.js";
 import { knowledgeOf, packOf, sourcesOf } from "./fixture.js";
 
@@ -133,7 +134,7 @@ test("no credential reaches a pack, a graph or a diagnostic, by a quote, a role,
   const { lines, roles } = knowledge.body("main.py::hook");
   const shown = JSON.stringify([
     await packOf(fixture),
-    wholeGraph(await sourcesOf(fixture), effectiveSettings({}, {})),
+    wholeGraph(new PythonProject(await sourcesOf(fixture), effectiveSettings({}, {})), effectiveSettings({}, {})),
     [lines, roles, knowledge.outline(), lines.map(({ number }) => knowledge.locate("main.py::hook", number))],
   ]);
   expect(shown).toContain(`postgresql://me:${MASK}@db/shop`);

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { PythonKnowledge } from "../../src/analysis/knowledge.js";
 import { wholeGraph } from "../../src/analysis/whole-graph.js";
 import { closureFaults } from "../../src/contract/closure.js";
 import { digestOf } from "../../src/contract/digest.js";
@@ -14,7 +13,8 @@ import { recertify } from "../../src/pack/recertify/recertify.js";
 import { openPack } from "../../src/pack/seal/open.js";
 import { type Sealed, seal, serialise } from "../../src/pack/seal/seal.js";
 import { sourceFaults } from "../../src/pack/verify/verify.js";
-import { sourcesOf } from "../analysis/fixture.js";
+import { PythonProject } from "../../src/python/project.js";
+import { knowledgeFrom, sourcesOf } from "../analysis/fixture.js";
 import { example } from "./project.js";
 
 type Files = Record<string, string>;
@@ -23,7 +23,7 @@ const settings = effectiveSettings({}, {});
 
 async function inputsOf(files: Files) {
   return {
-    knowledge: new PythonKnowledge(await sourcesOf(files), settings),
+    knowledge: knowledgeFrom(await sourcesOf(files), settings),
     settings,
     flags: {},
     facts: [],
@@ -133,7 +133,7 @@ test("verify never passes a false row, and recertify always mends", async () => 
 
 /** Against the text of the files and the whole graph, which share none of verify's comparison. */
 async function expectTrue(core: Core, files: Files) {
-  const { graph } = wholeGraph(await sourcesOf(files), settings);
+  const { graph } = wholeGraph(new PythonProject(await sourcesOf(files), settings), settings);
   for (const { unit, digest } of core.owners.filter(({ whole }) => whole)) {
     const { startLine = 0, endLine = 0 } = graph.units.find(({ id }) => id === unit) ?? {};
     expect(

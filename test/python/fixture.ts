@@ -2,6 +2,7 @@ import { expect } from "vitest";
 import { extractFacts } from "../../src/python/facts/extract.js";
 import { summaryOf } from "../../src/python/facts/summary.js";
 import { Program } from "../../src/python/graph/program.js";
+import { LIBRARIES } from "../../src/python/libraries/index.js";
 import { layoutOf } from "../../src/python/link/layout.js";
 import { type Definition, SourceFile } from "../../src/python/link/source-file.js";
 
@@ -46,6 +47,7 @@ export function link(files: SourceFile[], { roots = [] as string[], skipped = []
     files,
     skipped.map((path) => ({ path, reason: "unreadable" })),
     { ...layoutOf([], files), roots: roots.map((folder) => ({ folder, name: "" })) },
+    LIBRARIES.flatMap(({ values }) => values ?? []),
   );
   program.link(files);
   return program;
@@ -86,8 +88,8 @@ export function check(fixture: string, options?: Parameters<typeof link>[1]) {
 function findingsIn(program: Program, file: SourceFile) {
   const name = (unit: Definition) => (unit.file === file ? unit.scope.qualifiedName : unit.id);
   const findings: [at: number, item: string][] = [];
-  for (const { kind, level, to, overrides, at, file: where } of program.links) {
-    if (where !== file || kind === "inherit") continue;
+  for (const { kind, level, to, overrides, at, home } of program.links.all) {
+    if (home.file !== file || kind === "inherit") continue;
     const targets = [to, ...overrides].map((unit) => name(unit) + (kind === "construct" ? "()" : ""));
     findings.push([at, `${kind === "call" || kind === "construct" ? level : kind}: ${targets.join(" | ")}`]);
   }

@@ -1,13 +1,12 @@
 import { expect, test } from "vitest";
-import { PythonKnowledge } from "../../src/analysis/knowledge.js";
 import { PAST_PROJECT_LIMIT } from "../../src/contract/diagnostic.js";
 import { effectiveSettings, namedIn, type SettingsLayer } from "../../src/contract/settings.js";
 import { reportOf } from "../../src/operations/certify/report.js";
 import { compile } from "../../src/pack/compile/compile.js";
 import { sourceFaults } from "../../src/pack/verify/verify.js";
-import { sidePaths } from "../../src/python/areas.js";
 import { loadSources } from "../../src/python/load.js";
 import { workTree } from "../../src/workspace/tree.js";
+import { knowledgeFrom } from "../analysis/fixture.js";
 import { tree } from "../workspace/tree.js";
 
 const SIZE = 100;
@@ -28,11 +27,11 @@ async function buildWithin(room: number, flags: SettingsLayer = {}) {
   });
   const settings = effectiveSettings({}, flags);
   const sources = await loadSources(workTree(root), {
-    focus: { named: namedIn(settings), sideOf: sidePaths },
+    named: namedIn(settings),
     limits: { characters: room * SIZE, rows: Infinity },
   });
   const inputs = {
-    knowledge: new PythonKnowledge(sources, settings),
+    knowledge: knowledgeFrom(sources, settings),
     settings,
     flags,
     facts: [],

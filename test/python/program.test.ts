@@ -3,7 +3,7 @@ import { Program } from "../../src/python/graph/program.js";
 import { layoutOf } from "../../src/python/link/layout.js";
 import { filesOf, link } from "./fixture.js";
 
-const edges = (program: Program) => program.links.map(({ from, kind, to }) => `${from.id} ${kind} ${to.id}`);
+const edges = (program: Program) => program.links.all.map(({ from, kind, to }) => `${from.id} ${kind} ${to.id}`);
 
 test("the order of the files changes no candidate list", () => {
   const fixture = `

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Ajv } from "ajv";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { PythonKnowledge } from "../../src/analysis/knowledge.js";
+import { Knowledge } from "../../src/analysis/knowledge.js";
 import { RULES_VERSION } from "../../src/contract/rules-version.js";
 import { VALIDATOR_OPTIONS } from "../../src/contract/validator-options.js";
 import { recertify, verify } from "../../src/operations/certify/commands.js";
@@ -63,10 +63,10 @@ vi.mock("../../src/contract/settings.js", async (original) => {
   require.cache[path].exports = new Ajv(VALIDATOR_OPTIONS).compile(schema);
 }
 
-const { body, duties } = PythonKnowledge.prototype;
+const { body, requirements } = Knowledge.prototype;
 
 function changeBodies(change) {
-  vi.spyOn(PythonKnowledge.prototype, "body").mockImplementation(function (id) {
+  vi.spyOn(Knowledge.prototype, "body").mockImplementation(function (id) {
     const found = body.call(this, id);
     return { ...found, ...change(found) };
   });
@@ -74,8 +74,8 @@ function changeBodies(change) {
 
 /** A new open obligation, which needs every line of these units. */
 function requireUnits(...units: string[]) {
-  vi.spyOn(PythonKnowledge.prototype, "duties").mockImplementation(function (...sealed) {
-    const all = duties.apply(this, sealed);
+  vi.spyOn(Knowledge.prototype, "requirements").mockImplementation(function (...sealed) {
+    const all = requirements.apply(this, sealed);
     const row = { ...all[0].options[0].obligations[0], id: "obligation:next", state: "unknown", note: "who knows" };
     const citations = units.map((unit) => ({ unit, purpose: "evidence", lines: this.body(unit).lines }));
     return [...all, { id: row.id, options: [{ obligations: [row], citations }] }];

@@ -1,32 +1,22 @@
-import { append } from "../../contract/collections.js";
-import { UnitTable } from "../../model/unit-table.js";
-import { argumentsIn, NONE, row } from "../../python/facts/model.js";
-import type { Declared } from "../../python/graph/declarations.js";
-import type { Site } from "../../python/graph/judge.js";
-import type { Link } from "../../python/graph/links.js";
-import type { Program } from "../../python/graph/program.js";
-import type { CodeIndex, UnitCode } from "../../python/graph/unit-code.js";
-import { BUILTIN_METHODS, isBuiltin } from "../../python/link/known-names.js";
-import { type Definition, isFunction } from "../../python/link/source-file.js";
-import type { Registrations } from "../../python/rules/registrations.js";
-import { onlyReports } from "../../python/rules/rule.js";
+/** The ways in which control may pass from one unit to another, proven or not. */
 
-/** A relation, with the unit that is quoted to show it. */
-export interface ShownLink extends Link {
-  home: Definition;
-}
+import { append } from "../../contract/collections.js";
+import type { CallSite, Link } from "../../model/calls.js";
+import type { Project, SemanticModel } from "../../model/project.js";
+import { UnitTable } from "../../model/unit-table.js";
+import { isFunction, type Unit } from "../../model/units.js";
 
 interface Step {
-  from: Definition;
-  to: Definition;
+  from: Unit;
+  to: Unit;
   /** From 0 to 1: how likely it is to be part of the program's ordinary work. It only ranks. */
   strength: number;
 }
 
 export type Edge =
   /** `to` is the link's target or one of its overrides. */
-  | (Step & { is: "proven"; link: ShownLink })
-  | (Step & { is: "candidate"; site: Site })
+  | (Step & { is: "proven"; link: Link })
+  | (Step & { is: "candidate"; site: CallSite })
   /** Code outside the project may make this call, or only a name suggests it. No path may cite it. */
   | (Step & { is: "guess" });
 
@@ -38,55 +28,42 @@ const MOST_NAMESAKES = 3;
 
 export class CallGraph {
   private readonly edges = new UnitTable<Edge[]>();
-  private readonly linksFrom = new UnitTable<ShownLink[]>();
-  private readonly linksShown = new UnitTable<ShownLink[]>();
   /** Where the edge to each target stood among those of the last unit that had one. */
   private readonly places = new UnitTable<number>();
-  readonly links: ShownLink[] = [];
+  private reversed: UnitTable<Edge[]> | undefined;
 
   constructor(
-    private readonly program: Program,
-    private readonly code: CodeIndex,
-    registrations: Registrations,
-    readonly declared: Declared,
-  ) {
-    for (const { from, to, kind, level, overrides, file, statement, at } of program.links.concat(declared.links))
-      this.links.push({ from, to, kind, level, overrides, file, statement, at, home: from });
-    for (const { from, to, site, home } of registrations.all) {
-      if (from === to) continue;
-      const { statement, at } = site.call;
-      const level = site.verdict.is === "foreign" ? site.verdict.level : "inferred";
-      this.links.push({ from, to, kind: "register", level, overrides: [], file: site.file, statement, at, home });
-    }
-    for (const link of this.links) {
-      append(this.linksFrom, link.from, link);
-      append(this.linksShown, link.home, link);
-    }
-  }
+    readonly project: Project,
+    readonly semantics: SemanticModel,
+  ) {}
 
-  shownIn(unit: Definition): readonly ShownLink[] {
-    return this.linksShown.get(unit) ?? [];
-  }
-
-  leaving(unit: Definition): readonly ShownLink[] {
-    return this.linksFrom.get(unit) ?? [];
-  }
-
-  /** Those that the user has not closed. */
-  unknownSites(unit: Definition): Site[] {
-    return this.program.sitesOf(unit).filter((site) => site.verdict.is === "unknown" && !this.declared.sites.has(site));
+  /** The unknown calls that the user has not closed. */
+  unknownSites(unit: Unit): CallSite[] {
+    return this.semantics
+      .sites(unit)
+      .filter((site) => site.verdict.is === "unknown" && !this.semantics.isDeclared(site));
   }
 
   /** At most one for each target: a proven one if there is any, and of those the first of the strongest. */
-  from(unit: Definition): readonly Edge[] {
+  from(unit: Unit): readonly Edge[] {
     return this.edges.get(unit) ?? this.edges.set(unit, this.findEdges(unit));
   }
 
-  private findEdges(unit: Definition): Edge[] {
+  to(unit: Unit): readonly Edge[] {
+    if (!this.reversed) {
+      this.reversed = new UnitTable();
+      for (const file of this.project.files.filter((each) => this.semantics.isLinked(each)))
+        for (const from of file.definitions) for (const edge of this.from(from)) append(this.reversed, edge.to, edge);
+    }
+    return this.reversed.get(unit) ?? [];
+  }
+
+  private findEdges(unit: Unit): Edge[] {
     const all: Edge[] = [];
     this.addProven(unit, all);
-    this.addPossible(unit, all);
-    this.addGuessed(unit, all);
+    this.addCandidates(unit, all);
+    for (const to of this.semantics.impliedBy(unit))
+      all.push({ is: "guess", from: unit, to, strength: isFunction(unit) && to.parent === unit ? TRACED : GUESSED });
     const best: Edge[] = [];
     for (const edge of all) {
       const place = this.places.get(edge.to) ?? 0;
@@ -98,14 +75,20 @@ export class CallGraph {
     return best;
   }
 
-  private addProven(from: Definition, edges: Edge[]): void {
-    const links = this.leaving(from);
+  private addProven(from: Unit, edges: Edge[]): void {
+    const { semantics } = this;
+    const links = semantics.links.from(from);
     if (links.length === 0) return;
-    const code = this.code.of(from);
-    const reports = new Set(code.sites.filter(onlyReports).map(({ call }) => call.at));
+    const code = this.project.code(from);
+    const reports = new Set(
+      semantics
+        .sites(from)
+        .filter((site) => site.onlyReports)
+        .map(({ at }) => at),
+    );
     for (const link of links.toSorted((a, b) => a.at - b.at)) {
       const isOwn = link.home === from;
-      if (link.kind === "inherit" || (isOwn && (code.isDead(link.statement) || isNeverStarted(link, code)))) continue;
+      if (link.kind === "inherit" || (isOwn && (code.isDead(link.statement) || semantics.isInert(link)))) continue;
       const isReport = isOwn && reports.has(link.at);
       const strength = STRENGTH[link.kind] * this.onOrdinaryPath(link.home, link.statement) * (isReport ? GUESSED : 1);
       edges.push({ is: "proven", from, to: link.to, strength, link });
@@ -114,66 +97,24 @@ export class CallGraph {
     }
   }
 
-  private addPossible(from: Definition, edges: Edge[]): void {
+  private addCandidates(from: Unit, edges: Edge[]): void {
     for (const site of this.unknownSites(from)) {
       if (site.verdict.is !== "unknown") continue;
       const { candidates, traced } = site.verdict;
-      const isTellingName =
-        candidates.length <= MOST_NAMESAKES && !BUILTIN_METHODS.has(candidates[0]?.scope.name ?? "");
+      const isTellingName = candidates.length <= MOST_NAMESAKES && !site.hasBuiltinName;
       if (candidates.length === 0 || (!traced && !isTellingName)) continue;
       const likely =
-        oneOf(candidates.length) * this.onOrdinaryPath(from, site.call.statement) * (onlyReports(site) ? GUESSED : 1);
+        oneOf(candidates.length) * this.onOrdinaryPath(from, site.statement) * (site.onlyReports ? GUESSED : 1);
       const strength = traced ? likely : (likely * TRACED) / candidates.length;
       for (const to of candidates) edges.push({ is: "candidate", from, to, strength, site });
     }
   }
 
-  private addGuessed(from: Definition, edges: Edge[]): void {
-    const { names } = this.program;
-    const { file } = from;
-    const targets = from.scope.kind === "class" ? this.calledFromOutside(from) : [];
-    if (isFunction(from)) for (const inner of from.inner) targets.push(inner);
-    for (const { call, verdict } of this.program.sitesOf(from)) {
-      if (call.decorates !== NONE || (verdict.is === "foreign" && verdict.names.some(isBuiltin))) continue;
-      for (const argument of argumentsIn(call))
-        for (const named of names.resolve(file, argument))
-          if (named.is === "definition" && named.definition.scope.kind === "class") targets.push(named.definition);
-    }
-    for (const to of targets)
-      edges.push({ is: "guess", from, to, strength: isFunction(from) && to.parent === from ? TRACED : GUESSED });
+  private onOrdinaryPath(unit: Unit, statement: number): number {
+    const code = this.project.code(unit);
+    const isRaised = code.statement(statement).kind === "raise";
+    return isRaised || code.clausesOver(statement).some(({ kind }) => kind === "except") ? IN_HANDLER : 1;
   }
-
-  /** An instance's `__call__` and `__init__`, and what a base outside the project may call: a thread's `run`, a `do_GET`. */
-  private calledFromOutside(type: Definition): Definition[] {
-    const { hierarchy } = this.program;
-    const info = hierarchy.of(type);
-    const hasFramework = info.foreignBases.some((base) => !isBuiltin(base)) && !info.isException;
-    const targets: Definition[] = [];
-    for (const name of info.memberNames) {
-      const isSpecial = name === "__call__" || name === "__init__";
-      const method = isSpecial || (hasFramework && !name.startsWith("_")) ? hierarchy.method(info, name) : null;
-      if (method && (isSpecial || this.code.of(method).callers.length === 0)) targets.push(method);
-    }
-    return targets;
-  }
-
-  private onOrdinaryPath(unit: Definition, statement: number): number {
-    const code = this.code.of(unit);
-    return code.statement(statement).kind === "raise" ||
-      code.clausesOver(statement).some(({ kind }) => kind === "except")
-      ? IN_HANDLER
-      : 1;
-  }
-}
-
-/** The call of a coroutine function or generator runs none of it, when it is a whole statement. */
-function isNeverStarted({ kind, to, overrides, statement, at }: Link, code: UnitCode): boolean {
-  if (kind !== "call" || overrides.length > 0 || to.scope.decorators.length > 0 || !isFunction(to)) return false;
-  const header = row(to.file.facts.statements, to.scope.header);
-  if (to.scope.yields.length === 0 && !to.file.text.startsWith("async", header.start)) return false;
-  const { start, kind: statementKind } = code.statement(statement);
-  const leading = code.sites.filter(({ call }) => call.start === start);
-  return statementKind === "simple" && leading.length === 1 && leading[0]?.call.at === at;
 }
 
 /** Each of several alternatives runs less surely than a lone callee. */

@@ -1,8 +1,10 @@
 /** The call graph as rows of numbers. A walk that followed its objects would spend its time waiting for memory. */
 
+import type { Project } from "../../model/project.js";
+import { mayEnterCore } from "../../model/project.js";
 import { UnitTable } from "../../model/unit-table.js";
-import type { Definition } from "../../python/link/source-file.js";
-import type { Edge } from "./call-graph.js";
+import type { Unit } from "../../model/units.js";
+import type { CallGraph, Edge } from "./call-graph.js";
 
 /** The least that a walk asks of an edge. */
 export const ANY_EDGE = 1;
@@ -15,22 +17,24 @@ const TRUST = { guess: ANY_EDGE, candidate: CITABLE, proven: PROVEN };
 const BARRED = 0;
 const UNEXPLORED = -1;
 
-export interface Ground {
-  edgesFrom(unit: Definition): readonly Edge[];
-  mayEnter(unit: Definition): boolean;
-  sizeOf(unit: Definition): number;
+/** A long function is not as many times more of the program as it is longer. */
+const MOST_COUNTED_STATEMENTS = 60;
+
+export function sizeOf(unit: Unit, project: Project): number {
+  const isCode = unit.kind !== "class" && unit.kind !== "module";
+  return 1 + (isCode ? Math.min(MOST_COUNTED_STATEMENTS, project.code(unit).working.length) : 0);
 }
 
 /** Units are numbered as they are met, and so no result may depend on their numbers. */
-export class Terrain {
-  readonly units: Definition[] = [];
+export class IndexedGraph {
+  readonly units: Unit[] = [];
   readonly sizes: number[] = [];
   private readonly firstEdges: number[] = [];
   private readonly edgeEnds: number[] = [];
   private readonly isOpen: boolean[] = [];
   private readonly numbers = new UnitTable<number>();
 
-  /** Those of one unit stand together. */
+  /** The edges of one unit stand together. */
   readonly edges: Edge[] = [];
   readonly targets: number[] = [];
   readonly strengths: number[] = [];
@@ -39,13 +43,13 @@ export class Terrain {
   /** For the walk that is under way. With tables of its own, a short walk would cost as much as a long one. */
   readonly scratch = { walk: 0, offeredIn: [] as number[], closeness: [] as number[], way: [] as number[] };
 
-  constructor(private readonly ground: Ground) {}
+  constructor(private readonly graph: CallGraph) {}
 
-  known(unit: Definition): number | undefined {
+  known(unit: Unit): number | undefined {
     return this.numbers.get(unit);
   }
 
-  numberOf(unit: Definition): number {
+  numberOf(unit: Unit): number {
     return this.numbers.get(unit) ?? this.add(unit);
   }
 
@@ -59,9 +63,9 @@ export class Terrain {
     return this.edgeEnds[unit] as number;
   }
 
-  private add(unit: Definition): number {
-    this.sizes.push(this.ground.sizeOf(unit));
-    this.isOpen.push(this.ground.mayEnter(unit));
+  private add(unit: Unit): number {
+    this.sizes.push(sizeOf(unit, this.graph.project));
+    this.isOpen.push(mayEnterCore(this.graph.project, unit));
     this.firstEdges.push(UNEXPLORED);
     this.edgeEnds.push(UNEXPLORED);
     this.scratch.offeredIn.push(0);
@@ -72,7 +76,7 @@ export class Terrain {
 
   private explore(unit: number): void {
     this.firstEdges[unit] = this.edges.length;
-    for (const edge of this.ground.edgesFrom(this.units[unit] as Definition)) {
+    for (const edge of this.graph.from(this.units[unit] as Unit)) {
       const target = this.numberOf(edge.to);
       this.edges.push(edge);
       this.targets.push(target);

@@ -1,22 +1,18 @@
 /** What some roots lead to, how directly, and how much of the program lies behind each unit. */
 
-import type { Definition } from "../../python/link/source-file.js";
+import type { Root } from "../../model/entries.js";
+import type { Unit } from "../../model/units.js";
 import type { Edge } from "./call-graph.js";
 import { ClosestFirst } from "./closest-first.js";
-import type { Terrain, Trust } from "./indexed-graph.js";
-
-export interface Root {
-  unit: Definition;
-  closeness: number;
-}
+import type { IndexedGraph, Trust } from "./indexed-graph.js";
 
 const PER_CALL = 0.92;
 const NO_EDGE = -1;
 const NOT_VISITED = -1;
 
-/** Its lists have a row for each visit, closest first. */
+/** One walk from some roots. Its lists have a row for each visit, closest first. */
 export class Reach {
-  /** The unit's number in the terrain. */
+  /** The unit's number in the graph. */
   private readonly visited: number[] = [];
   private readonly closenesses: number[] = [];
   /** The edge by which it was reached. */
@@ -24,29 +20,29 @@ export class Reach {
   private weights: Float64Array | undefined;
   /** The visit to each unit, by its number. */
   private visits: Int32Array | undefined;
-  private reached: Definition[] | undefined;
+  private reached: Unit[] | undefined;
 
   constructor(
-    private readonly terrain: Terrain,
+    private readonly graph: IndexedGraph,
     roots: readonly Root[],
     private readonly trust: Trust,
   ) {
     const waiting = new ClosestFirst();
-    const { scratch } = terrain;
+    const { scratch } = graph;
     const walk = ++scratch.walk;
-    for (const { unit, closeness } of roots) this.offer(terrain.numberOf(unit), closeness, NO_EDGE, waiting);
+    for (const { unit, closeness } of roots) this.offer(graph.numberOf(unit), closeness, NO_EDGE, waiting);
     for (let unit = waiting.take(); unit !== undefined; unit = waiting.take())
       if (scratch.offeredIn[unit] === walk) this.settle(unit, waiting);
   }
 
   /** Closest first. */
-  get units(): readonly Definition[] {
-    this.reached ??= this.visited.map((unit) => this.terrain.units[unit] as Definition);
+  get units(): readonly Unit[] {
+    this.reached ??= this.visited.map((unit) => this.graph.units[unit] as Unit);
     return this.reached;
   }
 
   get size(): number {
-    return this.visited.reduce((total, unit) => total + (this.terrain.sizes[unit] as number), 0);
+    return this.visited.reduce((total, unit) => total + (this.graph.sizes[unit] as number), 0);
   }
 
   /** Its size with distant code counted for less, and only as far as it comes nearer than any of the others. */
@@ -56,29 +52,29 @@ export class Reach {
       const unit = this.visited[visit] as number;
       let nearest = 0;
       for (let at = 0; at < others.length; at++) nearest = Math.max(nearest, (others[at] as Reach).closenessAt(unit));
-      total += (this.terrain.sizes[unit] as number) * Math.max(0, (this.closenesses[visit] as number) - nearest);
+      total += (this.graph.sizes[unit] as number) * Math.max(0, (this.closenesses[visit] as number) - nearest);
     }
     return total;
   }
 
-  has(unit: Definition): boolean {
-    return this.visitTo(this.terrain.known(unit)) !== NOT_VISITED;
+  has(unit: Unit): boolean {
+    return this.visitTo(this.graph.known(unit)) !== NOT_VISITED;
   }
 
-  closeness(unit: Definition): number {
-    return this.closenessAt(this.terrain.known(unit));
+  closeness(unit: Unit): number {
+    return this.closenessAt(this.graph.known(unit));
   }
 
   /** The units from a root to this one. */
-  pathTo(unit: Definition): Definition[] {
+  pathTo(unit: Unit): Unit[] {
     const path = [unit];
     for (let by = this.wayTo(unit); by; by = this.wayTo(by.from)) path.push(by.from);
     return path.reverse();
   }
 
   /** A unit's own size, and its share of all behind it. A helper with many callers adds little to each. */
-  weight(unit: Definition): number {
-    const visit = this.visitTo(this.terrain.known(unit));
+  weight(unit: Unit): number {
+    const visit = this.visitTo(this.graph.known(unit));
     this.weights ??= this.weigh();
     return visit === NOT_VISITED ? 0 : (this.weights[visit] as number);
   }
@@ -88,14 +84,14 @@ export class Reach {
     return visit === NOT_VISITED ? 0 : (this.closenesses[visit] as number);
   }
 
-  private wayTo(unit: Definition): Edge | undefined {
-    const visit = this.visitTo(this.terrain.known(unit));
+  private wayTo(unit: Unit): Edge | undefined {
+    const visit = this.visitTo(this.graph.known(unit));
     const way = visit === NOT_VISITED ? NO_EDGE : (this.ways[visit] as number);
-    return way === NO_EDGE ? undefined : this.terrain.edges[way];
+    return way === NO_EDGE ? undefined : this.graph.edges[way];
   }
 
   private offer(unit: number, closeness: number, way: number, waiting: ClosestFirst): void {
-    const { scratch } = this.terrain;
+    const { scratch } = this.graph;
     const isKnown = Math.abs(scratch.offeredIn[unit] as number) === scratch.walk;
     if (isKnown && closeness <= (scratch.closeness[unit] as number)) return;
     scratch.offeredIn[unit] = scratch.walk;
@@ -105,22 +101,22 @@ export class Reach {
   }
 
   private settle(unit: number, waiting: ClosestFirst): void {
-    const { terrain } = this;
-    const { scratch, trusts, targets, strengths } = terrain;
+    const { graph } = this;
+    const { scratch, trusts, targets, strengths } = graph;
     const closeness = scratch.closeness[unit] as number;
     // The sign marks it as settled.
     scratch.offeredIn[unit] = -scratch.walk;
     this.visited.push(unit);
     this.closenesses.push(closeness);
     this.ways.push(scratch.way[unit] as number);
-    for (let edge = terrain.firstEdge(unit), end = terrain.endOfEdges(unit); edge < end; edge++)
+    for (let edge = graph.firstEdge(unit), end = graph.endOfEdges(unit); edge < end; edge++)
       if ((trusts[edge] as number) >= this.trust)
         this.offer(targets[edge] as number, closeness * (strengths[edge] as number) * PER_CALL, edge, waiting);
   }
 
   private visitTo(unit: number | undefined): number {
     if (!this.visits) {
-      const visits = new Int32Array(this.terrain.units.length).fill(NOT_VISITED);
+      const visits = new Int32Array(this.graph.units.length).fill(NOT_VISITED);
       this.visited.forEach((each, visit) => {
         visits[each] = visit;
       });
@@ -131,7 +127,7 @@ export class Reach {
 
   /** Each unit hands its weight back to its callers, in proportion to how hard they pull. */
   private weigh(): Float64Array {
-    const { visited, terrain } = this;
+    const { visited, graph } = this;
     const pulls = new Float64Array(visited.length);
     for (let visit = 0; visit < visited.length; visit++)
       this.outwardFrom(visit, (to, pull) => {
@@ -139,7 +135,7 @@ export class Reach {
       });
     const weights = new Float64Array(visited.length);
     for (let visit = visited.length - 1; visit >= 0; visit--) {
-      let weight = terrain.sizes[visited[visit] as number] as number;
+      let weight = graph.sizes[visited[visit] as number] as number;
       this.outwardFrom(visit, (to, pull, strength) => {
         if (pull > 0) weight += (pull / (pulls[to] as number)) * Math.sqrt(strength) * (weights[to] as number);
       });
@@ -150,12 +146,12 @@ export class Reach {
 
   /** Only the edges that lead farther out, which leaves no cycle. */
   private outwardFrom(visit: number, step: (to: number, pull: number, strength: number) => void): void {
-    const { terrain } = this;
+    const { graph } = this;
     const unit = this.visited[visit] as number;
-    for (let edge = terrain.firstEdge(unit), end = terrain.endOfEdges(unit); edge < end; edge++) {
-      const to = this.visitTo(terrain.targets[edge]);
-      const strength = terrain.strengths[edge] as number;
-      if (to > visit && (terrain.trusts[edge] as number) >= this.trust)
+    for (let edge = graph.firstEdge(unit), end = graph.endOfEdges(unit); edge < end; edge++) {
+      const to = this.visitTo(graph.targets[edge]);
+      const strength = graph.strengths[edge] as number;
+      if (to > visit && (graph.trusts[edge] as number) >= this.trust)
         step(to, (this.closenesses[visit] as number) * strength, strength);
     }
   }

@@ -3,11 +3,14 @@
 import { getOrCreate, sum } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Entry } from "../../model/entries.js";
-import type { Definition } from "../../python/link/source-file.js";
-import { MAJOR, NOTABLE, type Proof } from "../../python/rules/rule.js";
+import { type Finding, MAJOR, NOTABLE } from "../../model/findings.js";
+import { mayEnterCore } from "../../model/project.js";
+import type { Unit } from "../../model/units.js";
 import { CITABLE } from "../graph/indexed-graph.js";
+import type { Reach } from "../graph/reach.js";
+import type { Walks } from "../graph/walks.js";
+import type { Ranking } from "../ranking/ranking.js";
 import { wordTraits } from "../ranking/words.js";
-import { THROUGH_WRAPPER } from "../roles/wrappers.js";
 import type { Context } from "./evidence-builder.js";
 
 const MOST_UNITS = 7;
@@ -26,41 +29,39 @@ const GAIN = {
 /** Setting up may be heavy, but it is not what the program is started for. */
 const SETTING_UP = 0.3;
 
-interface Way {
-  path: Definition[];
+interface ScoredPath {
+  path: Unit[];
   score: number;
 }
 
-export function dispatchProof(proofs: readonly Proof[]): Proof | undefined {
-  const own = proofs.filter(
-    ({ role, rule, weight }) => role === "dispatch" && rule !== THROUGH_WRAPPER && weight >= NOTABLE,
-  );
+export function dispatchFinding(findings: readonly Finding[]): Finding | undefined {
+  const own = findings.filter(({ role, effect, weight }) => role === "dispatch" && !effect.via && weight >= NOTABLE);
   return bestFirst(own, ({ weight }) => weight)[0];
 }
 
 /** Best first, and never empty. The later ones are shorter. */
-export function mainPaths(entry: Entry, context: Context): Definition[][] {
-  const { project, proofs, ranking } = context;
-  const gainOf = gains(entry, context);
-  const driveOf = (unit: Definition): number => (ranking.isShortlisted(unit) ? ranking.driveOf(unit) : 0);
-  const dispatchOf = (path: readonly Definition[]): Proof | undefined =>
-    dispatchProof(proofs.direct(path.at(-1) as Definition));
-  const isEndless = (unit: Definition): boolean =>
-    proofs.direct(unit).some(({ rule, weight }) => weight === MAJOR && /^(work|event)-loop$/.test(rule));
-  const ending = (path: readonly Definition[]): number => {
+export function mainPaths(entry: Entry, { project, graph, roles }: Context, ranking: Ranking, walks: Walks): Unit[][] {
+  const gainOf = gains(walks.from(entry.starts, CITABLE), ranking);
+  const driveOf = (unit: Unit): number => (ranking.isShortlisted(unit) ? ranking.driveOf(unit) : 0);
+  const dispatchOf = (path: readonly Unit[]): Finding | undefined => dispatchFinding(roles.direct(path.at(-1) as Unit));
+  const isEndless = (unit: Unit): boolean =>
+    roles
+      .direct(unit)
+      .some(({ effect: { kind }, weight }) => weight === MAJOR && (kind === "loop" || kind === "event-loop"));
+  const ending = (path: readonly Unit[]): number => {
     // What an endless loop calls is its work, and no longer the way to it.
     const isPastLoop = path.some(isEndless) && !path.slice(-1).some(isEndless);
     const driver = GAIN.strongestDriver * Math.log1p(Math.max(...path.map(driveOf)));
     return driver + (GAIN.endsInDispatch[dispatchOf(path)?.weight ?? 0] ?? 0) - (isPastLoop ? COST.pastLoop : 0);
   };
-  const extend = ({ path, score }: Way): Way[] => {
-    const onward = project.graph
-      .from(path.at(-1) as Definition)
-      .filter((edge) => edge.is !== "guess" && project.mayEnterCore(edge.to) && !path.includes(edge.to));
+  const extend = ({ path, score }: ScoredPath): ScoredPath[] => {
+    const onward = graph
+      .from(path.at(-1) as Unit)
+      .filter((edge) => edge.is !== "guess" && mayEnterCore(project, edge.to) && !path.includes(edge.to));
     return onward.map(({ is, to, strength }) => {
       const cost =
         COST.step +
-        (to.scope.name === "__init__" ? COST.initializer : 0) +
+        (to.naming === "initializer" ? COST.initializer : 0) +
         (is === "proven" ? 0 : COST.unproved) -
         COST.doubt * Math.log(strength);
       return { path: [...path, to], score: score + gainOf(to) - cost };
@@ -75,38 +76,35 @@ export function mainPaths(entry: Entry, context: Context): Definition[][] {
     ways.push(...beam);
   }
   // An entry that only hands on is not its own work.
-  const finished = ways.filter(
-    ({ path }) => (path.length > 1 && path.at(-1)?.scope.kind !== "class") || dispatchOf(path),
-  );
+  const finished = ways.filter(({ path }) => (path.length > 1 && path.at(-1)?.kind !== "class") || dispatchOf(path));
   const [best] = bestFirst(finished.length > 0 ? finished : ways, ({ path, score }) => score + ending(path));
   const path = best?.path ?? [entry.unit];
   const shorter = path.map((_, index) => path.slice(0, -1 - index)).filter((start) => start.length > 1);
   return [path, ...bestFirst(shorter, (start) => (dispatchOf(start) ? 1 : 0))].slice(0, MOST_ALTERNATIVES);
 }
 
-/** What a unit adds to a path: roughly the chance that it drives, among all that this entry reaches. */
-function gains(entry: Entry, { project, ranking }: Context): (unit: Definition) => number {
-  const reach = project.reach(entry.starts, CITABLE);
+/** What a unit adds to a path: roughly the chance that it drives, among all that this entry reachable. */
+function gains(reach: Reach, ranking: Ranking): (unit: Unit) => number {
   const rivals = reach.units.filter((unit) => ranking.isShortlisted(unit));
   const allMerit = sum(rivals, (unit) => ranking.meritOf(unit) * reach.closeness(unit));
   const allDrive = sum(rivals, (unit) => ranking.driveOf(unit) * reach.closeness(unit));
   const chance = (share: number, expected: number): number => 1 - Math.exp(-expected * share);
-  const known = new Map<Definition, number>();
+  const known = new Map<Unit, number>();
   return (unit) =>
     getOrCreate(known, unit, () => {
-      const { drives, setsUp } = wordTraits(unit.scope.name);
+      const { drives, setsUp } = wordTraits(unit);
       const named = drives ? GAIN.drivingName : 0;
       if (!ranking.isShortlisted(unit) || rivals.length === 0) return named;
       const gain =
         chance(ranking.driveOf(unit) / allDrive, EXPECTED.driving) +
         GAIN.notable * chance(ranking.meritOf(unit) / allMerit, EXPECTED.notable);
-      return named + gain * (setsUp || unit.scope.name === "__init__" ? SETTING_UP : 1);
+      return named + gain * (setsUp || unit.naming === "initializer" ? SETTING_UP : 1);
     });
 }
 
 /** The best way to each unit, and of those the best few. */
-function bestOf(ways: readonly Way[]): Way[] {
-  const ends = new Set<Definition | undefined>();
+function bestOf(ways: readonly ScoredPath[]): ScoredPath[] {
+  const ends = new Set<Unit | undefined>();
   return bestFirst(ways, ({ score }) => score)
     .filter(({ path }) => !ends.has(path.at(-1)) && ends.add(path.at(-1)))
     .slice(0, BEAM);

@@ -1,32 +1,18 @@
-import type { Duty } from "../../contract/knowledge.js";
-import { isPartlyRead, unreadEntrySource } from "../../python/areas.js";
-import type { Sources } from "../../python/load.js";
-import { Case, type Claim, type Context } from "./evidence-builder.js";
+import { type Claim, type Context, EvidenceBuilder, type Requirement } from "./evidence-builder.js";
 
-export function noEntryDuty(context: Context): Duty {
+export function noEntryRequirement(context: Context): Requirement {
   const note = "no entry point was found; name one with --entry or in the configuration";
-  return entryDuty({ state: "unmet", note }, context);
+  return entryRequirement({ state: "unmet", note }, context);
 }
 
-/** A file that was never read may hold the entry that matters most. */
-export function unreadEntriesDuties(sources: Sources, context: Context): Duty[] {
-  if (isPartlyRead(sources)) {
-    const note = "the project is too large to read whole, so entries may be missing; name them in the configuration";
-    return [entryDuty({ state: "unknown", note }, context)];
-  }
-  const subject = unreadEntrySource(sources);
-  if (subject !== undefined) {
-    const note = `${subject} was skipped, so entries may be missing`;
-    return [entryDuty({ state: "unknown", note, cause: { is: "unread-file", subject } }, context)];
-  }
-  const manifest = context.project.manifests.find(({ hasUnreadScripts }) => hasUnreadScripts);
-  if (!manifest) return [];
-  const note = `${manifest.path} does not spell out its scripts, so entries may be missing; name them in the configuration`;
-  return [entryDuty({ state: "unknown", note }, context)];
+export function unreadEntriesRequirements(context: Context): Requirement[] {
+  const { doubt } = context.graph.semantics.entries;
+  const cause = doubt?.path === undefined ? {} : { cause: { is: "unread-file", subject: doubt.path } as const };
+  return doubt ? [entryRequirement({ state: "unknown", note: doubt.note, ...cause }, context)] : [];
 }
 
-function entryDuty(claim: Pick<Claim, "state" | "note" | "cause">, context: Context): Duty {
-  const argued = new Case(context);
-  argued.claim({ kind: "entry", subject: "project", ...claim });
-  return { id: "entry", options: [argued.close()] };
+function entryRequirement(claim: Pick<Claim, "state" | "note" | "cause">, context: Context): Requirement {
+  const builder = new EvidenceBuilder(context);
+  builder.claim({ kind: "entry", subject: "project", ...claim });
+  return { id: "entry", options: [builder.close()] };
 }

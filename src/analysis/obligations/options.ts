@@ -1,7 +1,7 @@
-import type { Evidence } from "../../contract/knowledge.js";
+import type { Evidence } from "./evidence-builder.js";
 
 /**
- * Keeps the options that leave the duty's own obligations as the best one does, the sealed one first. So neither
+ * Keeps the options that leave the requirement's own obligations as the best one does, the sealed one first. So neither
  * a budget nor a forged path can choose a better status. Ownership is left out: it follows from the blocks.
  */
 export function sameStateAsBest(options: readonly (Evidence | null)[], sealed: Evidence | null): Evidence[] {

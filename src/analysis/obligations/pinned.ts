@@ -1,45 +1,44 @@
 import { accepts } from "../../contract/evidence.js";
 import { shortName } from "../../contract/ids.js";
-import type { Duty } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Pin } from "../../contract/settings.js";
-import type { Definition } from "../../python/link/source-file.js";
-import { openingStatement } from "../roles/roles.js";
-import { Case, type Context, couldHideCode, describeDoubt } from "./evidence-builder.js";
+import { couldHideCode } from "../../model/calls.js";
+import type { Unit } from "../../model/units.js";
+import { type Context, describeDoubt, EvidenceBuilder, type Requirement } from "./evidence-builder.js";
 
 /** A pinned unit's body, and proof of the role that was asked for. */
-export function pinnedDuty({ unit: id, role }: Pin, unit: Definition, context: Context): Duty {
-  const argued = new Case(context);
+export function pinnedRequirement({ unit: id, role }: Pin, unit: Unit, context: Context): Requirement {
+  const builder = new EvidenceBuilder(context);
   const claim = { kind: "pinned", subject: role ? `${id}@${role}` : id, path: [unit] } as const;
-  const inRole = context.proofs.of(unit).filter((proof) => proof.role === role);
-  const [proof] = bestFirst(
+  const inRole = context.roles.of(unit).filter((finding) => finding.role === role);
+  const [finding] = bestFirst(
     inRole.filter(({ level }) => accepts("pinned", level)),
     ({ weight }) => weight,
   );
-  const opening = openingStatement(context.project.code.of(unit));
-  const doubt = context.project.graph.unknownSites(unit).find(couldHideCode);
+  const opening = context.roles.openingStatement(unit);
+  const doubt = context.graph.unknownSites(unit).find(couldHideCode);
   const name = shortName(unit.id);
-  if (opening < 0) argued.claim({ ...claim, state: "unmet", note: `${name} is empty` });
-  else if (proof)
-    argued.claim({
+  if (opening < 0) builder.claim({ ...claim, state: "unmet", note: `${name} is empty` });
+  else if (finding)
+    builder.claim({
       ...claim,
       state: "met",
-      evidence: argued.citeProof(unit, "evidence", proof),
-      note: `${name} ${proof.says}`,
+      evidence: builder.citeFinding(unit, "evidence", finding),
+      note: `${name} ${context.phraseOf(finding.effect)}`,
     });
   else {
-    const evidence = [argued.cite(unit, "evidence", opening)];
-    const lacks = `${name} ${inRole.length > 0 ? "has only declared evidence" : "shows no proof"} of the role ${role}`;
-    if (role === null) argued.claim({ ...claim, state: "met", evidence, note: `${name} is pinned` });
-    else if (!doubt) argued.claim({ ...claim, state: "unmet", evidence, note: lacks });
+    const evidence = [builder.cite(unit, "evidence", opening)];
+    const lacks = `${name} ${inRole.length > 0 ? "has only declared evidence" : "shows no finding"} of the role ${role}`;
+    if (role === null) builder.claim({ ...claim, state: "met", evidence, note: `${name} is pinned` });
+    else if (!doubt) builder.claim({ ...claim, state: "unmet", evidence, note: lacks });
     else
-      argued.claim({
+      builder.claim({
         ...claim,
         state: "unknown",
         evidence,
-        steps: [argued.citeUnknown(doubt, "evidence")],
+        steps: [builder.citeUnknown(doubt, "evidence")],
         note: `${lacks}, but ${describeDoubt(doubt)}`,
       });
   }
-  return { id: `pin ${claim.subject}`, options: [argued.close()] };
+  return { id: `pin ${claim.subject}`, options: [builder.close()] };
 }

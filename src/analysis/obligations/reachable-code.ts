@@ -1,52 +1,57 @@
-import type { Definition, SourceFile } from "../../python/link/source-file.js";
+import { firstOf } from "../../contract/collections.js";
+import type { Root } from "../../model/entries.js";
+import { mayEnterCore } from "../../model/project.js";
+import type { CodeFile, Unit } from "../../model/units.js";
+import type { CallGraph } from "../graph/call-graph.js";
 import { ANY_EDGE, CITABLE, PROVEN } from "../graph/indexed-graph.js";
-import type { Reach, Root } from "../graph/reach.js";
-import type { Project } from "../project.js";
+import type { Reach } from "../graph/reach.js";
+import type { Walks } from "../graph/walks.js";
 
-export type Effect = "assembly" | "persistence";
+export type EffectObligation = "assembly" | "persistence";
 
 /** Each effect has one obligation, for the whole project. */
 export const SUBJECT = "project";
 
 /** What some roots lead to, by edges of each degree of trust. */
-export class Reaches {
-  readonly starts: ReadonlySet<Definition>;
+export class ReachableCode {
+  readonly starts: ReadonlySet<Unit>;
   readonly any: Reach;
   readonly citable: Reach;
   readonly proven: Reach;
-  private files: SourceFile[] | undefined;
+  private files: CodeFile[] | undefined;
 
   constructor(
     private readonly roots: readonly Root[],
-    private readonly project: Project,
+    private readonly graph: CallGraph,
+    private readonly walks: Walks,
   ) {
     this.starts = new Set(roots.map(({ unit }) => unit));
-    this.any = project.reach(roots, ANY_EDGE);
-    this.citable = project.reach(roots, CITABLE);
-    this.proven = project.reach(roots, PROVEN);
+    this.any = walks.from(roots, ANY_EDGE);
+    this.citable = walks.from(roots, CITABLE);
+    this.proven = walks.from(roots, PROVEN);
   }
 
   /** The files that hold the proven code, and all that they import. */
-  get loaded(): readonly SourceFile[] {
+  get loaded(): readonly CodeFile[] {
     if (this.files) return this.files;
     const files = new Set(this.proven.units.map(({ file }) => file));
-    for (const file of files)
-      for (const module of this.project.program.loadedWith(file)) if (module.file) files.add(module.file);
+    for (const file of files) for (const other of this.graph.semantics.loadedWith(file).files) files.add(other);
     this.files = [...files];
     return this.files;
   }
 
   /** A file that is imported, and could not be read. */
   get skipped(): string | undefined {
-    return (
-      this.loaded.flatMap((file) => this.project.program.loadedWith(file)).find((module) => module.skipped)?.skipped ??
-      undefined
-    );
+    return firstOf(this.loaded, (file) => this.graph.semantics.loadedWith(file).skipped[0]);
   }
 
   /** Also from the top-level code of each module that is loaded. */
-  withImports(): Reaches {
-    const modules = this.loaded.map(({ module }) => module).filter((unit) => this.project.mayEnterCore(unit));
-    return new Reaches([...this.roots, ...modules.map((unit) => ({ unit, closeness: 1 }))], this.project);
+  withImports(): ReachableCode {
+    const modules = this.loaded.map(({ module }) => module).filter((unit) => mayEnterCore(this.graph.project, unit));
+    return new ReachableCode(
+      [...this.roots, ...modules.map((unit) => ({ unit, closeness: 1 }))],
+      this.graph,
+      this.walks,
+    );
   }
 }

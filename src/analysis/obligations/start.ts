@@ -1,52 +1,50 @@
-/** The duty of one primary entry: its body, the path to its work, and how that path fails. */
+/** The requirement of one primary entry: its body, the path to its work, and how that path fails. */
 
 import { accepts } from "../../contract/evidence.js";
 import { shortName } from "../../contract/ids.js";
-import type { Duty, Evidence } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { ObligationState } from "../../contract/vocabulary.js";
+import { type CallSite, couldHideCode } from "../../model/calls.js";
 import { type Entry, entryId } from "../../model/entries.js";
-import type { Site } from "../../python/graph/judge.js";
-import type { Definition } from "../../python/link/source-file.js";
-import { methodName } from "../../python/rules/registrar.js";
-import { MINOR } from "../../python/rules/rule.js";
-import type { Edge } from "../graph/call-graph.js";
-import { isProvenEdge } from "../graph/call-graph.js";
-import { openingStatement } from "../roles/roles.js";
+import { MINOR } from "../../model/findings.js";
+import { mayEnterCore } from "../../model/project.js";
+import type { Unit } from "../../model/units.js";
+import { type Edge, isProvenEdge } from "../graph/call-graph.js";
 import {
-  Case,
   type Context,
-  couldHideCode,
   describeDoubt,
+  type Evidence,
+  EvidenceBuilder,
   edgesAlong,
   obligationId,
+  type Requirement,
   sealedPath,
 } from "./evidence-builder.js";
-import { dispatchProof, mainPaths } from "./main-path.js";
+import { dispatchFinding } from "./main-path.js";
 import { sameStateAsBest } from "./options.js";
 
-export function startDuty(entry: Entry, context: Context): Duty {
+export function startRequirement(entry: Entry, context: Context, paths: readonly Unit[][]): Requirement {
   const subject = entryId(entry).slice("entry:".length);
-  const option = (path: Definition[] | null): Evidence | null => {
+  const option = (path: Unit[] | null): Evidence | null => {
     const edges = path && entry.starts.some(({ unit }) => unit === path[0]) ? edgesAlong(path, context) : null;
-    return path && edges && argue(entry, subject, path, edges, context);
+    return path && edges && evidenceFor(entry, subject, path, edges, context);
   };
   const sealed = option(sealedPath(obligationId("orchestration", subject), context));
-  return { id: entryId(entry), options: sameStateAsBest(mainPaths(entry, context).map(option), sealed) };
+  return { id: entryId(entry), options: sameStateAsBest(paths.map(option), sealed) };
 }
 
-function argue(entry: Entry, subject: string, path: Definition[], edges: Edge[], context: Context): Evidence {
-  const argued = new Case(context);
+function evidenceFor(entry: Entry, subject: string, path: Unit[], edges: Edge[], context: Context): Evidence {
+  const builder = new EvidenceBuilder(context);
   const claim = { subject, entry: entryId(entry) };
-  const start = entry.form === "public-api" ? (path[0] as Definition) : entry.unit;
-  const code = context.project.code.of(start);
-  const statement = start === entry.unit && entry.statement !== undefined ? entry.statement : openingStatement(code);
+  const start = entry.form === "public-api" ? (path[0] as Unit) : entry.unit;
+  const statement =
+    start === entry.unit && entry.statement !== undefined ? entry.statement : context.roles.openingStatement(start);
   if (statement < 0) {
-    argued.claim({ ...claim, kind: "entry", state: "unmet", path: [start], note: `${start.id} is empty` });
-    return argued.close();
+    builder.claim({ ...claim, kind: "entry", state: "unmet", path: [start], note: `${start.id} is empty` });
+    return builder.close();
   }
-  const evidence = [entryId(entry), argued.cite(start, "evidence", statement)];
-  argued.claim({
+  const evidence = [entryId(entry), builder.cite(start, "evidence", statement)];
+  builder.claim({
     ...claim,
     kind: "entry",
     state: "met",
@@ -55,19 +53,19 @@ function argue(entry: Entry, subject: string, path: Definition[], edges: Edge[],
     note: `${entry.name} starts at ${shortName(start.id)}`,
   });
 
-  const goal = path.at(-1) as Definition;
-  const { steps, doubt: onTheWay } = argued.citePath(edges, "evidence");
-  const proof = dispatchProof(context.proofs.of(goal));
-  const shown = proof
-    ? argued.citeProof(goal, "evidence", proof)
-    : [argued.cite(goal, "evidence", goal === start ? statement : openingStatement(context.project.code.of(goal)))];
+  const goal = path.at(-1) as Unit;
+  const { steps, doubt: onTheWay } = builder.citePath(edges, "evidence");
+  const finding = dispatchFinding(context.roles.of(goal));
+  const shown = finding
+    ? builder.citeFinding(goal, "evidence", finding)
+    : [builder.cite(goal, "evidence", goal === start ? statement : context.roles.openingStatement(goal))];
   const atTheEnd = doubtAt(goal, context) ?? path.map((unit) => callIntoUnread(unit, context)).find(Boolean);
-  if (atTheEnd) steps.push(argued.citeUnknown(atTheEnd, "evidence"));
+  if (atTheEnd) steps.push(builder.citeUnknown(atTheEnd, "evidence"));
   const doubt = onTheWay ?? atTheEnd;
   const note = doubt
     ? describeDoubt(doubt)
-    : `${entry.name} reaches ${shortName(goal.id)}${proof ? `, which ${proof.says}` : ""}`;
-  const state = argued.claim({
+    : `${entry.name} reaches ${shortName(goal.id)}${finding ? `, which ${context.phraseOf(finding.effect)}` : ""}`;
+  const state = builder.claim({
     ...claim,
     kind: "orchestration",
     state: doubt ? "unknown" : "met",
@@ -76,31 +74,23 @@ function argue(entry: Entry, subject: string, path: Definition[], edges: Edge[],
     evidence: shown,
     note,
   });
-  argueFailure(argued, claim, path, state, context);
-  return argued.close();
+  claimFailure(builder, claim, path, state, context);
+  return builder.close();
 }
 
 /** The real main path may go on in a file that was skipped or misread, so no other can stand in for it. */
-function callIntoUnread(unit: Definition, { project }: Context): Site | undefined {
-  const unknown = project.graph.unknownSites(unit);
-  const near = [unit.file, ...project.program.importsOf(unit.file).flatMap(({ file }) => file ?? [])];
-  const broken = near.filter(({ facts }) => facts.errors.length > 0);
-  return unknown.find(
-    (site) =>
-      site.verdict.is === "unknown" &&
-      (site.verdict.reason === "skipped-file" ||
-        (couldHideCode(site) &&
-          broken.some(
-            ({ text }) => text.includes(`def ${methodName(site)}`) || text.includes(`class ${methodName(site)}`),
-          ))),
-  );
+function callIntoUnread(unit: Unit, { graph }: Context): CallSite | undefined {
+  const isSkipped = ({ verdict }: CallSite): boolean => verdict.is === "unknown" && verdict.reason === "skipped-file";
+  return graph
+    .unknownSites(unit)
+    .find((site) => isSkipped(site) || (couldHideCode(site) && graph.semantics.mayBeMisread(site)));
 }
 
 /** The call that decides what runs next, when it is unknown. */
-function doubtAt(goal: Definition, { project, proofs }: Context): Site | undefined {
-  const unknown = project.graph.unknownSites(goal);
-  const dispatch = dispatchProof(proofs.direct(goal));
-  if (dispatch || project.graph.from(goal).some(isProvenEdge)) return unknown.find((site) => site === dispatch?.site);
+function doubtAt(goal: Unit, { graph, roles }: Context): CallSite | undefined {
+  const unknown = graph.unknownSites(goal);
+  const dispatch = dispatchFinding(roles.direct(goal));
+  if (dispatch || graph.from(goal).some(isProvenEdge)) return unknown.find((site) => site === dispatch?.site);
   // The path would end here only because the calls that go on are not understood.
   return unknown.find(
     (site) =>
@@ -110,62 +100,56 @@ function doubtAt(goal: Definition, { project, proofs }: Context): Site | undefin
   );
 }
 
-/** The functions that the project's own decorators put around a unit. */
-function wrappersOf(unit: Definition, { project }: Context): Definition[] {
-  const decorators = project.code
-    .of(unit)
-    .decorations.flatMap(({ verdict }) => (verdict.is === "function" ? [verdict.target.definition] : []));
-  return decorators.filter((decorator) => project.mayEnterCore(decorator)).flatMap((decorator) => decorator.inner);
-}
-
-function argueFailure(
-  argued: Case,
+function claimFailure(
+  builder: EvidenceBuilder,
   claim: { subject: string; entry: string },
-  path: Definition[],
+  path: Unit[],
   orchestration: ObligationState,
   context: Context,
 ): void {
-  const { project, proofs } = context;
+  const { project, graph, roles } = context;
+  const wrappers = path
+    .flatMap((unit) => graph.semantics.wrappersOf(unit))
+    .filter((unit) => mayEnterCore(project, unit));
   // A context manager around the path's code catches for it.
   const managers = path.flatMap((unit) =>
-    project.graph
+    graph
       .from(unit)
       .filter(
-        (edge) =>
-          isProvenEdge(edge) && project.mayEnterCore(edge.to) && project.program.flow.styleOf(edge.to).isContextManager,
+        (edge) => isProvenEdge(edge) && mayEnterCore(project, edge.to) && graph.semantics.isContextManager(edge.to),
       ),
   );
   const places = [
-    ...[...path, ...path.flatMap((unit) => wrappersOf(unit, context))].map((unit) => ({ unit, by: [] as Edge[] })),
+    ...[...path, ...wrappers].map((unit) => ({ unit, by: [] as Edge[] })),
     ...managers.map((edge) => ({ unit: edge.to, by: [edge] })),
   ];
   const handlers = places.flatMap((place) =>
-    proofs
+    roles
       .of(place.unit)
-      .filter(({ rule, level }) => rule === "handles-error" && accepts("failure", level))
-      .map((proof) => ({ ...place, proof })),
+      .filter(({ effect, level }) => effect.kind === "catch" && accepts("failure", level))
+      .map((finding) => ({ ...place, finding })),
   );
   const [handler] = bestFirst(
-    handlers.filter(({ by, proof }) => by.length === 0 || proof.weight > MINOR),
-    ({ proof }) => proof.weight,
+    handlers.filter(({ by, finding }) => by.length === 0 || finding.weight > MINOR),
+    ({ finding }) => finding.weight,
   );
   if (handler) {
-    const { unit, by, proof } = handler;
-    const { steps } = argued.citePath(by, "call-site");
-    const evidence = argued.citeProof(unit, "handler", proof);
-    argued.claim({
+    const { unit, by, finding } = handler;
+    const { steps } = builder.citePath(by, "call-site");
+    const evidence = builder.citeFinding(unit, "handler", finding);
+    builder.claim({
       ...claim,
       kind: "failure",
       state: "met",
       path: [...by.map(({ from }) => from), unit],
       steps,
       evidence,
-      note: `${shortName(unit.id)} ${proof.says}`,
+      note: `${shortName(unit.id)} ${context.phraseOf(finding.effect)}`,
     });
   } else if (orchestration === "met")
-    argued.claim({ ...claim, kind: "failure", state: "not-applicable", note: "the main path has no handler" });
+    builder.claim({ ...claim, kind: "failure", state: "not-applicable", note: "the main path has no handler" });
   else
-    argued.claim({
+    builder.claim({
       ...claim,
       kind: "failure",
       state: "unknown",

@@ -2,15 +2,16 @@
 
 import { sortedDistinct } from "../../contract/order.js";
 import type { RelationRow, UnknownRow } from "../../contract/pack.js";
-import type { Site } from "../../python/graph/judge.js";
-import type { Definition } from "../../python/link/source-file.js";
-import { callsProject, isChosenAtRunTime, onlyReports, type Proof } from "../../python/rules/rule.js";
-import type { Project } from "../project.js";
+import { type CallSite, callsProject, isChosenAtRunTime } from "../../model/calls.js";
+import type { Finding } from "../../model/findings.js";
+import type { Unit } from "../../model/units.js";
+import type { CallGraph } from "../graph/call-graph.js";
+import type { Roles } from "../roles/roles.js";
 
 /** More namesakes than this lead nowhere, and would change the pack whenever one is added. */
 const MOST_NAMED_CANDIDATES = 3;
 
-export interface Findings {
+export interface UnitRows {
   relations: (Pick<RelationRow, "from" | "to" | "kind" | "level" | "overrides"> & { statement: number })[];
   unknowns: (Pick<UnknownRow, "reason" | "candidates"> & { call: number })[];
   roles: RoleFinding[];
@@ -18,47 +19,40 @@ export interface Findings {
   telling: number[];
 }
 
-export type RoleFinding = Pick<Proof, "role" | "rule" | "level" | "says" | "statements" | "weight">;
+export type RoleFinding = Pick<Finding, "role" | "rule" | "level" | "effect" | "statements" | "weight">;
 
-export const NO_FINDINGS: Findings = { relations: [], unknowns: [], roles: [], telling: [] };
+export const NO_ROWS: UnitRows = { relations: [], unknowns: [], roles: [], telling: [] };
 
-export function findingsIn(unit: Definition, { program, graph }: Project, proofs: readonly Proof[]): Findings {
-  const proving = new Set(proofs.map(({ site }) => site));
-  const isTelling = (site: Site): boolean =>
-    proving.has(site) || isChosenAtRunTime(site) || (callsProject(site) && !onlyReports(site));
+export function rowsOf(unit: Unit, graph: CallGraph, roles: Roles): UnitRows {
+  const { semantics } = graph;
+  if (!semantics.isLinked(unit.file)) return NO_ROWS;
+  const findings = roles.of(unit);
+  const proving = new Set(findings.map(({ site }) => site));
+  const isTelling = (site: CallSite): boolean =>
+    proving.has(site) || isChosenAtRunTime(site) || (callsProject(site) && !site.onlyReports);
   return {
-    relations: graph.shownIn(unit).map(({ from, to, kind, level, overrides, statement }) => ({
-      statement,
-      from: from.id,
-      to: to.id,
-      kind,
-      level,
-      overrides: idsOf(overrides.filter(({ scope }) => scope.kind === "method")),
-    })),
+    relations: semantics.links.shownIn(unit).map(({ from, to, kind, level, overrides, statement }) => {
+      const methods = overrides.filter((each) => each.kind === "method");
+      return { statement, from: from.id, to: to.id, kind, level, overrides: idsOf(methods) };
+    }),
     unknowns: graph.unknownSites(unit).flatMap(({ index, verdict }) => {
       if (verdict.is !== "unknown") return [];
       const { reason, candidates, traced } = verdict;
-      return {
-        call: index,
-        reason,
-        candidates: traced || candidates.length <= MOST_NAMED_CANDIDATES ? idsOf(candidates) : [],
-      };
+      const isLead = traced || candidates.length <= MOST_NAMED_CANDIDATES;
+      return { call: index, reason, candidates: isLead ? idsOf(candidates) : [] };
     }),
-    roles: proofs.map(({ role, rule, level, says, statements, weight }) => ({
+    roles: findings.map(({ role, rule, level, effect, statements, weight }) => ({
       role,
       rule,
       level,
-      says,
+      effect,
       statements,
       weight,
     })),
-    telling: program
-      .sitesOf(unit)
-      .filter(isTelling)
-      .map(({ index }) => index),
+    telling: semantics.sites(unit).flatMap((site) => (isTelling(site) ? site.index : [])),
   };
 }
 
-function idsOf(units: readonly Definition[]): string[] {
+export function idsOf(units: readonly Unit[]): string[] {
   return sortedDistinct(units.map(({ id }) => id));
 }

@@ -1,28 +1,35 @@
 /** The whole product as one reach, in which the primary entries stand nearest and unused code farthest. */
 
-import { type Definition, isFunction } from "../../python/link/source-file.js";
+import type { Root } from "../../model/entries.js";
+import { isFunction, type Unit } from "../../model/units.js";
 import type { Entries } from "../entries/choose.js";
+import type { CallGraph } from "../graph/call-graph.js";
 import { ANY_EDGE } from "../graph/indexed-graph.js";
-import type { Reach, Root } from "../graph/reach.js";
-import type { Project } from "../project.js";
-import type { Proofs } from "../roles/roles.js";
+import type { Reach } from "../graph/reach.js";
+import type { Walks } from "../graph/walks.js";
+import type { Roles } from "../roles/roles.js";
 
 const REGISTERED = 0.65;
 const SIDE_ENTRY = 0.45;
 const SIDE_GUARD = 0.2;
 const UNCALLED = 0.15;
 
-export function prominence(project: Project, proofs: Proofs, { all, primary }: Entries): Reach {
-  const sizes = primary.map(({ starts }) => project.reach(starts, ANY_EDGE).size);
+export function prominence(
+  { project, semantics }: CallGraph,
+  walks: Walks,
+  roles: Roles,
+  { all, primary }: Entries,
+): Reach {
+  const sizes = primary.map(({ starts }) => walks.from(starts, ANY_EDGE).size);
   const widest = Math.max(...sizes);
   const scaled = (roots: readonly Root[], factor: number): Root[] =>
     roots.map(({ unit, closeness }) => ({ unit, closeness: closeness * factor }));
   const units = project.product.flatMap((file) => file.definitions);
-  const storedOrRun = proofs.withRoles(["persistence", "entry"]);
-  const isCalledByFramework = (unit: Definition): boolean =>
-    project.registrations.of(unit).length > 0 ||
-    ((unit.scope.kind === "class" || unit.scope.name === "handle") && storedOrRun(unit).length > 0);
-  const isUncalled = (unit: Definition): boolean => isFunction(unit) && project.code.of(unit).callers.length === 0;
+  const storedOrRun = roles.withRoles(["persistence", "entry"]);
+  // Frameworks make the classes of models, and `handle` is their usual name for the method that they call.
+  const isCalledByFramework = (unit: Unit): boolean =>
+    roles.isRegistered(unit) || ((unit.kind === "class" || unit.name === "handle") && storedOrRun(unit).length > 0);
+  const isUncalled = (unit: Unit): boolean => isFunction(unit) && semantics.links.writtenTo(unit).length === 0;
   const roots = [
     ...primary.flatMap(({ starts }, index) => scaled(starts, ((sizes[index] ?? 0) / widest) ** 0.25)),
     ...all
@@ -31,5 +38,5 @@ export function prominence(project: Project, proofs: Proofs, { all, primary }: E
     ...units.filter(isCalledByFramework).map((unit) => ({ unit, closeness: REGISTERED })),
     ...units.filter(isUncalled).map((unit) => ({ unit, closeness: UNCALLED })),
   ];
-  return project.reach(roots, ANY_EDGE);
+  return walks.from(roots, ANY_EDGE);
 }

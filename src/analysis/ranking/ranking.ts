@@ -1,17 +1,13 @@
 /** Which units are worth a slot. It only ranks: nothing here is evidence. */
 
 import { greatest, sum } from "../../contract/collections.js";
-import type { Suggestion } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
+import { MAJOR, NOTABLE } from "../../model/findings.js";
 import { UnitTable } from "../../model/unit-table.js";
-import { type Definition, isFunction } from "../../python/link/source-file.js";
-import { methodName } from "../../python/rules/registrar.js";
-import { MAJOR, NOTABLE } from "../../python/rules/rule.js";
-import type { Entries } from "../entries/choose.js";
+import { isFunction, type Unit } from "../../model/units.js";
+import type { CallGraph } from "../graph/call-graph.js";
 import type { Reach } from "../graph/reach.js";
-import type { Project } from "../project.js";
-import type { Proofs } from "../roles/roles.js";
-import { prominence } from "./prominence.js";
+import type { Roles } from "../roles/roles.js";
 import { type Measures, Traits } from "./traits.js";
 import { DRIVE_WEIGHTS, WEIGHTS } from "./weights.js";
 
@@ -23,33 +19,38 @@ const TWIN_SHARE = 0.7;
 /** Merits span orders of magnitude; the bytes that blocks get should not. */
 const FLATTENING = 0.4;
 
+export interface Suggestion {
+  unit: string;
+  /** Against the best suggestion's 1. */
+  importance: number;
+}
+
 export class Ranking {
-  readonly reach: Reach;
   readonly traits: Traits;
   private readonly plainNames = new UnitTable<string>();
-  private measured: Map<Definition, Measures> | undefined;
+  private measured: Map<Unit, Measures> | undefined;
 
   constructor(
-    private readonly project: Project,
-    private readonly proofs: Proofs,
-    entries: Entries,
+    private readonly graph: CallGraph,
+    private readonly roles: Roles,
+    /** The whole product, nearest first. */
+    readonly reach: Reach,
   ) {
-    this.reach = prominence(project, proofs, entries);
-    this.traits = new Traits(project, proofs, this.reach);
+    this.traits = new Traits(graph, roles, reach);
   }
 
   /** The functions that do something. Module and class code is ranked apart, by what it proves. */
-  get candidates(): Definition[] {
-    return this.reach.units.filter((unit) => isFunction(unit) && this.project.code.of(unit).working.length > 0);
+  get candidates(): Unit[] {
+    return this.reach.units.filter((unit) => isFunction(unit) && this.graph.project.code(unit).working.length > 0);
   }
 
-  suggest(chosen: readonly Definition[], accept: (unit: Definition) => "taken" | "refused" | "full"): Suggestion[] {
+  suggest(chosen: readonly Unit[], accept: (unit: Unit) => "taken" | "refused" | "full"): Suggestion[] {
     const merits = new Map([...chosen, ...this.shortlist.keys()].map((unit) => [unit, this.meritOf(unit)]));
     this.addDeclarations(merits);
     const best = greatest(merits.values(), (merit) => merit);
     const waiting = [...merits].flatMap(([unit, merit]) => (chosen.includes(unit) ? [] : [{ unit, merit }]));
-    const taken: Definition[] = [];
-    const take = (like: Definition): void => {
+    const taken: Unit[] = [];
+    const take = (like: Unit): void => {
       taken.push(like);
       for (const each of waiting) each.merit *= this.novelty(each.unit, like);
     };
@@ -65,28 +66,28 @@ export class Ranking {
     return taken.map((unit) => ({ unit: unit.id, importance: ((merits.get(unit) ?? 0) / best) ** FLATTENING }));
   }
 
-  meritOf(unit: Definition): number {
+  meritOf(unit: Unit): number {
     return Math.exp(scoreOf(this.measuresOf(unit), WEIGHTS));
   }
 
   /** How much it looks like the place where the program's work is handed out. */
-  driveOf(unit: Definition): number {
+  driveOf(unit: Unit): number {
     return Math.exp(scoreOf(this.measuresOf(unit), DRIVE_WEIGHTS));
   }
 
-  isShortlisted(unit: Definition): boolean {
+  isShortlisted(unit: Unit): boolean {
     return this.shortlist.has(unit);
   }
 
-  private measuresOf(unit: Definition): Measures {
+  private measuresOf(unit: Unit): Measures {
     return this.shortlist.get(unit) ?? this.measure(unit);
   }
 
-  private measure(unit: Definition): Measures {
+  private measure(unit: Unit): Measures {
     return Object.assign(this.traits.place(unit), this.traits.substance(unit));
   }
 
-  private get shortlist(): Map<Definition, Measures> {
+  private get shortlist(): Map<Unit, Measures> {
     this.measured ??= new Map(
       bestFirst(this.candidates, (unit) => scoreOf(this.traits.place(unit), WEIGHTS))
         .slice(0, SHORTLIST)
@@ -96,17 +97,17 @@ export class Ranking {
   }
 
   /** Models, settings, tables of routes and plain scripts are no functions. The largest rank with the better ones. */
-  private addDeclarations(merits: Map<Definition, number>): void {
+  private addDeclarations(merits: Map<Unit, number>): void {
     const functions = bestFirst(merits.values(), (merit) => merit);
-    const proofsOf = this.proofs.withRoles(["persistence", "wiring", "config"]);
-    const extent = (unit: Definition): number =>
-      sum(proofsOf(unit), ({ role, weight, highlights = [] }) => {
-        if (role === "wiring") return unit.scope.kind === "module" && weight >= NOTABLE ? 0.5 : 0;
+    const findingsOf = this.roles.withRoles(["persistence", "wiring", "config"]);
+    const extent = (unit: Unit): number =>
+      sum(findingsOf(unit), ({ role, weight, highlights = [] }) => {
+        if (role === "wiring") return unit.kind === "module" && weight >= NOTABLE ? 0.5 : 0;
         return weight >= MAJOR ? 2 + highlights.length : 0;
       });
-    const others = this.project.product
+    const others = this.graph.project.product
       .flatMap(({ definitions }) => definitions)
-      .filter((unit) => !isFunction(unit) && unit.scope.kind !== "main");
+      .filter((unit) => !isFunction(unit) && unit.kind !== "main");
     const declared = others.map((unit) => ({ unit, size: extent(unit) })).filter(({ size }) => size >= 2);
     for (const [rank, { unit }] of bestFirst(
       declared,
@@ -117,22 +118,22 @@ export class Ranking {
   }
 
   /** What is left of a unit's worth once `like` is in the pack. */
-  private novelty(unit: Definition, like: Definition): number {
+  private novelty(unit: Unit, like: Unit): number {
     const sameFile = unit.file === like.file ? LEFT.sameFile : 1;
     const own = this.plainNames.get(unit) ?? this.plainNames.set(unit, plainName(unit));
     const other = this.plainNames.get(like) ?? this.plainNames.set(like, plainName(like));
     const isNamesake =
       Math.abs(own.length - other.length) <= 1 && (own === other || own === `a${other}` || `a${own}` === other);
-    if (!isNamesake || unit.scope.kind !== like.scope.kind || !isFunction(unit)) return sameFile;
-    const calls = (a: Definition, b: Definition): boolean => this.project.graph.from(a).some(({ to }) => to === b);
+    if (!isNamesake || unit.kind !== like.kind || !isFunction(unit)) return sameFile;
+    const calls = (a: Unit, b: Unit): boolean => this.graph.from(a).some(({ to }) => to === b);
     if (calls(unit, like) || calls(like, unit)) return sameFile;
-    if (unit.scope.name === "__init__") return sameFile * LEFT.initializer;
+    if (unit.naming === "initializer") return sameFile * LEFT.initializer;
     return sameFile * (this.sharedCalls(unit, like) >= TWIN_SHARE ? LEFT.twin : LEFT.namesake);
   }
 
   /** Of the names that the unit calls, the share that the other calls too. */
-  private sharedCalls(unit: Definition, other: Definition): number {
-    const namesIn = (each: Definition): Set<string> => new Set(this.project.code.of(each).sites.map(methodName));
+  private sharedCalls(unit: Unit, other: Unit): number {
+    const namesIn = (each: Unit): Set<string> => new Set(this.graph.semantics.sites(each).map(({ name }) => name));
     const [own, others] = [namesIn(unit), namesIn(other)];
     return [...own].filter((name) => others.has(name)).length / Math.max(1, own.size);
   }
@@ -144,6 +145,6 @@ function scoreOf(measures: Measures, weights: typeof WEIGHTS): number {
   return score;
 }
 
-function plainName({ scope }: Definition): string {
-  return scope.name.replace(/^_?a?sync_|_a?sync$|^_+/g, "");
+function plainName({ name }: Unit): string {
+  return name.replace(/^_?a?sync_|_a?sync$|^_+/g, "");
 }

@@ -2,13 +2,13 @@
 
 import { getOrCreate, greatest, put, sum } from "../../contract/collections.js";
 import type { Role } from "../../contract/vocabulary.js";
+import { NOTABLE } from "../../model/findings.js";
 import { UnitTable } from "../../model/unit-table.js";
-import { type Definition, isFunction, type SourceFile } from "../../python/link/source-file.js";
-import { NOTABLE } from "../../python/rules/rule.js";
-import type { Edge } from "../graph/call-graph.js";
+import { type CodeFile, isFunction, type Unit } from "../../model/units.js";
+import type { CallGraph, Edge } from "../graph/call-graph.js";
+import { sizeOf } from "../graph/indexed-graph.js";
 import type { Reach } from "../graph/reach.js";
-import type { Project } from "../project.js";
-import type { Proofs } from "../roles/roles.js";
+import type { Roles } from "../roles/roles.js";
 import { isSidePlace, type WordTraits, wordTraits } from "./words.js";
 
 export type Measures = Record<string, number | boolean>;
@@ -24,17 +24,17 @@ interface FileTraits {
 }
 
 export class Traits {
-  private readonly totals = new Map<Definition, number>();
+  private readonly totals = new Map<Unit, number>();
   private readonly names = new Map<string, { namesakes: number; words: WordTraits }>();
-  private readonly files = new Map<SourceFile, FileTraits>();
+  private readonly files = new Map<CodeFile, FileTraits>();
   private readonly whole: number;
   private readonly leads = new UnitTable<number>();
   /** The edges behind which each unit was last counted. */
   private readonly countedFor = new UnitTable<object>();
 
   constructor(
-    private readonly project: Project,
-    private readonly proofs: Proofs,
+    private readonly graph: CallGraph,
+    private readonly roles: Roles,
     private readonly reach: Reach,
   ) {
     this.whole = reach.extentBeyond([]);
@@ -42,18 +42,18 @@ export class Traits {
       this.named(unit).namesakes++;
       const closeness = reach.closeness(unit);
       const weight = reach.weight(unit);
-      for (const { to, strength } of project.graph.from(unit))
+      for (const { to, strength } of graph.from(unit))
         this.leads.set(to, Math.max(this.leads.get(to) ?? 0, strength * closeness * weight));
     }
   }
 
   /** Where it stands in the program. Cheap enough to ask of every unit. */
-  place(unit: Definition): Measures {
-    const { project, reach } = this;
-    const { scope, file, parent } = unit;
-    const edges = project.graph.from(unit).filter(({ to }) => to.scope.kind !== "class");
-    const { callers, working } = project.code.of(unit);
-    const statements = working.length;
+  place(unit: Unit): Measures {
+    const { graph, reach } = this;
+    const { kind, naming, file, parent } = unit;
+    const edges = graph.from(unit).filter(({ to }) => to.kind !== "class");
+    const callers = graph.semantics.links.writtenTo(unit);
+    const statements = graph.project.code(unit).working.length;
     const { namesakes, words } = this.named(unit);
     const home = this.files.get(file) ?? put(this.files, file, this.ofFile(file));
     return {
@@ -68,15 +68,15 @@ export class Traits {
       callers: log(countOthers(callers, ({ from }) => from, null)),
       callerFiles: log(countOthers(callers, ({ from }) => from.file, file)),
       namesakes: Math.log(Math.max(1, namesakes)),
-      classWeight: parent?.scope.kind === "class" ? this.share(parent) : 0,
+      classWeight: parent?.kind === "class" ? this.share(parent) : 0,
       fileWeight: home.weight,
       depth: home.depth,
       documentation: log(this.documentation(unit) / 200),
-      isMethod: scope.kind === "method",
+      isMethod: kind === "method",
       isNested: parent !== null && isFunction(parent),
-      isPrivate: /^_[^_]/.test(scope.name),
-      isInitializer: scope.name === "__init__",
-      isOtherSpecial: /^__(?!init__|call__|enter__|exit__)\w+__$/.test(scope.name),
+      isPrivate: naming === "private",
+      isInitializer: naming === "initializer",
+      isOtherSpecial: naming === "special",
       drives: words.drives,
       setsUp: words.setsUp,
       keeps: words.keeps,
@@ -89,10 +89,10 @@ export class Traits {
   }
 
   /** What its own code proves. */
-  substance(unit: Definition): Measures {
-    const direct = this.proofs.direct(unit);
-    const all = this.proofs.unpaired(unit);
-    const strongest = (role: Role): number => greatest(all, (proof) => (proof.role === role ? proof.weight : 0), 0);
+  substance(unit: Unit): Measures {
+    const direct = this.roles.direct(unit);
+    const all = this.roles.withIndirect(unit);
+    const strongest = (role: Role): number => greatest(all, (each) => (each.role === role ? each.weight : 0), 0);
     return {
       entry: strongest("entry"),
       assembly: strongest("assembly"),
@@ -107,11 +107,11 @@ export class Traits {
     };
   }
 
-  private named({ scope: { name } }: Definition): { namesakes: number; words: WordTraits } {
-    return this.names.get(name) ?? put(this.names, name, { namesakes: 0, words: wordTraits(name) });
+  private named(unit: Unit): { namesakes: number; words: WordTraits } {
+    return this.names.get(unit.name) ?? put(this.names, unit.name, { namesakes: 0, words: wordTraits(unit) });
   }
 
-  private ofFile({ module, path }: SourceFile): FileTraits {
+  private ofFile({ module, path }: CodeFile): FileTraits {
     const depth = path.split("/").filter((part) => part !== "src").length;
     return { weight: this.share(module), depth, isSide: isSidePlace(path) };
   }
@@ -120,7 +120,7 @@ export class Traits {
   private countOnward(edges: readonly Edge[]): number {
     let count = 0;
     for (const { to } of edges) {
-      for (const edge of this.project.graph.from(to)) {
+      for (const edge of this.graph.from(to)) {
         if (this.countedFor.get(edge.to) !== edges) count++;
         this.countedFor.set(edge.to, edges);
       }
@@ -129,20 +129,20 @@ export class Traits {
   }
 
   /** The root of the share of the program, weighted by closeness, that a class or module holds. */
-  private share(holder: Definition): number {
+  private share(holder: Unit): number {
     return getOrCreate(this.totals, holder, () => {
-      const members = holder.scope.kind === "module" ? holder.file.definitions : holder.inner;
+      const members = holder.kind === "module" ? holder.file.definitions : holder.inner;
       return Math.sqrt(sum(members, (unit) => this.held(unit)) / this.whole);
     });
   }
 
-  private held(unit: Definition): number {
-    return this.project.sizeOf(unit) * this.reach.closeness(unit);
+  private held(unit: Unit): number {
+    return sizeOf(unit, this.graph.project) * this.reach.closeness(unit);
   }
 
   /** Authors explain at length what they expect to be used. */
-  private documentation(unit: Definition): number {
-    const code = this.project.code.of(unit);
+  private documentation(unit: Unit): number {
+    const code = this.graph.project.code(unit);
     const first = code.statements[0] === undefined ? undefined : code.statement(code.statements[0]);
     return first?.kind === "filler" ? first.end - first.start : 0;
   }

@@ -1,5 +1,7 @@
 /** What programmers' usual words suggest of a unit. They only rank: a name proves nothing. */
-import { words } from "../../python/link/known-names.js";
+
+import { words } from "../../contract/collections.js";
+import type { Unit } from "../../model/units.js";
 
 const DRIVES =
   words(`run main start serve work execute exec dispatch process handle loop call send request invoke perform
@@ -32,13 +34,13 @@ export function isSidePlace(path: string): boolean {
   return SIDE_PLACES.test(path);
 }
 
-export function wordTraits(name: string): WordTraits {
+export function wordTraits({ name, naming }: Unit): WordTraits {
   const parts = name
     .replace(/([a-z])([A-Z])/g, "$1_$2")
     .toLowerCase()
     .split("_")
     .filter((part) => part !== "");
-  const isSpecial = name.startsWith("__") && name !== "__call__";
+  const isSpecial = naming !== "plain" && naming !== "private" && naming !== "call";
   const starts = (verbs: ReadonlySet<string>): boolean => !isSpecial && verbs.has(parts[0] ?? "");
   return {
     drives: starts(DRIVES),

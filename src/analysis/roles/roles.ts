@@ -1,176 +1,148 @@
 /** The roles that each unit can prove: by a rule, by a registration, as an entry, or through a thin wrapper. */
 
-import { getOrCreate } from "../../contract/collections.js";
+import { append, getOrCreate } from "../../contract/collections.js";
 import type { Role } from "../../contract/vocabulary.js";
+import { type CallSite, callsProject } from "../../model/calls.js";
+import { type Effect, isEndpoint } from "../../model/effects.js";
 import type { Entry } from "../../model/entries.js";
+import { type Finding, MAJOR, MINOR, NOTABLE, type Registration } from "../../model/findings.js";
 import { UnitTable } from "../../model/unit-table.js";
-import { type CodeIndex, phrase, type UnitCode } from "../../python/graph/unit-code.js";
-import { ROLE_RULES } from "../../python/libraries/index.js";
-import type { Definition } from "../../python/link/source-file.js";
-import { Components } from "../../python/resources/components.js";
-import { type Fate, Releases } from "../../python/resources/releases.js";
-import type { Registered, Registrations } from "../../python/rules/registrations.js";
-import { callsProject, MAJOR, MINOR, NOTABLE, onlyReports, type Proof } from "../../python/rules/rule.js";
-import { deferred, RuleSet } from "../../python/rules/rule-set.js";
-import { Wrappers } from "./wrappers.js";
+import type { Unit } from "../../model/units.js";
+import type { CallGraph } from "../graph/call-graph.js";
+import { ThinWrappers } from "./wrappers.js";
 
-export interface PairedProof extends Proof {
-  /** Set for an acquisition. */
-  fate?: Fate;
-}
+type Sweep = (unit: Unit) => readonly Finding[];
 
-type Sweep = (unit: Definition) => readonly Proof[];
-
-export class Proofs {
-  private readonly ruled = new UnitTable<Proof[]>();
-  private readonly rules = new RuleSet(ROLE_RULES);
+export class Roles {
+  private readonly own = new UnitTable<Finding[]>();
+  private readonly all = new UnitTable<Finding[]>();
   private readonly sweeps = new Map<string, Sweep>();
-  private readonly all = new Map<Definition, PairedProof[]>();
-  private readonly releases: Releases;
-  private readonly components: Components;
-  private readonly wrappers: Wrappers;
+  private readonly rules: (unit: Unit) => Finding[];
+  private readonly wrappers: ThinWrappers;
   private readonly starts = new UnitTable<Entry>();
+  private readonly shown = new UnitTable<Registration[]>();
+  private readonly registered = new UnitTable<Registration[]>();
 
   constructor(
-    private readonly code: CodeIndex,
-    private readonly registrations: Registrations,
+    private readonly graph: CallGraph,
     entries: readonly Entry[],
   ) {
-    this.releases = new Releases(code);
-    this.components = new Components(code, this.releases, (unit) => this.direct(unit));
-    this.wrappers = new Wrappers(code, (unit) => this.direct(unit));
+    this.rules = graph.semantics.rulesFor();
+    this.wrappers = new ThinWrappers(graph, (unit) => this.direct(unit));
     // A command or guard says more about a unit than its being public does.
     for (const entry of entries.filter(({ form }) => form === "public-api"))
       for (const { unit } of entry.starts) this.starts.set(unit, entry);
     for (const entry of entries.toReversed()) if (entry.form !== "public-api") this.starts.set(entry.unit, entry);
+    for (const each of graph.semantics.registrations) {
+      if (each.home !== each.to) append(this.shown, each.home, each);
+      append(this.registered, each.to, each);
+    }
+  }
+
+  isRegistered(unit: Unit): boolean {
+    return this.registered.get(unit) !== undefined;
   }
 
   /** What the unit's own statements show, with no resource followed yet. */
-  direct(unit: Definition): Proof[] {
-    const known = this.ruled.get(unit);
-    if (known) return known;
-    const code = this.code.of(unit);
-    return this.ruled.set(unit, this.asEntry(code).concat(this.registered(code), this.rules.apply(code)));
+  direct(unit: Unit): Finding[] {
+    return this.own.get(unit) ?? this.own.set(unit, this.find(unit, this.rules));
   }
 
   /** Like `direct`, for a sweep over the whole program that asks after a few roles. */
   withRoles(roles: readonly Role[]): Sweep {
     return getOrCreate(this.sweeps, roles.join(), () => {
-      const rules = new RuleSet(ROLE_RULES.filter(({ role }) => roles.includes(role)));
-      const isAsked = ({ role }: Proof): boolean => roles.includes(role);
-      const found = new UnitTable<Proof[]>();
-      const find = (code: UnitCode): Proof[] =>
-        (roles.includes("entry") ? this.asEntry(code) : []).concat(this.registered(code), rules.apply(code));
+      const rules = this.graph.semantics.rulesFor(roles);
+      const isAsked = ({ role }: Finding): boolean => roles.includes(role);
+      const found = new UnitTable<Finding[]>();
       return (unit) =>
-        found.get(unit) ?? found.set(unit, (this.ruled.get(unit) ?? find(this.code.of(unit))).filter(isAsked));
+        found.get(unit) ?? found.set(unit, (this.own.get(unit) ?? this.find(unit, rules)).filter(isAsked));
     });
   }
 
-  /** The direct ones, and those that come through wrappers and components. */
-  unpaired(unit: Definition): Proof[] {
-    return [
-      ...this.direct(unit),
-      ...this.components.proofsOf(unit),
-      ...this.wrappers.proofsOf(unit).map((proof) => deferred(proof, this.code.of(unit))),
-    ];
+  /** The direct findings, and those that come through wrappers and components. */
+  withIndirect(unit: Unit): Finding[] {
+    const indirect = [...this.graph.semantics.componentsOpenedBy(unit), ...this.wrappers.behind(unit).map(deferred)];
+    return [...this.direct(unit), ...indirect];
   }
 
-  of(unit: Definition): PairedProof[] {
-    return getOrCreate(this.all, unit, () => this.unpaired(unit).map((proof) => this.paired(proof, unit)));
+  /** All findings, each acquisition with its release. */
+  of(unit: Unit): Finding[] {
+    return (
+      this.all.get(unit) ??
+      this.all.set(
+        unit,
+        this.withIndirect(unit).map((each) => withRelease(each, unit)),
+      )
+    );
   }
 
-  private asEntry(code: UnitCode): Proof[] {
-    const entry = this.starts.get(code.definition);
+  /** The first call into the project, else the first statement, else the header. */
+  openingStatement(unit: Unit): number {
+    const code = this.graph.project.code(unit);
+    const { working, statements } = code;
+    const isWork = ({ statement }: CallSite): boolean =>
+      working.includes(statement) && code.statement(statement).kind !== "raise";
+    const call = this.graph.semantics
+      .sites(unit)
+      .find((site) => callsProject(site) && !site.onlyReports && isWork(site));
+    const { header } = unit;
+    return (
+      call?.statement ?? working.find((index) => index !== header) ?? (header >= 0 ? header : (statements[0] ?? header))
+    );
+  }
+
+  private find(unit: Unit, rules: (unit: Unit) => Finding[]): Finding[] {
+    const wiring = this.shown.get(unit)?.map(asWiring) ?? [];
+    return this.asEntry(unit).concat(wiring, this.asHandler(unit), rules(unit).map(deferred));
+  }
+
+  private asEntry(unit: Unit): Finding[] {
+    const entry = this.starts.get(unit);
     if (!entry) return [];
-    const statements = [
-      entry.unit === code.definition && entry.statement !== undefined ? entry.statement : openingStatement(code),
-    ];
-    const isPublic = entry.form === "public-api";
-    const says = isPublic ? "is public" : entry.form === "script" ? `starts ${phrase(entry.name)}` : "is an entry";
-    return [
-      { role: "entry", rule: entry.form, statements, says, weight: isPublic ? MINOR / 2 : MAJOR, level: entry.level },
-    ];
+    const { form, name, level } = entry;
+    const statements = [(entry.unit === unit ? entry.statement : undefined) ?? this.openingStatement(unit)];
+    const action = form === "public-api" ? "public" : form === "script" ? "script" : "other";
+    const weight = action === "public" ? MINOR / 2 : MAJOR;
+    return [{ role: "entry", rule: form, effect: { kind: "start", action, target: name }, statements, weight, level }];
   }
 
-  private registered(code: UnitCode): Proof[] {
-    if (!this.registrations.involve(code.definition)) return [];
-    const proofOf = (
-      { rule, site }: Registered,
-      role: Role,
-      says: string,
-      weight: number,
-      statement = site.call.statement,
-    ): Proof => {
-      return {
-        role,
-        rule,
-        statements: [statement],
-        says,
-        weight,
-        level: site.verdict.is === "foreign" ? site.verdict.level : "inferred",
-      };
-    };
-    const made = this.registrations.shownIn(code.definition).filter(({ to }) => to !== code.definition);
-    const handled = this.registrations
-      .of(code.definition)
-      .filter(({ kind }) => kind !== "mount")
-      .slice(0, 1);
+  /** By the first registration for which a framework calls the unit. */
+  private asHandler(unit: Unit): Finding[] {
+    const first = this.registered.get(unit)?.find(({ effect }) => effect.kind !== "wire");
+    if (!first) return [];
+    const { rule, effect, level, home, site, assembles } = first;
+    const found = { rule, effect, level, statements: [home === unit ? site.statement : this.openingStatement(unit)] };
+    if (effect.kind === "fail") return [{ ...found, role: "failure", weight: MAJOR }];
+    if (effect.kind === "hook") return [{ ...found, role: "wiring", weight: NOTABLE, assembles }];
     return [
-      ...made.map((each) =>
-        proofOf(
-          each,
-          "wiring",
-          each.says ??
-            (["routes", "commands", "tasks"].includes(each.kind)
-              ? `registers ${each.kind}`
-              : `brings in ${nameOfTarget(each)}`),
-          NOTABLE,
-        ),
-      ),
-      ...handled.flatMap((each) => {
-        const statement = each.home === code.definition ? each.site.call.statement : openingStatement(code);
-        if (each.kind === "error-handler") return [proofOf(each, "failure", each.label, MAJOR, statement)];
-        if (each.kind === "hook") return [proofOf(each, "wiring", each.label, NOTABLE, statement)];
-        const says = `${each.kind === "routes" ? "serves" : `is the ${each.kind.slice(0, -1)}`} ${phrase(each.label)}`;
-        return [proofOf(each, "entry", says, NOTABLE, statement), proofOf(each, "dispatch", says, MINOR, statement)];
-      }),
+      { ...found, role: "entry", weight: NOTABLE },
+      { ...found, role: "dispatch", weight: MINOR },
     ];
-  }
-
-  private paired(proof: Proof, unit: Definition): PairedProof {
-    if (!proof.acquires || !proof.site) return proof;
-    const fate = this.releases.fateOf(proof.site, proof.acquires);
-    const { release } = fate;
-    if (!release || release.how === "with") return { ...proof, fate };
-    const where = release.unit === unit ? "" : ` in ${release.unit.scope.qualifiedName}`;
-    const when = {
-      call: where ? "" : " here",
-      finally: `${where ? " under" : " in"} \`finally\``,
-      handler: " only on an error",
-    }[release.how];
-    const says = `${proof.says}, released${where}${when}`;
-    return { ...proof, fate, says, highlights: release.unit === unit ? [release.statement] : [] };
   }
 }
 
-function nameOfTarget({ to }: Registered): string {
-  return to.scope.kind === "module" ? to.file.path : to.scope.name;
+/** A registration, as a finding in the unit that makes it. */
+function asWiring({ rule, effect: registered, level, to, site, assembles }: Registration): Finding {
+  const effect: Effect = isEndpoint(registered)
+    ? { kind: "wire", action: registered.kind }
+    : registered.kind === "wire" && registered.action !== "mount"
+      ? registered
+      : { kind: "wire", action: "mount", name: to.kind === "module" ? to.file.path : to.name };
+  return { role: "wiring", rule, effect, statements: [site.statement], weight: NOTABLE, level, assembles };
 }
 
-/** The first call into the project, else the first statement, else the header. */
-export function openingStatement(code: UnitCode): number {
-  const work = code.working;
-  const call = code.sites.find(
-    (site) =>
-      callsProject(site) &&
-      !onlyReports(site) &&
-      work.includes(site.call.statement) &&
-      code.statement(site.call.statement).kind !== "raise",
-  );
-  const { header } = code.definition.scope;
-  return (
-    call?.call.statement ??
-    work.find((index) => index !== header) ??
-    (header >= 0 ? header : (code.statements[0] ?? header))
-  );
+function deferred(finding: Finding): Finding {
+  if (!finding.site?.inLambda) return finding;
+  return { ...finding, effect: { ...finding.effect, inLambda: true }, weight: Math.min(finding.weight, MINOR) };
+}
+
+function withRelease(finding: Finding, unit: Unit): Finding {
+  const fate = finding.fate?.();
+  if (!fate) return finding;
+  const followed = { ...finding, fate: () => fate };
+  const { release } = fate;
+  if (!release || release.how === "with") return followed;
+  const isHere = release.unit === unit;
+  const released = { how: release.how, in: isHere ? null : release.unit.qualifiedName };
+  return { ...followed, effect: { ...finding.effect, released }, highlights: isHere ? [release.statement] : [] };
 }

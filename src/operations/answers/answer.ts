@@ -48,7 +48,7 @@ export function coreStatusText({ core, warnings }: Snapshot): string {
 
 /** The lines that follow the core's status, if there is room. */
 export function observationsOf({ core, knowledge }: Snapshot): string[] {
-  const skipped = skipWarnings(knowledge.skipped).map(({ message }) => message);
+  const skipped = skipWarnings(knowledge.project.skipped).map(({ message }) => message);
   return [...core.changes.slice(0, MOST_CHANGES), ...skipped.slice(0, MOST_CHANGES)].map(
     (line) => `- ${sentence(line)}`,
   );

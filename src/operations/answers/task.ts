@@ -1,8 +1,8 @@
 /** Scenario B: the core, byte for byte, then a delta for one task. */
 import { isAbsolute, posix, relative } from "node:path";
+import type { Knowledge } from "../../analysis/knowledge.js";
 import type { Delta } from "../../contract/delta.js";
 import { CannotRun, type Diagnostic } from "../../contract/diagnostic.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import { MAX_TASK_BYTES } from "../../contract/message.js";
 import { type Core, PACK_SCHEMA, type Seal, type Status } from "../../contract/pack.js";
 import { computeStatus } from "../../contract/status.js";
@@ -70,7 +70,7 @@ export function answerTask(snapshot: Snapshot, request: TaskRequest, room: Room,
     : "";
   const outcome = compileDelta({
     knowledge,
-    found: snapshot.cache.finder.find(request.text, files),
+    found: snapshot.cache.search.find(request.text, files),
     asked,
     core: sealed?.pack.core ?? null,
     facts,
@@ -113,10 +113,10 @@ function withAdvice(refusal: Diagnostic, carriesPrefix: boolean): Diagnostic {
   return { ...refusal, help: `${first}raise the budget as far as one message allows, or ${refusal.help}` };
 }
 
-function filesUnder(written: string, root: string, { catalogue }: Knowledge): string[] {
+function filesUnder(written: string, root: string, { project }: Knowledge): string[] {
   const fromRoot = isAbsolute(written) ? relative(root, written) : written;
   const path = posix.normalize(fromRoot.replaceAll("\\", "/")).replace(/\/$/, "");
-  const all = [...catalogue.areas.keys()];
+  const all = project.files.map(({ path }) => path);
   const files = all.filter((file) => path === "." || file === path || file.startsWith(`${path}/`));
   if (files.length > 0) return files;
   const [near] = closestMatches(path, [...all, ...all.map((file) => posix.dirname(file))], 1);

@@ -1,7 +1,8 @@
 /** What build, verify and recertify answer, for the terminal and as JSON. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { type Diagnostic, PAST_PROJECT_LIMIT, type SkippedFile } from "../../contract/diagnostic.js";
 import { pathOf } from "../../contract/ids.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import { longestLineBytes, MESSAGE_LIMIT } from "../../contract/message.js";
 import { type Core, PACK_SCHEMA, type Pack, type Seal } from "../../contract/pack.js";
 import { lineAt } from "../../contract/text.js";
@@ -36,7 +37,7 @@ export interface ReportDocument
 }
 
 export function reportOf(outcome: Outcome, knowledge: Knowledge | null, extra: Partial<Report> = {}): Report {
-  const skipped = skipWarnings(knowledge?.skipped ?? []);
+  const skipped = skipWarnings(knowledge?.project.skipped ?? []);
   return {
     status: outcome.status,
     diagnostics: outcome.diagnostics,
@@ -88,5 +89,5 @@ function certificateOf(core: Core | undefined, knowledge: Knowledge): Certificat
     const endLine = end === undefined ? body.unit.endLine : lineAt(body.fileText, end);
     return { id, path: pathOf(unit), startLine: lines[0]?.number ?? body.unit.startLine, endLine };
   });
-  return { snapshot: knowledge.snapshot, owners, skipped: knowledge.skipped };
+  return { snapshot: knowledge.project.snapshot, owners, skipped: knowledge.project.skipped };
 }

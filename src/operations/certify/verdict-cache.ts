@@ -1,14 +1,12 @@
 /** Caches the verdict that a pack verifies, for as long as every file that the run read is the same. */
 
 import { isSame } from "../../contract/digest.js";
+import { interestIn } from "../../python/text/source-paths.js";
 import { ByteCache } from "../../workspace/cache.js";
 import { codeDigest } from "../../workspace/own-files.js";
-import type { PackTexts } from "../../workspace/pack-files.js";
-import { textsByPath } from "../../workspace/pack-files.js";
+import { type PackTexts, textsByPath } from "../../workspace/pack-files.js";
 import { editsSince, type Trace, traced, withTexts } from "../../workspace/trace.js";
-import { interestIn } from "../project/source-paths.js";
 import type { Workspace } from "../project/workspace.js";
-
 import type { Report } from "./report.js";
 
 export interface CachingWorkspace extends Workspace {
@@ -37,8 +35,8 @@ export async function cachedReport(workspace: Workspace): Promise<Report | null>
   if (!edited || edited.length === 0) return edited && report;
 
   // Only files such as tests were edited. They must still be read, since one may now be skipped.
-  const { readSources } = await import("../project/load.js");
-  const { snapshot, skipped } = await readSources(workspace, report.sealed.pack.core.policy.settings);
+  const { readProject } = await import("../project/load.js");
+  const { snapshot, skipped } = await readProject(workspace, report.sealed.pack.core.policy.settings);
   const { certificate } = report;
   return isSame(skipped, certificate.skipped) ? { ...report, certificate: { ...certificate, snapshot } } : null;
 }

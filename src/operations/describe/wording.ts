@@ -1,7 +1,7 @@
 /** The pack's side of `describe`: which bodies lack a model's wording, and the fact files that hold it. */
 
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { CannotRun } from "../../contract/diagnostic.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import type { Core, FactRow } from "../../contract/pack.js";
 import { factPath } from "../../contract/paths.js";
 import { wholeOwner } from "../../pack/assemble/owners.js";
@@ -12,7 +12,7 @@ import type { UnitSource } from "../../providers/wording/prompt.js";
 import { removeFactFile } from "../../workspace/pack-files.js";
 import { existingPack } from "../certify/from-source.js";
 import { writeNewFact } from "../facts/facts.js";
-import { maskedSource, readFacts, refuseMistakes } from "../project/load.js";
+import { readFacts, refuseMistakes } from "../project/load.js";
 import { deriveSnapshot } from "../project/snapshot.js";
 import type { Workspace } from "../project/workspace.js";
 
@@ -48,7 +48,7 @@ export async function findWordingNeeds(workspace: Workspace): Promise<WordingNee
     else if (bytes > room) needs.overBudget.push(unit);
     else {
       room -= bytes;
-      needs.wanted.push({ unit, digest, source: maskedSource(body) });
+      needs.wanted.push({ unit, digest, source: knowledge.listing(unit).join("\n") });
     }
   }
   return needs;

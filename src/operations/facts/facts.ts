@@ -1,8 +1,8 @@
 /** Adds, lists, confirms and removes fact files. None of these touches the sealed pack. */
 
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { CannotRun, type Diagnostic } from "../../contract/diagnostic.js";
 import { isSame } from "../../contract/digest.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import { maskLiteral } from "../../contract/masking.js";
 import type { FactRow } from "../../contract/pack.js";
 import { factPath } from "../../contract/paths.js";
@@ -10,8 +10,7 @@ import { closestMatches } from "../../contract/suggest.js";
 import type { AuthorKind } from "../../contract/vocabulary.js";
 import { evidenceOf, holdsCredential, newFact, serialiseFact, staleUnits, unitsOf } from "../../pack/facts/facts.js";
 import { removeFactFile, writeFactFile } from "../../workspace/pack-files.js";
-import type { StoredFacts } from "../project/load.js";
-import { findUnit, readFacts, readPack, settingsOf } from "../project/load.js";
+import { findUnit, readFacts, readPack, type StoredFacts, settingsOf } from "../project/load.js";
 import { openUnitCache } from "../project/unit-cache.js";
 import type { Workspace } from "../project/workspace.js";
 

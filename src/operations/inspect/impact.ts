@@ -4,7 +4,7 @@ import type { Diagnostic } from "../../contract/diagnostic.js";
 import type { FactRow } from "../../contract/pack.js";
 import { requireRepository } from "../../workspace/git.js";
 import { readRevision } from "../../workspace/revision.js";
-import { readEarlierSources, readFacts, readPack, readSources, sealedFlags, settingsOf } from "../project/load.js";
+import { readEarlierProject, readFacts, readPack, readProject, sealedFlags, settingsOf } from "../project/load.js";
 import type { Workspace } from "../project/workspace.js";
 
 export interface ImpactReport extends Pick<Impact, "entries" | "tests"> {
@@ -18,9 +18,9 @@ export async function impactSince(workspace: Workspace, revision: string | undef
   const { changed: paths, tree } = readRevision(requireRepository(workspace.root, "impact"), revision);
   const opened = readPack(workspace);
   const settings = settingsOf(workspace, sealedFlags(opened));
-  const sources = await readSources(workspace, settings);
-  const earlier = await readEarlierSources(tree, sources, settings);
-  const { changed, entries, tests, wayFrom } = impactOf(sources, earlier.files, paths, settings);
+  const project = await readProject(workspace, settings);
+  const earlier = await readEarlierProject(tree, project, settings);
+  const { changed, entries, tests, wayFrom } = impactOf(project, earlier, paths, settings);
 
   const blocks = opened.is === "sound" ? opened.sealed.pack.core.blocks : [];
   const { facts, faults } = readFacts(workspace);
@@ -29,7 +29,7 @@ export async function impactSince(workspace: Workspace, revision: string | undef
     const inside = changed.find((each) => each.unit === unit || each.unit.startsWith(inner));
     return inside && { trust: "proven", path: [inside.unit] };
   };
-  const skipped = sources.skipped.filter(({ path }) => paths.has(path));
+  const skipped = project.skipped.filter(({ path }) => paths.has(path));
   return {
     changed: changed.map((each) => ({ ...each, inCore: blocks.some(({ unit }) => unit === each.unit) })),
     entries,
@@ -44,7 +44,7 @@ export async function impactSince(workspace: Workspace, revision: string | undef
     }),
     warnings: [
       ...faults,
-      ...syntaxWarnings(sources.files.filter(({ path }) => paths.has(path))),
+      ...syntaxWarnings(project.files.filter(({ path }) => paths.has(path))),
       ...skipped.map(({ path, reason }) => ({
         code: "skipped",
         message: `${path} changed, but was skipped: ${reason}`,

@@ -1,6 +1,7 @@
 /** What `show` adds to the view of a unit: proofs, neighbours to a depth, and why it is or is not in the pack. */
-import type { Neighbour } from "../../contract/catalogue.js";
-import type { Knowledge } from "../../contract/knowledge.js";
+
+import type { Neighbour } from "../../analysis/graph/neighbours.js";
+import type { Knowledge } from "../../analysis/knowledge.js";
 import type { Core } from "../../contract/pack.js";
 import { TOTAL_SLOTS } from "../../pack/select/lanes.js";
 import type { UnitView } from "./unit.js";
@@ -23,7 +24,6 @@ export interface ShownUnit extends Omit<UnitView, "callers" | "callees" | "roles
 
 /** `core` is null when none can be sealed. */
 export function shownUnit(view: UnitView, depth: number, core: Core | null, knowledge: Knowledge): ShownUnit {
-  const { catalogue } = knowledge;
   const { roles, lines } = knowledge.body(view.unit.id);
   const tree = (around: (unit: string) => Neighbour[]): Branch[] => {
     // Level by level, so that each unit is opened once, where it is nearest.
@@ -46,8 +46,8 @@ export function shownUnit(view: UnitView, depth: number, core: Core | null, know
     ...view,
     selection: core ? whyChosen(view.unit.id, core, knowledge) : "no pack can be sealed now; `kpack build` says why",
     roles: roles.map(({ role, level, says, rule, sources }) => ({ role, level, says, rule, proof: proofOf(sources) })),
-    callers: tree((unit) => catalogue.callers(unit)),
-    callees: tree((unit) => catalogue.callees(unit)),
+    callers: tree((unit) => knowledge.callers(unit)),
+    callees: tree((unit) => knowledge.callees(unit)),
   };
 }
 

@@ -1,13 +1,15 @@
 /** All that is known of one unit. */
 
-import type { Area, Neighbour, UnknownCall } from "../../contract/catalogue.js";
-import { pathOf } from "../../contract/ids.js";
-import type { Knowledge, Unit } from "../../contract/knowledge.js";
+import type { Neighbour, UnknownCall } from "../../analysis/graph/neighbours.js";
+import type { Knowledge } from "../../analysis/knowledge.js";
+import type { LocatedUnit } from "../../analysis/quoting/lines.js";
+import { present } from "../../contract/collections.js";
 import type { FactRow, RoleRow } from "../../contract/pack.js";
+import type { Area } from "../../model/units.js";
 import { findUnit } from "../project/load.js";
 
 export interface UnitView {
-  unit: Unit;
+  unit: LocatedUnit;
   /** Calls are followed only in the product. */
   area: Area;
   /** The unit's lines from `unit.startLine` on, with their layout, and with credentials masked. */
@@ -22,17 +24,16 @@ export interface UnitView {
 
 export function viewUnit(written: string, knowledge: Knowledge, facts: readonly FactRow[]): UnitView {
   const unit = findUnit(written, knowledge);
-  const { catalogue } = knowledge;
   const { id } = unit;
   return {
     unit,
-    area: catalogue.areas.get(pathOf(id)) ?? "side",
-    source: catalogue.listing(id),
+    area: knowledge.project.areaOf(present(knowledge.project.unit(id), id).file),
+    source: knowledge.listing(id),
     roles: knowledge.body(id).roles.map(({ role, level, says }) => ({ role, level, says })),
-    callers: catalogue.callers(id),
-    callees: catalogue.callees(id),
-    unknowns: catalogue.unknownCalls(id),
-    tests: catalogue.tests(id),
+    callers: knowledge.callers(id),
+    callees: knowledge.callees(id),
+    unknowns: knowledge.unknownCalls(id),
+    tests: knowledge.tests(id),
     facts: facts.filter(({ evidence }) => evidence.some((each) => each.unit === id)),
   };
 }

@@ -1,17 +1,17 @@
 /** Reads a project from a workspace: its pack, settings, fact files and source. */
 
-import type { Diagnostic } from "../../contract/diagnostic.js";
-import { CannotRun } from "../../contract/diagnostic.js";
-import type { Knowledge, Unit, UnitBody } from "../../contract/knowledge.js";
+import type { Knowledge } from "../../analysis/knowledge.js";
+import type { LocatedUnit } from "../../analysis/quoting/lines.js";
+import { CannotRun, type Diagnostic } from "../../contract/diagnostic.js";
 import type { FactRow, Pack } from "../../contract/pack.js";
 import { PACK_PATH } from "../../contract/paths.js";
 import { RULES_VERSION } from "../../contract/rules-version.js";
 import { effectiveSettings, namedIn, type Settings, type SettingsLayer } from "../../contract/settings.js";
+import type { Project } from "../../model/project.js";
 import type { History } from "../../pack/compare/locate-edit.js";
 import { parseFact } from "../../pack/facts/facts.js";
 import { type Opened, openPack } from "../../pack/seal/open.js";
 import type { Sources } from "../../python/load.js";
-import { maskedLines } from "../../python/text/listing.js";
 import { isSourcePath, mayBeScript } from "../../python/text/source-paths.js";
 import { loadConfig } from "../../workspace/config.js";
 import { earlierTexts, findRepository } from "../../workspace/git.js";
@@ -57,39 +57,38 @@ export function readFacts({ tree }: Workspace): StoredFacts {
   return { facts: all.filter((each) => "author" in each), faults: all.filter((each) => "code" in each) };
 }
 
-export async function readSources({ root, tree, useCache, progress }: Workspace, settings: Settings): Promise<Sources> {
+export async function readProject({ root, tree, useCache, progress }: Workspace, settings: Settings): Promise<Project> {
   const { exclude } = settings;
   // The analysis is most of kpack's code, and a cached verdict needs none of it.
   const { loadSources, openCache } = await import("../../python/load.js");
-  const { sidePaths } = await import("../../python/areas.js");
+  const { PythonProject } = await import("../../python/project.js");
   const cache = useCache ? openCache(root) : undefined;
   const sources = await loadSources(tree, {
     exclude,
     cache,
-    focus: { named: namedIn(settings), sideOf: sidePaths },
+    named: namedIn(settings),
     onFile: (done, total) => progress(`reading ${done} of ${total} files`),
   });
   if (sources.files.length === 0) throw noPython(root, sources, exclude);
   progress("following calls");
-  return sources;
+  return new PythonProject(sources, settings);
 }
 
 /** The source files of an earlier revision. A file that is left out now has not lost its units, so it is not read. */
-export async function readEarlierSources(tree: Tree, { skipped }: Sources, { exclude }: Settings): Promise<Sources> {
+export async function readEarlierProject(tree: Tree, { skipped }: Project, settings: Settings): Promise<Project> {
   const { loadSources } = await import("../../python/load.js");
-  const excluded = matcher(exclude);
+  const { PythonProject } = await import("../../python/project.js");
+  const excluded = matcher(settings.exclude);
   const isLeftOut = (path: string): boolean => excluded.ignores(path) || skipped.some((file) => file.path === path);
   const wanted = (path: string): boolean => (isSourcePath(path) || mayBeScript(path)) && !isLeftOut(path);
-  return loadSources({ ...tree, list: (options) => tree.list({ ...options, wanted }) });
-}
-
-/** A body's source, with credentials masked. */
-export function maskedSource({ fileText, start, end }: UnitBody): string {
-  return maskedLines(fileText.slice(start, end)).join("\n");
+  return new PythonProject(
+    await loadSources({ ...tree, list: (options) => tree.list({ ...options, wanted }) }),
+    settings,
+  );
 }
 
 /** `written` is an id, a name that only one unit has, or `path:line`. */
-export function findUnit(written: string, knowledge: Knowledge): Unit {
+export function findUnit(written: string, knowledge: Knowledge): LocatedUnit {
   const found = knowledge.lookUp(written);
   if ("code" in found) throw new CannotRun(found);
   return found;

@@ -1,6 +1,7 @@
 /** The project as it is now: its knowledge, facts and pack, and a core that is true of it. Writes no pack. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { CannotRun, type Diagnostic } from "../../contract/diagnostic.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import type { FactRow } from "../../contract/pack.js";
 import type { Settings, SettingsLayer } from "../../contract/settings.js";
 import { compile, delivered, failed, type Inputs, type Outcome } from "../../pack/compile/compile.js";

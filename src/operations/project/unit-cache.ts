@@ -1,14 +1,14 @@
 /** Keeps what a task asks of each unit, the search index and the core, while source and settings stay the same. */
 
 import { deserialize, serialize } from "node:v8";
-import { PythonKnowledge } from "../../analysis/knowledge.js";
+import { Knowledge } from "../../analysis/knowledge.js";
 import { digestOf } from "../../contract/digest.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import type { Settings } from "../../contract/settings.js";
+import { phraseOf } from "../../pack/render/render.js";
 import { TaskSearch } from "../../search/task-search.js";
 import { ByteCache } from "../../workspace/cache.js";
 import { codeDigest } from "../../workspace/own-files.js";
-import { readSources } from "./load.js";
+import { readProject } from "./load.js";
 import type { Workspace } from "./workspace.js";
 
 /** No unit has this id. */
@@ -17,7 +17,7 @@ const INDEX_KEY = "search";
 export interface UnitCache {
   /** Answers from the cache where it can, and from the source otherwise. */
   knowledge: Knowledge;
-  finder: TaskSearch;
+  search: TaskSearch;
   /** The core that was cached under the same key, or else the result of `certify`, which must be plain JSON. */
   core<T>(key: unknown, certify: () => T): T;
   /** Saving asks about every unit, so only a command that is likely to be run again does it. */
@@ -30,17 +30,17 @@ export async function openUnitCache(
   settings: Settings,
   isOn = workspace.useCache,
 ): Promise<UnitCache> {
-  const sources = await readSources(workspace, settings);
-  const version = isOn && digestOf(JSON.stringify([codeDigest(), sources.snapshot, sources.skipped, settings]));
+  const project = await readProject(workspace, settings);
+  const version = isOn && digestOf(JSON.stringify([codeDigest(), project.snapshot, project.skipped, settings]));
   const open = (kind: string): ByteCache | undefined =>
     version ? ByteCache.open(workspace.root, kind, version) : undefined;
   const units = open("units");
   const index = units?.get(INDEX_KEY);
-  const knowledge = new PythonKnowledge(sources, settings, index && units);
-  const finder = new TaskSearch(knowledge.catalogue, index && (() => deserialize(index)));
+  const knowledge = new Knowledge(project, settings, phraseOf, index && units);
+  const search = new TaskSearch(knowledge, index && (() => deserialize(index)));
   return {
     knowledge,
-    finder,
+    search,
     core<T>(key: unknown, certify: () => T): T {
       const cores = open("core");
       if (!cores) return certify();
@@ -54,8 +54,8 @@ export async function openUnitCache(
     },
     save(): void {
       if (!units || index || knowledge.mistakes.length > 0) return;
-      for (const [unit, page] of knowledge.pages()) units.set(unit, page);
-      units.set(INDEX_KEY, serialize(finder.productIndex));
+      for (const [unit, record] of knowledge.records()) units.set(unit, record);
+      units.set(INDEX_KEY, serialize(search.productIndex));
       units.save();
     },
   };

@@ -1,7 +1,8 @@
 /** Derives every row of a core from a selection. Build and verify both come through here. */
 
+import type { Knowledge } from "../../analysis/knowledge.js";
+import type { Guard, Line } from "../../analysis/quoting/lines.js";
 import { getOrCreate, present } from "../../contract/collections.js";
-import type { Guard, Knowledge, Line } from "../../contract/knowledge.js";
 import { sortedBy } from "../../contract/order.js";
 import type { ConditionRow, Core, Policy, Tables, UnitRow } from "../../contract/pack.js";
 import { REFERENCES, referredIds, sortedTables } from "../../contract/rows.js";
@@ -100,7 +101,7 @@ function withUnits<T extends Tables>(tables: T, knowledge: Knowledge, selection:
   for (const id of ids) {
     const { kind, parent } = present(knowledge.unit(id), `unit ${id}`);
     if (parent) ids.add(parent);
-    rows.push({ id, kind, language: knowledge.language, parent, owner: owners.get(id)?.row.id ?? null });
+    rows.push({ id, kind, language: knowledge.project.language, parent, owner: owners.get(id)?.row.id ?? null });
   }
   return { ...tables, units: sortedBy(rows, ({ id }) => id) };
 }

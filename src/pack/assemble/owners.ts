@@ -1,9 +1,12 @@
 /** The text that a pack's digests cover. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
+import type { Line, UnitBody } from "../../analysis/quoting/lines.js";
 import { present, put, sum } from "../../contract/collections.js";
 import { digestOf } from "../../contract/digest.js";
 import { MODULE_NAME, pathOf, rowId, unitId } from "../../contract/ids.js";
-import type { Knowledge, Line, Range, UnitBody } from "../../contract/knowledge.js";
 import type { FactRow, OwnerRow, Span } from "../../contract/pack.js";
+import { type Range, wholeLines } from "../../contract/text.js";
 import type { BodyCharge } from "../select/needs.js";
 import { withConditions } from "./selection.js";
 
@@ -26,7 +29,7 @@ export function wholeOwner(body: UnitBody): Owner {
 /** The owner of module or class code, where only the statements that are shown are owned. */
 export function partialOwner(body: UnitBody, shown: readonly Line[]): Owner {
   const parts: Range[] = [];
-  for (const range of shown.map((line) => wholeLines(body, line))) {
+  for (const range of shown.map((line) => wholeLines(body.fileText, line))) {
     const last = parts.at(-1);
     if (last && range.start <= last.end) last.end = Math.max(last.end, range.end);
     else parts.push(range);
@@ -62,7 +65,7 @@ export function chargesFor(unit: string, lines: readonly Line[], knowledge: Know
   const within = [unit, ...ancestorsOf(unit, knowledge)];
   return withConditions(body, lines).map((line) => ({
     id: line.id,
-    bytes: charged(bytesOf(body, wholeLines(body, line))),
+    bytes: charged(bytesOf(body, wholeLines(body.fileText, line))),
     within,
   }));
 }
@@ -89,14 +92,6 @@ function ownerOf(body: UnitBody, parts: readonly Range[], whole: boolean): Owner
     digest: digestOf(text),
   };
   return { row, body, parts };
-}
-
-function wholeLines({ fileText }: UnitBody, { start, end }: Range): Range {
-  const lineEnd = fileText.indexOf("\n", Math.max(start, end - 1));
-  return {
-    start: start === 0 ? 0 : fileText.lastIndexOf("\n", start - 1) + 1,
-    end: lineEnd < 0 ? fileText.length : lineEnd,
-  };
 }
 
 function bytesOf({ fileText }: UnitBody, { start, end }: Range): number {

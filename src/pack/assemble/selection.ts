@@ -1,6 +1,8 @@
 /** What a pack chooses. Every other row follows from this and from the source. */
+
+import type { Evidence } from "../../analysis/obligations/evidence-builder.js";
+import type { Guard, Line, UnitBody } from "../../analysis/quoting/lines.js";
 import { present } from "../../contract/collections.js";
-import type { Evidence, Guard, Line, UnitBody } from "../../contract/knowledge.js";
 import type { BlockRow, FactRow, ObligationRow, OutlineRow } from "../../contract/pack.js";
 import { placeRequired } from "../select/lanes.js";
 
@@ -19,7 +21,7 @@ export interface Selection {
 /** The smallest selection that shows this evidence. */
 export function selectionFor(evidence: readonly Evidence[], facts: readonly FactRow[]): Selection {
   const citations = evidence.flatMap((each) => each.citations);
-  // Two duties that cite one block both claim what it acquires.
+  // Two requirements that cite one block both claim what it acquires.
   const obligations = new Map(evidence.flatMap((each) => each.obligations.map((row) => [row.id, row] as const)));
   return {
     obligations: [...obligations.values()],

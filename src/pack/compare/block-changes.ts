@@ -1,7 +1,8 @@
 /** What a sealed block says that today's source does not, in words. */
+
+import type { Line, UnitBody } from "../../analysis/quoting/lines.js";
 import { isSame } from "../../contract/digest.js";
 import { shortName } from "../../contract/ids.js";
-import type { Line, UnitBody } from "../../contract/knowledge.js";
 import type { Core, RelationRow, SourceRow, UnknownRow } from "../../contract/pack.js";
 import type { RelationKind } from "../../contract/vocabulary.js";
 import { guardsOver } from "../assemble/selection.js";

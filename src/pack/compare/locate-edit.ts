@@ -1,8 +1,9 @@
 /** Where in a changed body the edit lies. A pack holds no copy of the body, so this is as exact as it can be told. */
+import type { Knowledge } from "../../analysis/knowledge.js";
+import type { UnitBody } from "../../analysis/quoting/lines.js";
 import type { Location } from "../../contract/diagnostic.js";
 import { digestOf, lengthWithDigest } from "../../contract/digest.js";
 import { pathOf } from "../../contract/ids.js";
-import type { Knowledge, UnitBody } from "../../contract/knowledge.js";
 import type { OwnerRow, SourceRow } from "../../contract/pack.js";
 import { lineAt, shorten } from "../../contract/text.js";
 import { lineFor } from "./block-changes.js";
@@ -73,7 +74,7 @@ export function locateByDigest(
 /** A location with the line's text, even where no statement starts on it. */
 function locateLine({ unit }: UnitBody, line: number, knowledge: Knowledge): Location {
   const location = knowledge.locate(unit.id, line);
-  const text = knowledge.catalogue.listing(unit.id)[line - unit.startLine]?.trim();
+  const text = knowledge.listing(unit.id)[line - unit.startLine]?.trim();
   const excerpt = location.excerpt ?? (text && shorten(text, LONGEST_EXCERPT));
   return excerpt ? { ...location, excerpt } : location;
 }

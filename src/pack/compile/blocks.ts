@@ -1,5 +1,7 @@
 /** Optional blocks, each with the least that is worth quoting of it. */
-import type { Knowledge, Line } from "../../contract/knowledge.js";
+
+import type { Knowledge } from "../../analysis/knowledge.js";
+import type { Line } from "../../analysis/quoting/lines.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Purpose } from "../../contract/vocabulary.js";
 import { chargesFor } from "../assemble/owners.js";
@@ -68,10 +70,10 @@ export function withBlock(
 /** The best line of the body, and for a possible handler the best one that shows a failure. */
 export function firstLines(unit: string, { blocks }: Selection, knowledge: Knowledge): Line[] {
   const { lines, roles } = knowledge.body(unit);
-  const worth = knowledge.worth(unit, new Set(blocks.map((block) => block.unit)));
+  const scores = knowledge.lineScores(unit, new Set(blocks.map((block) => block.unit)));
   const ranked = bestFirst(
-    lines.filter(({ id }) => worth.has(id)),
-    ({ id }) => worth.get(id) ?? 0,
+    lines.filter(({ id }) => scores.has(id)),
+    ({ id }) => scores.get(id) ?? 0,
   );
   const failures = knowledge.purposesOf(unit).includes("handler") ? roles.filter(({ role }) => role === "failure") : [];
   const failing = new Set(failures.flatMap(({ sources }) => sources));

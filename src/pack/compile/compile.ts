@@ -1,8 +1,9 @@
 /** A core as a pure function of source, settings and facts. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { closureFaults } from "../../contract/closure.js";
 import { present } from "../../contract/collections.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import type { Policy, Status } from "../../contract/pack.js";
 import type { Settings, SettingsLayer } from "../../contract/settings.js";
 import { computeStatus } from "../../contract/status.js";

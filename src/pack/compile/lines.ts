@@ -1,7 +1,7 @@
 /** Spends the bytes that are left on the lines that tell most for their length. */
 
+import type { Line, UnitBody } from "../../analysis/quoting/lines.js";
 import { sum } from "../../contract/collections.js";
-import type { Line, UnitBody } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import { guardsOver, quoting, type Selection, shownLines, withConditions } from "../assemble/selection.js";
 import type { CoreSizer } from "./sizer.js";
@@ -30,7 +30,12 @@ export function addLines(selection: Selection, sizer: CoreSizer, { importance, u
     .filter(({ unit }) => units.has(unit))
     .map(({ unit, required }) => {
       const weight = Math.max(importance.get(unit) ?? 0, required ? LEAST_REQUIRED_IMPORTANCE : LEAST_IMPORTANCE);
-      return new LineQueue(knowledge.body(unit), knowledge.worth(unit, blocks), selection.quoted, Math.sqrt(weight));
+      return new LineQueue(
+        knowledge.body(unit),
+        knowledge.lineScores(unit, blocks),
+        selection.quoted,
+        Math.sqrt(weight),
+      );
     });
   const order: Line[] = [];
   for (let room = limit - sizer.bytes(selection); room > 0; ) {
@@ -61,12 +66,12 @@ class LineQueue {
 
   constructor(
     private readonly body: UnitBody,
-    private readonly worth: ReadonlyMap<string, number>,
+    private readonly scores: ReadonlyMap<string, number>,
     quoted: ReadonlySet<string>,
     private readonly weight: number,
   ) {
     this.shown = new Set(shownLines(body, quoted));
-    const scoreOf = ({ id }: Line): number => worth.get(id) ?? 0;
+    const scoreOf = ({ id }: Line): number => scores.get(id) ?? 0;
     const best = new Set(bestFirst(body.lines, scoreOf).slice(0, MOST_WAITING));
     this.waiting = body.lines.filter((line) => best.has(line) && scoreOf(line) >= LEAST_SCORE);
     this.findNext();
@@ -84,7 +89,7 @@ class LineQueue {
       const added = withConditions(this.body, [line]).filter((each) => !this.shown.has(each));
       const bytes = sum(added, (each) => each.text.length + 2 * guardsOver(each).length + 6);
       const priority =
-        ((this.worth.get(line.id) ?? 0) * this.weight * DECAY_PER_LINE ** this.shown.size) / Math.sqrt(bytes);
+        ((this.scores.get(line.id) ?? 0) * this.weight * DECAY_PER_LINE ** this.shown.size) / Math.sqrt(bytes);
       if (!this.next || priority > this.next.priority) this.next = { line, bytes, priority };
     }
   }

@@ -1,11 +1,12 @@
 /** The outline and the side entries, as far as their small shares of the budget go. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { groupBy } from "../../contract/collections.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import { encodedBytes } from "../../contract/message.js";
 import { bestFirst } from "../../contract/order.js";
 import type { OutlineRow } from "../../contract/pack.js";
 import type { Selection } from "../assemble/selection.js";
-import { renderOutline } from "../render/render.js";
+import { renderOutline } from "../render/v1/render.js";
 import type { CoreSizer } from "./sizer.js";
 
 /** The share of the limit for the packages, and again for the routes, commands and tasks. */

@@ -1,7 +1,9 @@
-/** The part of a core that no budget may drop: the evidence for each duty, and people's facts. */
+/** The part of a core that no budget may drop: the evidence for each requirement, and people's facts. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
+import type { Evidence } from "../../analysis/obligations/evidence-builder.js";
 import { present } from "../../contract/collections.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
-import type { Evidence, Knowledge } from "../../contract/knowledge.js";
 import { encodedBytes } from "../../contract/message.js";
 import { sortedBy } from "../../contract/order.js";
 import type { FactRow, ObligationRow } from "../../contract/pack.js";
@@ -34,12 +36,12 @@ export function selectEvidence(
 ): RequiredPart | { refusal: Diagnostic } {
   const { knowledge, limit } = sizer;
   const { bodyBytes, searchStates } = sizer.policy.settings.budget;
-  const duties = knowledge.duties(sealed);
+  const requirements = knowledge.requirements(sealed);
   const people = facts.filter(({ author }) => author === "person");
   const evidenceOf = (choice: readonly number[]): Evidence[] =>
-    duties.map(({ id, options }, index) => present(options[choice[index] ?? 0], `option for ${id}`));
+    requirements.map(({ id, options }, index) => present(options[choice[index] ?? 0], `option for ${id}`));
   const result = selectRequired(
-    duties.map(({ id, options }) => ({ id, options: options.map((option) => needsOf(option, knowledge)) })),
+    requirements.map(({ id, options }) => ({ id, options: options.map((option) => needsOf(option, knowledge)) })),
     {
       bodyBytes,
       searchStates,

@@ -1,5 +1,5 @@
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { sum } from "../../contract/collections.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import { encodedBytes } from "../../contract/message.js";
 import type { Core, Policy } from "../../contract/pack.js";
 import { assemble, assembleShown } from "../assemble/assemble.js";

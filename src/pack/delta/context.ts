@@ -1,7 +1,9 @@
 /** What stands around a match: its callers, their handlers, its clean-up and its tests. */
-import type { Neighbour } from "../../contract/catalogue.js";
+
+import type { Neighbour } from "../../analysis/graph/neighbours.js";
+import type { Knowledge } from "../../analysis/knowledge.js";
+import type { Line, UnitBody } from "../../analysis/quoting/lines.js";
 import { nameOf } from "../../contract/ids.js";
-import type { Knowledge, Line, UnitBody } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { ConditionKind, RelationKind } from "../../contract/vocabulary.js";
 import { guardsOver } from "../assemble/selection.js";
@@ -43,12 +45,13 @@ export class MatchContext {
 
   /** Tests that call the unit, or failing that, one of its callers. */
   tests(unit: string, most: number): Part[] {
-    const { catalogue } = this.knowledge;
     const callers = this.callersOf(unit).slice(0, MOST_CALLERS_TRIED);
-    const called = [unit, ...callers.map((caller) => caller.unit)].find((each) => catalogue.tests(each).length > 0);
+    const called = [unit, ...callers.map((caller) => caller.unit)].find(
+      (each) => this.knowledge.tests(each).length > 0,
+    );
     if (called === undefined) return [];
     const way = called === unit ? nameOf(unit) : `${nameOf(called)}, which matches to ${nameOf(unit)}`;
-    return distinct(catalogue.tests(called))
+    return distinct(this.knowledge.tests(called))
       .slice(0, most)
       .map((test) => ({
         unit: test.unit,
@@ -63,7 +66,7 @@ export class MatchContext {
   cleanUp({ unit, lines }: Part): Part[] {
     const body = this.knowledge.body(unit);
     const own = lines.flatMap((line) => clausesAround(line, "finally", body));
-    return [{ unit, lines: own }, ...this.knowledge.catalogue.ownership(unit).citations].map((cited) => ({
+    return [{ unit, lines: own }, ...this.knowledge.ownership(unit).citations].map((cited) => ({
       unit: cited.unit,
       purposes: cited.unit === unit ? [] : ["clean-up"],
       rank: CONTEXT,
@@ -73,7 +76,7 @@ export class MatchContext {
   }
 
   private callersOf(unit: string): Neighbour[] {
-    const callers = this.knowledge.catalogue.callers(unit).filter(({ writtenIn }) => writtenIn !== unit);
+    const callers = this.knowledge.callers(unit).filter(({ writtenIn }) => writtenIn !== unit);
     return bestFirst(distinct(callers), (caller) => -(this.ranks.get(caller.unit) ?? this.ranks.size));
   }
 

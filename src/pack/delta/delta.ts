@@ -1,8 +1,9 @@
 /** A delta as a pure function of source, facts, what a task found, and the room in its message. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { getOrCreate, present, pushAll, sum } from "../../contract/collections.js";
 import { type Delta, deltaFaults, deltaTables } from "../../contract/delta.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import type { Core, FactRow } from "../../contract/pack.js";
 import type { SearchResult } from "../../search/task-search.js";
 import { assembleDelta } from "../assemble/assemble.js";

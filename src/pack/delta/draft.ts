@@ -1,5 +1,6 @@
 /** A delta while it is being chosen. */
-import type { Line } from "../../contract/knowledge.js";
+
+import type { Line } from "../../analysis/quoting/lines.js";
 import type { BlockRow, FactRow, ObligationRow } from "../../contract/pack.js";
 import { LANE_OF_PURPOSE, type Purpose } from "../../contract/vocabulary.js";
 import { laneFaults } from "../select/lanes.js";

@@ -1,6 +1,8 @@
 /** The parts that a delta may hold, in order of priority. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
+import type { Line } from "../../analysis/quoting/lines.js";
 import { getOrCreate } from "../../contract/collections.js";
-import type { Knowledge, Line } from "../../contract/knowledge.js";
 import { linesByRelevance, reasonsFor } from "../../search/relevance.js";
 import type { SearchResult } from "../../search/task-search.js";
 import { MatchContext } from "./context.js";
@@ -30,7 +32,7 @@ export class DeltaPlan {
       .filter(({ unit }) => this.linesOf(unit).length > 0)
       .map((match) => ({
         unit: match.unit,
-        why: reasonsFor(match, knowledge.catalogue.listing(match.unit).join("\n"), found),
+        why: reasonsFor(match, knowledge.listing(match.unit).join("\n"), found),
       }));
     this.matches = [...asked.map((unit) => ({ unit, why: ["asked for"] })), ...best].map(({ unit, why }, rank) => ({
       unit,

@@ -1,14 +1,14 @@
 /** A delta as text. Unlike core.md, it gives today's line numbers. */
 
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { put, sum } from "../../contract/collections.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import { visible } from "../../contract/masking.js";
 import { encodedBytes } from "../../contract/message.js";
 import type { Status } from "../../contract/pack.js";
 import { computeStatus } from "../../contract/status.js";
 import { guardsOver, withConditions } from "../assemble/selection.js";
 import { CODE_INDENT, code, section } from "../render/common/markdown.js";
-import { renderFact } from "../render/render.js";
+import { renderFact } from "../render/v1/render.js";
 import { CONTEXT, type Draft, type DraftBlock } from "./draft.js";
 
 export function statusOf({ obligations }: Draft): Status {

@@ -1,6 +1,7 @@
 /** The part of a delta that no budget may drop: the units asked for, the best match, and their clean-up. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { nameOf, rowId } from "../../contract/ids.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import type { ObligationRow } from "../../contract/pack.js";
 import { CONTEXT, type Draft, type Part, withPart } from "./draft.js";
 
@@ -16,7 +17,7 @@ export function requiredDraft(matches: readonly Part[], asked: number, knowledge
       .slice(0, asked)
       .map((part) => obligationToShow("pinned", part.unit, part, `${nameOf(part.unit)} was asked for`)),
   ];
-  const owned = parts.map(({ unit }) => ({ owner: unit, ...knowledge.catalogue.ownership(unit) }));
+  const owned = parts.map(({ unit }) => ({ owner: unit, ...knowledge.ownership(unit) }));
   const cleanUp = owned.flatMap(({ owner, citations }) =>
     citations.map(({ unit, purpose, lines }): Part => {
       const why = unit === owner ? [] : [`cleans up after ${nameOf(owner)}`];

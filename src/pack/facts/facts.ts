@@ -1,8 +1,9 @@
 /** Pinned statements: read from their files, and judged by the digests of their evidence. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
 import type { Diagnostic, Location } from "../../contract/diagnostic.js";
 import { digestOf } from "../../contract/digest.js";
 import { pathOf, rowId } from "../../contract/ids.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import { maskLiteral } from "../../contract/masking.js";
 import { sortedDistinct } from "../../contract/order.js";
 import { FACT_SCHEMA, type FactFile, type FactRow } from "../../contract/pack.js";
@@ -129,7 +130,7 @@ export function firstChange(fact: FactRow, knowledge: Knowledge, history: Histor
 /** The lines around the edit, or else the first ones, with credentials masked. */
 function codeNote(unit: string, edited: number | undefined, knowledge: Knowledge): string {
   const { startLine } = knowledge.body(unit).unit;
-  const lines = knowledge.catalogue.listing(unit);
+  const lines = knowledge.listing(unit);
   const wanted = edited === undefined ? 0 : edited - startLine - LINES_BEFORE_EDIT;
   const from = Math.max(0, Math.min(wanted, lines.length - MOST_SHOWN_LINES));
   const shown = lines.slice(from, from + MOST_SHOWN_LINES).map((text, index) => {

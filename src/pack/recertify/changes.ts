@@ -1,7 +1,7 @@
 /** The change in knowledge between two cores, a sentence each. */
 
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { shortName } from "../../contract/ids.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import type { Core } from "../../contract/pack.js";
 import { changesIn } from "../compare/block-changes.js";
 import { type Difference, describeRow, differences } from "../compare/differences.js";

@@ -1,6 +1,7 @@
 /** Follows sealed blocks that were renamed or moved. A wrong guess costs only relevance: every row is derived anew. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { nameOf, ownName, pathOf, unitId } from "../../contract/ids.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Core, ObligationRow } from "../../contract/pack.js";
 import { wholeOwner } from "../assemble/owners.js";

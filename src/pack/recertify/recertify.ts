@@ -1,6 +1,8 @@
 /** Re-proves a sealed selection against today's source, changing as little as it can. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
+import type { Line } from "../../analysis/quoting/lines.js";
 import { isSame } from "../../contract/digest.js";
-import type { Knowledge, Line } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { BlockRow, Core } from "../../contract/pack.js";
 import { quoting, type Selection } from "../assemble/selection.js";
@@ -61,7 +63,7 @@ function keptBlocksOf(sealed: Core, moves: Moves, knowledge: Knowledge): KeptBlo
     const unit = moves.get(block.unit) ?? block.unit;
     if (!knowledge.unit(unit)) return [];
     const body = knowledge.body(unit);
-    const worth = knowledge.worth(unit, units);
+    const scores = knowledge.lineScores(unit, units);
     const own = sealed.sources.filter((row) => row.unit === block.unit);
     const needed = new Set([
       ...own.flatMap((row) => row.conditions),
@@ -72,7 +74,7 @@ function keptBlocksOf(sealed: Core, moves: Moves, knowledge: Knowledge): KeptBlo
       .filter(({ opens }) => opens === null || !needed.has(opens))
       .flatMap((row) => lineFor(row, body) ?? []);
     const lostLines = own.some((row) => !lineFor(row, body));
-    return [{ ...block, unit, lines: bestFirst(lines, ({ id }) => worth.get(id) ?? 0), lostLines }];
+    return [{ ...block, unit, lines: bestFirst(lines, ({ id }) => scores.get(id) ?? 0), lostLines }];
   });
 }
 

@@ -1,9 +1,10 @@
 /** Turns differing rows into diagnostics, each cause once. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { groupBy } from "../../contract/collections.js";
 import type { Diagnostic, Location } from "../../contract/diagnostic.js";
 import { isSame } from "../../contract/digest.js";
 import { pathOf } from "../../contract/ids.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Core, OwnerRow } from "../../contract/pack.js";
 import { factPath, PACK_PATH } from "../../contract/paths.js";
@@ -76,7 +77,7 @@ function blockMismatch(
   history: History,
 ): Mismatch | null {
   if (!knowledge.unit(unit)) {
-    const skipped = knowledge.skipped.find(({ path }) => path === pathOf(unit));
+    const skipped = knowledge.project.skipped.find(({ path }) => path === pathOf(unit));
     const message = skipped ? `${unit} cannot be read: ${skipped.reason}` : `${unit} no longer exists`;
     return { message, location: { path: pathOf(unit) } };
   }

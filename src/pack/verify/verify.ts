@@ -1,8 +1,8 @@
 /** Takes from a sealed pack only its choices, derives all else from the source again, and compares. */
 
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { present } from "../../contract/collections.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import type { Core, OutlineRow } from "../../contract/pack.js";
 import { PACK_PATH } from "../../contract/paths.js";
 import { quoting, type Selection, selectionFor } from "../assemble/selection.js";
@@ -39,7 +39,7 @@ export function verifyCore(sealed: Core, inputs: Inputs, history: History = () =
 
   const sizer = new CoreSizer(knowledge, sealed.policy);
   const evidence = knowledge
-    .duties(sealed.obligations)
+    .requirements(sealed.obligations)
     .map(({ id, options }) => present(options[0], `option for ${id}`));
   const people = facts.filter(({ author }) => author === "person");
   const required = admitFacts(selectionFor(evidence, people), facts, sizer);

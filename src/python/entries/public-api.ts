@@ -1,12 +1,12 @@
 /** A library starts wherever its users call it. */
 
-import type { Root } from "../../analysis/graph/reach.js";
 import { folderOf } from "../../contract/paths.js";
-import type { Entry } from "../../model/entries.js";
+import type { Entry, Root } from "../../model/entries.js";
+import { isFunction } from "../../model/units.js";
 import { row } from "../facts/model.js";
-import type { CodeIndex } from "../graph/unit-code.js";
+import type { Program } from "../graph/program.js";
 import { definitionsIn } from "../link/names.js";
-import { type Definition, isFunction, type SourceFile } from "../link/source-file.js";
+import type { Definition, SourceFile } from "../link/source-file.js";
 
 /** What the library itself calls is less likely to be where a user begins. */
 const ALSO_CALLED_INSIDE = 0.7;
@@ -28,14 +28,13 @@ export function libraryRoots(product: readonly SourceFile[], projectName: string
 }
 
 /** With `modules`, their public names count too: for a package whose `__init__` exports little. */
-export function publicApi(root: SourceFile, code: CodeIndex, modules: readonly SourceFile[] = []): Entry | null {
-  const { program } = code;
+export function publicApi(root: SourceFile, program: Program, modules: readonly SourceFile[] = []): Entry | null {
   const starts = new Map<Definition, number>();
   const add = (file: SourceFile, factor: number): void => {
-    for (const exported of exportsOf(file, code, file === root)) {
-      for (const unit of callableParts(exported, code)) {
+    for (const exported of exportsOf(file, program, file === root)) {
+      for (const unit of callableParts(exported, program)) {
         if (starts.has(unit)) continue;
-        const isCalledInside = unit.scope.name !== "__init__" && code.of(unit).callers.length > 0;
+        const isCalledInside = unit.name !== "__init__" && program.links.writtenTo(unit).length > 0;
         starts.set(unit, factor * (isCalledInside ? ALSO_CALLED_INSIDE : 1));
       }
     }
@@ -45,12 +44,11 @@ export function publicApi(root: SourceFile, code: CodeIndex, modules: readonly S
   for (const file of modules) add(file, /\/_[^_]/.test(file.path) ? factor * NOT_EXPORTED : factor);
   if (starts.size === 0) return null;
   const roots = Array.from(starts, ([unit, closeness]): Root => ({ unit, closeness }));
-  const name = program.modules.dottedName(program.modules.of(root)) || "the package";
+  const name = program.nameOf(root) || "the package";
   return { form: "public-api", name, level: "resolved", unit: root.module, starts: roots };
 }
 
-function exportsOf(file: SourceFile, { program }: CodeIndex, withImports: boolean): Definition[] {
-  const { names, modules } = program;
+function exportsOf(file: SourceFile, { names, modules }: Program, withImports: boolean): Definition[] {
   const visible = (source: SourceFile, seen: Set<SourceFile>): string[] => {
     if (seen.has(source)) return [];
     seen.add(source);
@@ -77,9 +75,8 @@ function isImportedForOwnUse(file: SourceFile, name: string): boolean {
   });
 }
 
-function callableParts(exported: Definition, { program }: CodeIndex): Definition[] {
-  if (exported.scope.kind !== "class") return [exported];
-  const { hierarchy } = program;
+function callableParts(exported: Definition, { hierarchy }: Program): Definition[] {
+  if (exported.kind !== "class") return [exported];
   const info = hierarchy.of(exported);
   return (info.isException ? [] : info.memberNames)
     .filter((name) => !name.startsWith("_") || name === "__init__" || name === "__call__")

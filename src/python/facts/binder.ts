@@ -1,4 +1,5 @@
 /** Decides which bindings can reach each use of a name, by Python's scopes. */
+
 import { append } from "../../contract/collections.js";
 import { countUpTo } from "../text/lines.js";
 import { type Expr, type FileFacts, NONE, row } from "./model.js";

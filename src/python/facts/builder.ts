@@ -1,8 +1,9 @@
 import { MODULE_NAME } from "../../contract/ids.js";
 import type { UnitKind } from "../../contract/vocabulary.js";
+import type { StatementKind } from "../../model/code.js";
 import { type Node, PastLimit } from "../syntax/node.js";
 import { Binder, type NameExpr, type Timing } from "./binder.js";
-import { type Expr, type ExprId, type FileFacts, NONE, row, type Scope, type StatementKind } from "./model.js";
+import { type Expr, type ExprId, type FileFacts, NONE, row, type Scope } from "./model.js";
 import type { BindingMode } from "./reaching.js";
 
 /** A depth far above what CPython compiles, and far below what overflows the stack. */

@@ -3,6 +3,7 @@
  * Rows refer to each other by index, NONE stands for no row, and offsets count UTF-16 units.
  */
 import type { ConditionKind, UnitKind } from "../../contract/vocabulary.js";
+import type { StatementKind } from "../../model/code.js";
 
 export const NONE = -1;
 
@@ -89,9 +90,6 @@ export interface Scope {
   /** For a module or class: each name with the bindings that can hold when its body has run. */
   members: [name: string, bindings: number[]][];
 }
-
-export type StatementKind =
-  "simple" | "header" | "signature" | "decorator" | "import" | "return" | "raise" | "jump" | "filler";
 
 /** A simple statement, or the first line of a compound one. */
 export interface Statement {

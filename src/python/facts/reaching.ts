@@ -1,4 +1,5 @@
 /** Which of a name's bindings in one scope can still hold at a place in that scope. */
+
 import { countUpTo } from "../text/lines.js";
 import { type Clause, type FileFacts, NONE, row } from "./model.js";
 

@@ -1,8 +1,9 @@
+import type { StatementKind } from "../../model/code.js";
 import { field, fields, type Node } from "../syntax/node.js";
 import { lowerAnnotation, typeCommentAt } from "./annotations.js";
 import type { Builder } from "./builder.js";
 import { assign, identifier, lower } from "./expressions.js";
-import { type ExprId, NONE, row, type StatementKind } from "./model.js";
+import { type ExprId, NONE, row } from "./model.js";
 import { narrow } from "./narrowing.js";
 
 const KINDS = new Map<string, StatementKind>([

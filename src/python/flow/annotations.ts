@@ -1,6 +1,7 @@
 /** Turns an annotation into the values that it promises. */
+
+import { words } from "../../contract/collections.js";
 import { type ExprId, NONE, row } from "../facts/model.js";
-import { words } from "../link/known-names.js";
 import type { Named } from "../link/named.js";
 import { lastName } from "../link/names.js";
 import type { SourceFile } from "../link/source-file.js";
@@ -14,7 +15,6 @@ const TRANSPARENT = words("Annotated ClassVar Final Required NotRequired ReadOnl
 const SEQUENCES = words(`list List Sequence MutableSequence Iterable Iterator Collection Generator AsyncIterable
   AsyncIterator AsyncGenerator Deque deque set Set frozenset FrozenSet AbstractSet MutableSet Reversible`);
 const MAPPINGS = words("dict Dict Mapping MutableMapping DefaultDict defaultdict OrderedDict ChainMap");
-const MAPPED_COLUMN = /^sqlalchemy\.(\w+\.)*Mapped$/;
 const SCALARS = words("str bytes bytearray int float bool complex");
 
 /** Null when part of the annotation is too vague, as `Any` or a protocol is: then the flow of values knows better. */
@@ -105,9 +105,8 @@ function valuesOfName(flow: Evaluator, named: Named): Value[] | null {
 }
 
 function valuesOfGeneric(flow: Evaluator, file: SourceFile, of: ExprId, args: ExprId[]): Value[] | null {
-  const type = flow.names.foreignName(file, of) ?? "";
+  const type = flow.names.standard(flow.names.foreignName(file, of));
   const word = TYPING.exec(type)?.[1];
-  if (MAPPED_COLUMN.test(type)) return valuesOfAnnotation(flow, file, args[0] ?? NONE);
   if (isHolder(type)) {
     const held = valuesOfAnnotation(flow, file, args[0] ?? NONE);
     return held && [holder(flow, `${type}()`, fixedCell(held))];

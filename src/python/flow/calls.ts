@@ -150,7 +150,7 @@ export class Calls {
 
   private callForeign({ name, behaviour }: Foreign, pass: CallArguments): Outcome {
     if (name === TEXT) return NOTHING;
-    const rule = behaviour?.call ?? this.rules.get(name) ?? put(this.rules, name, ruleFor(name));
+    const rule = behaviour?.call ?? this.rules.get(name) ?? put(this.rules, name, ruleFor(name, this.flow));
     return rule(this.invocation(pass));
   }
 

@@ -5,8 +5,7 @@ import { type FunctionStyle, styleOf } from "../link/decorators.js";
 import { FileTable, store } from "../link/file-table.js";
 import type { Hierarchy } from "../link/hierarchy.js";
 import type { Named } from "../link/named.js";
-import type { Names } from "../link/names.js";
-import { localVariable } from "../link/names.js";
+import { localVariable, type Names } from "../link/names.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
 import { valuesOfAnnotation } from "./annotations.js";
 import { Attributes } from "./attributes.js";
@@ -16,7 +15,7 @@ import { asCell, Cell, fixedCell, NOTHING, Solver } from "./cells.js";
 import { mergeInto } from "./container-methods.js";
 import { Container, type ContainerType } from "./containers.js";
 import { Decorated } from "./decorated.js";
-import type { Evaluator } from "./evaluator.js";
+import type { Evaluator, LibraryValues } from "./evaluator.js";
 import { instancesOf } from "./intrinsics.js";
 import { classesMadeBy } from "./metaclasses.js";
 import { Parameters } from "./parameters.js";
@@ -53,6 +52,7 @@ export class Flow implements Evaluator {
   constructor(
     readonly names: Names,
     readonly hierarchy: Hierarchy,
+    readonly libraries: readonly LibraryValues[] = [],
   ) {
     this.wrappers = new DecoratorBodies(names);
   }

@@ -1,6 +1,6 @@
 /** Queues, context variables, futures and tasks give back what was put in. */
 
-import { words } from "../link/known-names.js";
+import { words } from "../../contract/collections.js";
 import { Cell, NOTHING } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
 import { arg, type Intrinsic, type Invocation, named } from "./invocation.js";

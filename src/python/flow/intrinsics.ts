@@ -1,14 +1,14 @@
 /** The functions of Python itself whose results are made of their arguments, or which call them. */
 
+import { firstOf, words } from "../../contract/collections.js";
 import { argumentsIn, keywordIn, NONE } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
-import { words } from "../link/known-names.js";
 import { definitionsIn } from "../link/names.js";
-import { makesField } from "../link/records.js";
+import { makesTuple } from "../link/records.js";
 import { type Cell, fixedCell, NOTHING, type Outcome } from "./cells.js";
 import { tupleOf, update } from "./container-methods.js";
 import type { Evaluator } from "./evaluator.js";
-import { holder } from "./holders.js";
+import { holder, holderRule } from "./holders.js";
 import {
   allArgs,
   arg,
@@ -16,11 +16,13 @@ import {
   callOnward,
   type Intrinsic,
   type Invocation,
+  type LibraryRule,
   named,
   spreadOut,
 } from "./invocation.js";
-import { libraryRule } from "./libraries/index.js";
 import { classesMadeBy } from "./metaclasses.js";
+import { namedTupleClass } from "./named-tuples.js";
+import { namespaceRule } from "./namespaces.js";
 import { awaited, elementsOf, entered } from "./protocols.js";
 import { TEXT, type Value } from "./values.js";
 
@@ -97,8 +99,7 @@ const RULES: [names: string, Intrinsic][] = [
     (it) => entered(it.flow, arg(it, 0)),
   ],
   [
-    `importlib.import_module builtins.__import__ pkgutil.resolve_name django.utils.module_loading.import_string
-    werkzeug.utils.import_string`,
+    "importlib.import_module builtins.__import__ pkgutil.resolve_name",
     ({ file, call }) => ({ is: "unknown", reason: "imported-by-name", origin: { file, call }, steps: [] }),
   ],
   ["builtins.getattr", getAttribute],
@@ -120,7 +121,8 @@ const RULES: [names: string, Intrinsic][] = [
     (it) => instancesOf(it.flow, arg(it, 0)),
   ],
   ["builtins.type.__new__ builtins.type().__new__", madeClass],
-  ["dataclasses.replace attr.evolve attrs.evolve copy.replace", replaced],
+  ["dataclasses.replace copy.replace", replaced],
+  ["dataclasses.field", fieldDefault],
   ["heapq.heappush heapq.heappushpop heapq.heapreplace bisect.insort bisect.insort_left bisect.insort_right", inserted],
   ["heapq.heappop", (it) => elementsOf(it.flow, arg(it, 0))],
   [
@@ -164,10 +166,13 @@ const UNBOUND_METHOD = /^builtins\.(?:list|dict|set)\.(\w+)$/;
 const NEVER_CALLS_BACK = /^(builtins|inspect|functools|typing|logging|warnings)\./;
 
 /** What a call of this name does. Telling takes many tests, so the caller should keep the answer. */
-export function ruleFor(name: string): Intrinsic {
-  const known = INTRINSICS.get(name);
+export function ruleFor(name: string, { libraries, names }: Evaluator): Intrinsic {
+  const known = INTRINSICS.get(names.standard(name));
   if (known) return known;
-  const [library, other] = [libraryRule(name), otherRule(name)];
+  const library: LibraryRule | undefined = makesTuple(name)
+    ? (it) => namedTupleClass(name, it)
+    : (holderRule(name) ?? namespaceRule(name) ?? firstOf(libraries, ({ call }) => call?.(name)));
+  const other = otherRule(name);
   return library ? (it) => library(it) ?? other(it) : other;
 }
 
@@ -175,7 +180,6 @@ function otherRule(name: string): Intrinsic {
   if (SCALAR_RESULTS.test(name)) return ({ flow }) => flow.values.foreign(TEXT);
   const unbound = UNBOUND_METHOD.exec(name)?.[1];
   if (unbound) return (it) => callUnbound(it, unbound);
-  if (makesField(name)) return fieldDefault;
   const scheduler = SCHEDULERS.exec(name);
   const takesCode = !scheduler && !NEVER_CALLS_BACK.test(name);
   const made = `${name}()`;

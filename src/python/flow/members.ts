@@ -1,4 +1,6 @@
 /** What the bodies of classes give for an attribute, apart from all that is assigned to it later. */
+
+import { firstOf } from "../../contract/collections.js";
 import { type ClassInfo, COMPUTED_BASE, getterOf, type MemberLookup } from "../link/hierarchy.js";
 import { BUILTIN_METHODS } from "../link/known-names.js";
 import { isTupleField } from "../link/records.js";
@@ -6,7 +8,6 @@ import type { Definition } from "../link/source-file.js";
 import { isCollection, isImmutableCollection } from "./backing.js";
 import { asCell, type Cell, NOTHING, type Outcome } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
-import { managerOf } from "./libraries/rows.js";
 import { returnedByAny } from "./protocols.js";
 import type { ClassValue, FunctionValue, Value } from "./values.js";
 
@@ -77,7 +78,8 @@ export function fromOutside(
     if (container) return BUILTIN_METHODS.has(name) || name.startsWith("__") ? container.method(name) : NOTHING;
     if (base === COMPUTED_BASE) return values.unknown("untraced-value");
     if (isTupleField(flow.names, info, base, name)) return NOTHING;
-    return managerOf(flow, info, `${base}${suffix}.${name}`) ?? values.foreign(`${base}${suffix}.${name}`);
+    const foreign = `${base}${suffix}.${name}`;
+    return firstOf(flow.libraries, ({ member }) => member?.(flow, info, foreign)) ?? values.foreign(foreign);
   };
   return flow.solver.union(before.map((base) => asCell(from(base))));
 }

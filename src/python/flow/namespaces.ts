@@ -1,7 +1,6 @@
 /** Objects that have no attributes but those that the project gives them. */
 
-import { getOrCreate } from "../../contract/collections.js";
-import { words } from "../link/known-names.js";
+import { getOrCreate, words } from "../../contract/collections.js";
 import { Cell } from "./cells.js";
 import type { Invocation, LibraryRule } from "./invocation.js";
 import type { Foreign } from "./values.js";

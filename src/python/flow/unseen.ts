@@ -7,11 +7,10 @@ import { type Cell, fixedCell } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
 import { typeVariableOf } from "./generics.js";
 import { isHolder } from "./holders.js";
-import { isInjected } from "./libraries/dependencies.js";
 import type { Value } from "./values.js";
 
 export function unseenValues(flow: Evaluator, file: SourceFile, binding: Binding): readonly Value[] {
-  if (isInjected(flow, file, binding)) return [];
+  if (flow.libraries.some(({ injects }) => injects?.(flow, file, binding))) return [];
   const { annotation } = binding;
   const hinted = annotation === NONE ? null : hintedBy(flow, file, withoutNone(flow, file, annotation));
   return hinted?.values ?? [flow.values.unknown("parameter")];

@@ -1,12 +1,14 @@
 /** What a call made through `getattr` or an import by name may reach. None of it is proof. */
+
 import { getOrCreate, pushAll } from "../../contract/collections.js";
+import { isFunction } from "../../model/units.js";
 import { NONE } from "../facts/model.js";
 import type { Flow } from "../flow/flow.js";
 import { type CallAt, TOO_MANY, type UnknownValue } from "../flow/values.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import type { Named } from "../link/named.js";
 import { definitionsIn } from "../link/names.js";
-import { type Definition, isFunction, sortedUnits } from "../link/source-file.js";
+import { type Definition, sortedUnits } from "../link/source-file.js";
 import { isTelling, matcherFor, patternsOf } from "./patterns.js";
 
 export class Candidates {

@@ -1,21 +1,21 @@
 /** The user's word on unknown calls, turned into declared relations. */
-import { pushAll } from "../../contract/collections.js";
+
 import type { Declaration } from "../../contract/settings.js";
 import { closestMatches } from "../../contract/suggest.js";
+import type { CallSite } from "../../model/calls.js";
 import type { UnitFinder } from "../../model/unit-finder.js";
 import type { Definition } from "../link/source-file.js";
-import type { Site } from "./judge.js";
-import type { Link } from "./links.js";
+import type { PythonLink } from "./links.js";
 import type { Program } from "./program.js";
-import { calleeText } from "./unit-code.js";
+import type { Site } from "./sites.js";
 
-export interface Declared {
-  sites: Set<Site>;
-  links: Link[];
-}
-
-export function declare(declarations: readonly Declaration[], program: Program, finder: UnitFinder): Declared {
-  const declared: Declared = { sites: new Set(), links: [] };
+/** Adds the links to the program, and returns the calls that they close. */
+export function declare(
+  declarations: readonly Declaration[],
+  program: Program,
+  finder: UnitFinder<Definition>,
+): Set<CallSite> {
+  const declared = new Set<CallSite>();
   for (const declaration of declarations) {
     const from = finder.require(declaration.from, "a declaration's caller");
     const targets = declaration.to.flatMap((id) => finder.require(id, "a declaration's target") ?? []);
@@ -25,7 +25,7 @@ export function declare(declarations: readonly Declaration[], program: Program, 
       const unknown = program
         .sitesOf(from)
         .filter(({ verdict }) => verdict.is === "unknown")
-        .map(calleeText);
+        .map(({ callee }) => callee);
       const shown = [...new Set([...closestMatches(declaration.call, unknown), ...unknown])].slice(0, 5);
       finder.mistakes.push({
         code: "no-such-call",
@@ -38,11 +38,8 @@ export function declare(declarations: readonly Declaration[], program: Program, 
       });
     }
     for (const site of sites) {
-      declared.sites.add(site);
-      pushAll(
-        declared.links,
-        targets.flatMap((target) => linksTo(target, site, program)),
-      );
+      declared.add(site);
+      for (const link of targets.flatMap((target) => linksTo(target, site, program))) program.links.add(link);
     }
   }
   return declared;
@@ -50,7 +47,7 @@ export function declare(declarations: readonly Declaration[], program: Program, 
 
 /** The callee alone, or with its arguments. Spaces and the kind of quote do not matter. A pack cuts a long one with `…`. */
 function isWrittenAs(site: Site, written: string): boolean {
-  const [callee, wanted] = [calleeText(site), written].map((text) => text.replace(/\s/g, "").replaceAll("'", '"')) as [
+  const [callee, wanted] = [site.callee, written].map((text) => text.replace(/\s/g, "").replaceAll("'", '"')) as [
     string,
     string,
   ];
@@ -61,8 +58,8 @@ function isWrittenAs(site: Site, written: string): boolean {
   );
 }
 
-function linksTo(target: Definition, { from, file, call }: Site, program: Program): Link[] {
-  const link = { from, level: "declared", overrides: [], file, statement: call.statement, at: call.at } as const;
+function linksTo(target: Definition, { from, statement, at }: Site, program: Program): PythonLink[] {
+  const link = { from, level: "declared", overrides: [], home: from, statement, at } as const;
   if (target.scope.kind !== "class") return [{ ...link, to: target, kind: "call" }];
   const initializer = program.hierarchy.method(program.hierarchy.of(target), "__init__");
   return [

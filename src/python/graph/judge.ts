@@ -1,8 +1,8 @@
 /** Judges each call: proven, outside the project, or unknown with its reason and candidates. */
 
-import { groupBy } from "../../contract/collections.js";
+import { groupBy, words } from "../../contract/collections.js";
 import type { Level, UnknownReason } from "../../contract/vocabulary.js";
-import { type Call, type ExprId, NONE, row } from "../facts/model.js";
+import { type ExprId, NONE, row } from "../facts/model.js";
 import { MAX_INDIRECTION } from "../flow/calls.js";
 import type { Flow } from "../flow/flow.js";
 import { metaclassMember } from "../flow/metaclasses.js";
@@ -15,29 +15,12 @@ import {
   type Value,
 } from "../flow/values.js";
 import type { ClassInfo } from "../link/hierarchy.js";
-import { BUILTIN_METHODS, words } from "../link/known-names.js";
+import { BUILTIN_METHODS } from "../link/known-names.js";
 import type { Named } from "../link/named.js";
 import { type Definition, memberName, type SourceFile, sortedUnits } from "../link/source-file.js";
 import { agreedByReceivers, agreedClass, agreedFunction, type Target } from "./agreement.js";
 import { Candidates } from "./candidates.js";
-
-export type Verdict =
-  | { is: "function"; level: Level; target: Target }
-  /** `subclasses` are those seen to be made in its place. */
-  | { is: "class"; level: Level; type: ClassInfo; initializers: Target[]; subclasses: Definition[] }
-  /** `names` has what it may be, such as `sqlite3.connect().execute`. */
-  | { is: "foreign"; level: Level; names: string[] }
-  /** `traced` candidates come from values or from the spelling of a computed name; the others only share a name. */
-  | { is: "unknown"; reason: UnknownReason; candidates: Definition[]; traced: boolean };
-
-export interface Site {
-  file: SourceFile;
-  call: Call;
-  /** Its place in the file's `calls`. */
-  index: number;
-  from: Definition;
-  verdict: Verdict;
-}
+import type { Verdict } from "./sites.js";
 
 interface Callees {
   functions: FunctionValue[];

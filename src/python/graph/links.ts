@@ -1,24 +1,20 @@
 /** The proven relations of a file: calls, and what Python does without one being written. */
 
 import type { Level, RelationKind } from "../../contract/vocabulary.js";
+import type { Link } from "../../model/calls.js";
+import { isFunction } from "../../model/units.js";
 import { argumentsIn, type ExprId, NONE, row } from "../facts/model.js";
 import type { Flow } from "../flow/flow.js";
 import type { FunctionValue, Value } from "../flow/values.js";
 import { definitionsIn } from "../link/names.js";
-import { type Definition, isFunction, memberName, type SourceFile } from "../link/source-file.js";
+import { type Definition, memberName, type SourceFile } from "../link/source-file.js";
 import { agreedFunction, type Target } from "./agreement.js";
-import type { Site } from "./judge.js";
+import type { Site } from "./sites.js";
 
-export interface Link {
+export interface PythonLink extends Link {
   from: Definition;
   to: Definition;
-  kind: RelationKind;
-  level: Level;
-  overrides: readonly Definition[];
-  /** Where it is written. For a registration by decorator, that is not inside `from`. */
-  file: SourceFile;
-  statement: number;
-  at: number;
+  home: Definition;
 }
 
 type Add = (
@@ -33,11 +29,11 @@ type Add = (
 const INSPECTORS =
   /^(builtins\.(isinstance|issubclass|hasattr|getattr|setattr|callable|id|repr|str|type|print|super)|inspect\.\w+|functools\.(wraps|update_wrapper))$/;
 
-export function linksOf(flow: Flow, file: SourceFile, sites: readonly Site[]): Link[] {
-  const links: Link[] = [];
+export function linksOf(flow: Flow, file: SourceFile, sites: readonly Site[]): PythonLink[] {
+  const links: PythonLink[] = [];
   const add: Add = (kind, level, target, { statement, at }, from = file.unitOf(statement)) => {
     if (target)
-      links.push({ from, to: target.definition, kind, level, overrides: target.overrides, file, statement, at });
+      links.push({ from, to: target.definition, kind, level, overrides: target.overrides, home: from, statement, at });
   };
   for (const site of sites) addWritten(site, flow, add);
   for (const expr of file.facts.expressions) {

@@ -4,7 +4,9 @@ import { append, getOrCreate } from "../../contract/collections.js";
 import type { SkippedFile } from "../../contract/diagnostic.js";
 import { pathOf } from "../../contract/ids.js";
 import { sortedBy } from "../../contract/order.js";
+import { Links } from "../../model/calls.js";
 import { UnitTable } from "../../model/unit-table.js";
+import type { LibraryValues } from "../flow/evaluator.js";
 import { Flow } from "../flow/flow.js";
 import { Hierarchy } from "../link/hierarchy.js";
 import type { Layout } from "../link/layout.js";
@@ -12,8 +14,9 @@ import type { Module } from "../link/module-index.js";
 import { Modules } from "../link/modules.js";
 import { Names } from "../link/names.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
-import { Judge, type Site } from "./judge.js";
-import { type Link, linksOf } from "./links.js";
+import { Judge } from "./judge.js";
+import { linksOf, type PythonLink } from "./links.js";
+import { Site } from "./sites.js";
 
 const NO_SITES: readonly Site[] = [];
 
@@ -27,7 +30,7 @@ export class Program {
 
   /** The files linked so far. */
   readonly linked: SourceFile[] = [];
-  readonly links: Link[] = [];
+  readonly links = new Links<PythonLink>();
   private readonly sitesByFile = new Map<SourceFile, Site[]>();
   private readonly sitesByUnit = new UnitTable<Site[]>();
   private readonly byPath: ReadonlyMap<string, SourceFile>;
@@ -38,13 +41,17 @@ export class Program {
     files: readonly SourceFile[],
     readonly skipped: readonly SkippedFile[],
     layout: Layout,
+    libraries: readonly LibraryValues[] = [],
   ) {
     const skippedPaths = skipped.map(({ path }) => path);
     this.files = sortedBy(files, ({ path }) => path);
     this.modules = new Modules(this.files, skippedPaths, layout);
-    this.names = new Names(this.modules);
+    this.names = new Names(
+      this.modules,
+      libraries.flatMap(({ twins }) => twins ?? []),
+    );
     this.hierarchy = new Hierarchy(this.names);
-    this.flow = new Flow(this.names, this.hierarchy);
+    this.flow = new Flow(this.names, this.hierarchy, libraries);
     this.byPath = new Map(this.files.map((file) => [file.path, file]));
   }
 
@@ -77,18 +84,19 @@ export class Program {
     this.flow.close(files);
     const judge = new Judge(this.flow);
     for (const file of files) {
-      const sites = file.facts.calls.map((call, index) => ({
-        file,
-        call,
-        index,
-        from: file.unitOf(call.statement),
-        verdict: judge.verdictOn(file, call.callee),
-      }));
+      const sites = file.facts.calls.map(
+        (call, index) => new Site(file, call, index, judge.verdictOn(file, call.callee)),
+      );
       this.sitesByFile.set(file, sites);
       for (const site of sites) append(this.sitesByUnit, site.from, site);
-      for (const link of linksOf(this.flow, file, sites)) this.links.push(link);
+      for (const link of linksOf(this.flow, file, sites)) this.links.add(link);
       this.linked.push(file);
     }
+  }
+
+  /** The dotted name under which a file is imported. */
+  nameOf(file: SourceFile): string {
+    return this.modules.dottedName(this.modules.of(file));
   }
 
   isLinked(file: SourceFile): boolean {
@@ -104,7 +112,12 @@ export class Program {
     return this.sitesByUnit.get(unit) ?? NO_SITES;
   }
 
-  /** What it imports, and the packages around those and around itself. */
+  /** The calls that apply a unit's decorators. */
+  decoratorsOf({ file, scope }: Definition): Site[] {
+    return scope.decorators.flatMap((call) => this.sitesOfFile(file)[call] ?? []);
+  }
+
+  /** What a file imports, and the packages around those and around itself. */
   loadedWith(file: SourceFile): Module[] {
     const imported = this.importsOf(file);
     return [...imported, ...[this.modules.of(file), ...imported].flatMap((module) => this.modules.around(module))];

@@ -1,7 +1,9 @@
 import { groupBy } from "../../contract/collections.js";
+import { callsProject } from "../../model/calls.js";
+import { MAJOR, NOTABLE } from "../../model/findings.js";
 import type { Clause } from "../facts/model.js";
-import { phrase, type UnitCode } from "../graph/unit-code.js";
-import { callsProject, MAJOR, NOTABLE, onlyReports, type RoleRule } from "../rules/rule.js";
+import type { PythonCode } from "../graph/unit-code.js";
+import type { CodeRule } from "../rules/rule.js";
 
 const FEWEST_BRANCHES = 3;
 const SUBJECT_TESTS = [
@@ -11,44 +13,43 @@ const SUBJECT_TESTS = [
 ];
 
 /** Compares one value with several constants or types, or matches it, and does something else for each. */
-export const branchDispatch: RoleRule = {
+export const branchDispatch: CodeRule = {
   id: "branch-dispatch",
   role: "dispatch",
-  *find(unit) {
-    const tests = unit.clauses
-      .map((index) => unit.clause(index))
+  *find(code) {
+    const tests = code.clauses
+      .map((index) => code.clause(index))
       .filter(({ kind }) => kind === "if" || kind === "match");
     if (tests.length < FEWEST_BRANCHES) return;
-    const reports = new Set(unit.sites.filter(onlyReports).map(({ call }) => call.statement));
-    for (const [key, branches] of groupBy(tests, (clause) => `${clause.parent} ${subjectOf(unit, clause)}`)) {
+    const reports = new Set(code.sites.filter((site) => site.onlyReports).map(({ statement }) => statement));
+    for (const [key, branches] of groupBy(tests, (clause) => `${clause.parent} ${subjectOf(code, clause)}`)) {
       const subject = key.slice(key.indexOf(" ") + 1);
       if (subject === "" || branches.length < FEWEST_BRANCHES) continue;
       const actions = branches.map((branch) => {
-        const own = unit
+        const own = code
           .statementsIn(branch)
-          .filter((index) => !reports.has(index) && ["simple", "return", "raise"].includes(unit.statement(index).kind));
-        const call = unit.sitesIn(branch).find((site) => callsProject(site) && own.includes(site.call.statement));
+          .filter((index) => !reports.has(index) && ["simple", "return", "raise"].includes(code.statement(index).kind));
+        const call = code.sitesIn(branch).find((site) => callsProject(site) && own.includes(site.statement));
         // A change of state says as much as a call, and more than a call made only to log.
-        const store = unit.stores.find(({ statement }) => own.includes(statement));
-        return { statement: call?.call.statement ?? store?.statement ?? own[0], calls: call !== undefined };
+        const store = code.stores.find(({ statement }) => own.includes(statement));
+        return { statement: call?.statement ?? store?.statement ?? own[0], calls: call !== undefined };
       });
       const [first, ...others] = actions.flatMap(({ statement }) => statement ?? []);
       const calling = actions.filter(({ calls }) => calls).length;
       if (first === undefined || calling === 0) continue;
       const weight = calling >= FEWEST_BRANCHES ? MAJOR : NOTABLE;
       yield {
+        effect: { kind: "dispatch", action: "branch", target: subject },
         statements: [first],
-        says: `branches on ${phrase(subject)}`,
         weight,
-        level: "resolved",
         highlights: others,
       };
     }
   },
 };
 
-function subjectOf(unit: UnitCode, clause: Clause): string {
-  const text = unit.text(clause.header);
-  if (text.startsWith("case")) return /^match (.+):$/.exec(unit.text(unit.clause(clause.parent).header))?.[1] ?? "";
+function subjectOf(code: PythonCode, clause: Clause): string {
+  const text = code.text(clause.header);
+  if (text.startsWith("case")) return /^match (.+):$/.exec(code.text(code.clause(clause.parent).header))?.[1] ?? "";
   return SUBJECT_TESTS.map((test) => test.exec(text)?.[1]).find(Boolean) ?? "";
 }

@@ -1,32 +1,26 @@
-import type { Site } from "../graph/judge.js";
-import { isChosenAtRunTime, MAJOR, MINOR, NOTABLE, onlyReports, type RoleRule } from "../rules/rule.js";
+import { isChosenAtRunTime } from "../../model/calls.js";
+import { MAJOR, MINOR, NOTABLE } from "../../model/findings.js";
+import type { Site } from "../graph/sites.js";
+import type { CodeRule } from "../rules/rule.js";
+import { choosesClass } from "./construction.js";
 
 /** Calls code that it looks up while running, or that subclasses supply. The call is proven; what runs is not. */
-export const runTimeDispatch: RoleRule = {
+export const runTimeDispatch: CodeRule = {
   id: "run-time-dispatch",
   role: "dispatch",
-  *find(unit) {
-    for (const site of unit.sites.filter((each) => !onlyReports(each))) {
-      const { verdict, call } = site;
-      const found = { statements: [call.statement], site };
-      if (verdict.is === "unknown" && isChosenAtRunTime(site)) {
-        // To pick a class is to assemble, which another rule says.
-        if (
-          verdict.traced &&
-          verdict.candidates.length > 0 &&
-          verdict.candidates.every(({ scope }) => scope.kind === "class")
-        )
-          continue;
+  *find(code) {
+    for (const site of code.sites.filter((each) => !each.onlyReports)) {
+      const { verdict } = site;
+      // To pick a class is to assemble, which another rule says.
+      if (verdict.is === "unknown" && isChosenAtRunTime(site) && !choosesClass(site)) {
         const weight = verdict.candidates.length > 1 ? MAJOR : hasLiteralKey(site) ? MINOR : NOTABLE;
-        yield { ...found, says: "picks what to call at run time", weight, level: "resolved" };
-      } else if (verdict.is === "function" && verdict.target.overrides.length > 1) {
+        yield { effect: { kind: "dispatch", action: "look-up" }, weight, site };
+      } else if (verdict.is === "function" && verdict.target.overrides.length > 1)
         yield {
-          ...found,
-          says: `leaves to subclasses \`${verdict.target.definition.scope.name}\``,
+          effect: { kind: "dispatch", action: "override", name: verdict.target.definition.name },
           weight: MINOR,
-          level: verdict.level,
+          site,
         };
-      }
     }
   },
 };

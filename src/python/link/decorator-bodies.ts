@@ -1,9 +1,10 @@
 /** What a decorator of the project does with the function that it is given, read from its body. */
 
 import { append, getOrCreate } from "../../contract/collections.js";
+import { isFunction } from "../../model/units.js";
 import { argumentsIn, type Call, type ExprId, row } from "../facts/model.js";
 import { definitionsIn, type Names } from "./names.js";
-import { type Definition, isFunction, type SourceFile } from "./source-file.js";
+import type { Definition, SourceFile } from "./source-file.js";
 
 export class DecoratorBodies {
   private readonly uses = new Map<SourceFile, Map<number, Call[]>>();

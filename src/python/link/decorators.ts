@@ -1,8 +1,9 @@
+import { isFunction } from "../../model/units.js";
 import { row } from "../facts/model.js";
 import type { Hierarchy } from "./hierarchy.js";
 import type { Named } from "./named.js";
 import { definitionsIn, lastName, type Names } from "./names.js";
-import { type Definition, isFunction } from "./source-file.js";
+import type { Definition } from "./source-file.js";
 
 /** How decorators change the use of a function. Any other decorator is taken to call what it wraps. */
 export interface FunctionStyle {

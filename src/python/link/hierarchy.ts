@@ -2,12 +2,12 @@
 
 import { append, getOrCreate } from "../../contract/collections.js";
 import { UnitTable } from "../../model/unit-table.js";
+import { isFunction } from "../../model/units.js";
 import { type ExprId, NONE, row } from "../facts/model.js";
 import { BUILTIN_METHODS, isBuiltin } from "./known-names.js";
 import { definitionsIn, lastName, type Names } from "./names.js";
 import { generates } from "./record-decorators.js";
 import type { Definition, SourceFile } from "./source-file.js";
-import { isFunction } from "./source-file.js";
 
 /** A class of the project, or the dotted name of one outside it. */
 export type Base = ClassInfo | string;

@@ -1,8 +1,6 @@
 /** Names that Python itself defines, in any version still met in the wild. */
 
-export function words(list: string): ReadonlySet<string> {
-  return new Set(list.trim().split(/\s+/));
-}
+import { words } from "../../contract/collections.js";
 
 export const STANDARD_MODULES = words(`
   BaseHTTPServer ConfigParser Queue SimpleHTTPServer SocketServer StringIO __builtin__ __future__ _thread abc aifc

@@ -1,8 +1,9 @@
 /** What a name stands for by scopes and imports alone. It follows no call and no argument. */
-import { getOrCreate, pushAll } from "../../contract/collections.js";
+
+import { getOrCreate, pushAll, words } from "../../contract/collections.js";
 import { type Binding, type Expr, type ExprId, NONE, row } from "../facts/model.js";
 import { FileTable } from "./file-table.js";
-import { BUILTINS, words } from "./known-names.js";
+import { BUILTINS } from "./known-names.js";
 import type { Module } from "./module-index.js";
 import type { Modules } from "./modules.js";
 import type { Named } from "./named.js";
@@ -19,13 +20,24 @@ const LIST_CHANGERS = words("extend append insert remove pop");
 const MAX_ALIAS_CHAIN = 200;
 const MAX_STAR_SOURCES = 500;
 
+/** Names of a library, and the name in the standard library that behaves as they do. */
+export type Twin = [names: RegExp, standard: string];
+
 export class Names {
   private readonly byBinding = new FileTable<Named[]>("bindings");
   private readonly open: Binding[] = [];
   private readonly exportSets = new Map<SourceFile, Set<string> | null>();
   private readonly obsolete = new Map<SourceFile, Map<number, boolean>>();
 
-  constructor(readonly modules: Modules) {}
+  constructor(
+    readonly modules: Modules,
+    private readonly twins: readonly Twin[] = [],
+  ) {}
+
+  /** A foreign name's twin in the standard library, or else the name itself. */
+  standard(name: string | null): string {
+    return this.twins.find(([names]) => names.test(name ?? ""))?.[1] ?? name ?? "";
+  }
 
   /** What an expression names. Empty when it is more than a dotted name, or leads through a variable. */
   resolve(file: SourceFile, id: ExprId): Named[] {

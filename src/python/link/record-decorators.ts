@@ -3,8 +3,6 @@ import { type Call, keywordIn, NONE, row } from "../facts/model.js";
 import type { Names } from "./names.js";
 import type { Definition } from "./source-file.js";
 
-const RECORD_DECORATOR =
-  /^(dataclasses\.dataclass|attrs?\.(s|attrs|define|frozen|mutable|dataclass)|pydantic\.dataclasses\.dataclass)$/;
 /** Each generated method, with the decorator's option that turns it off. */
 const GENERATED = new Map(["init", "eq", "repr"].map((option) => [`__${option}__`, option]));
 
@@ -25,5 +23,5 @@ export function recordDecorator(names: Names, { file, scope }: Definition): Call
       const written = file.expr(applies.callee);
       return written.is === "call" ? row(file.facts.calls, written.call) : applies;
     })
-    .find(({ callee }) => RECORD_DECORATOR.test(names.foreignName(file, callee) ?? ""));
+    .find(({ callee }) => names.standard(names.foreignName(file, callee)) === "dataclasses.dataclass");
 }

@@ -1,23 +1,19 @@
-/** Classes whose constructor is made from their fields: dataclasses, attrs classes, named tuples and the like. */
+/** Classes whose constructor is made from their fields: dataclasses, named tuples and the like. */
 import { type Call, MAX_TEXT, NONE, row } from "../facts/model.js";
 import type { ClassInfo } from "./hierarchy.js";
 import type { Names } from "./names.js";
 import { recordDecorator } from "./record-decorators.js";
 import type { SourceFile } from "./source-file.js";
 
-const RECORD_BASE = /^(typing(_extensions)?\.NamedTuple|pydantic\.BaseModel|msgspec\.Struct)$/;
+/** Its subclasses take their fields as arguments. */
+export const RECORD_BASE = "typing.NamedTuple";
 const TUPLE_MAKER = /^(collections\.namedtuple|typing\.NamedTuple)$/;
-const FIELD_MAKER = /^(dataclasses\.field|attrs?\.(ib|attrib|field)|pydantic\.Field)$/;
-
-export function makesField(foreignName: string): boolean {
-  return FIELD_MAKER.test(foreignName);
-}
 
 /** The fields in the order of the constructor's arguments; null for an ordinary class. */
 export function fieldsOf(names: Names, info: ClassInfo): string[] | null {
   const made = info.ancestors.map((ancestor) => fieldsOfTupleBase(names, ancestor)).find(Boolean);
   if (made) return made;
-  const hasRecordBase = info.foreignBases.some((base) => RECORD_BASE.test(base));
+  const hasRecordBase = info.foreignBases.some((base) => names.standard(base) === RECORD_BASE);
   const records = info.ancestors.filter((ancestor) => hasRecordBase || recordDecorator(names, ancestor.definition));
   if (records.length === 0) return null;
   return [...new Set(records.reverse().flatMap((record) => ownFields(names, record)))];
@@ -56,7 +52,7 @@ function ownFields(names: Names, { definition: { file }, members }: ClassInfo): 
     const { value, annotation } = row(file.facts.bindings, index);
     const made = file.facts.expressions[value];
     const call = made?.is === "call" ? row(file.facts.calls, made.call) : null;
-    if (call && makesField(names.foreignName(file, call.callee) ?? ""))
+    if (call && names.standard(names.foreignName(file, call.callee)) === "dataclasses.field")
       return !call.keywords.some(([key]) => key === "init");
     if (annotation === NONE) return false;
     const type = file.expr(annotation);

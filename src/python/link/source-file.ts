@@ -1,21 +1,18 @@
 import { unitId } from "../../contract/ids.js";
 import { compareText } from "../../contract/order.js";
+import type { CodeFile, Naming, Unit } from "../../model/units.js";
 import type { Decoding } from "../facts/codec.js";
 import { type Expr, type ExprId, type FileFacts, NONE, row, type Scope } from "../facts/model.js";
 import { mangled } from "../facts/private-names.js";
 import type { Import } from "../facts/summary.js";
 import { LineIndex } from "../text/lines.js";
 
-/** A scope with its place in the project: one for each unit. */
-export interface Definition {
-  readonly id: string;
+/** A unit with the facts of its scope. */
+export interface Definition extends Unit {
   readonly file: SourceFile;
   readonly index: number;
-  /** Tells it from the project's other units, for `UnitTable`. No result may depend on it. */
-  readonly serial: number;
   readonly scope: Scope;
   readonly parent: Definition | null;
-  /** The definitions written directly inside it. */
   readonly inner: Definition[];
 }
 
@@ -30,7 +27,7 @@ export interface Contents {
 }
 
 /** Its facts are decoded on first use: most commands never look into the tests, and some look at few files. */
-export class SourceFile {
+export class SourceFile implements CodeFile {
   readonly imports: readonly Import[];
   private decoding: Decoding | undefined;
   private lineIndex: LineIndex | undefined;
@@ -58,7 +55,14 @@ export class SourceFile {
     return this.definitions;
   }
 
-  /** Whether anything has looked at its facts. */
+  get errors(): readonly number[] {
+    return this.facts.errors;
+  }
+
+  get moduleName(): string {
+    return /([^/]*?)(\.pyw?)?$/.exec(this.path.replace(/__init__\.py$/, ""))?.[1] ?? "";
+  }
+
   get isOpen(): boolean {
     return Object.hasOwn(this, "definitions");
   }
@@ -106,8 +110,25 @@ export class SourceFile {
     const definitions: Definition[] = [];
     this.decoding.scopes.forEach((scope, index) => {
       const parent = scope.parent === NONE ? null : row(definitions, scope.parent);
-      const id = unitId(this.path, scope.qualifiedName);
-      const definition = { id, file: this, index, serial: this.numbering.next++, scope, parent, inner: [] };
+      const { kind, name, qualifiedName, start, end, header } = scope;
+      const [id, serial, naming] = [unitId(this.path, qualifiedName), this.numbering.next++, namingOf(name)];
+      const [file, inner] = [this, []];
+      const definition = {
+        id,
+        serial,
+        kind,
+        name,
+        qualifiedName,
+        naming,
+        start,
+        end,
+        header,
+        file,
+        index,
+        scope,
+        parent,
+        inner,
+      };
       definitions.push(definition);
       parent?.inner.push(definition);
     });
@@ -126,6 +147,8 @@ export function memberName({ file, scope }: Definition): string {
   return mangled(scope.name, file.facts.scopes, scope.parent);
 }
 
-export function isFunction(definition: Definition): boolean {
-  return definition.scope.kind === "function" || definition.scope.kind === "method";
+function namingOf(name: string): Naming {
+  if (!name.startsWith("__")) return name.startsWith("_") && name !== "_" ? "private" : "plain";
+  if (name === "__init__" || name === "__call__") return name === "__init__" ? "initializer" : "call";
+  return name === "__enter__" || name === "__exit__" ? "context" : /^__\w+__$/.test(name) ? "special" : "hidden";
 }

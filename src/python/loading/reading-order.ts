@@ -2,17 +2,11 @@
 
 import { bestFirst } from "../../contract/order.js";
 import { folderOf } from "../../contract/paths.js";
+import { sidePaths } from "../link/areas.js";
 import { layoutOf } from "../link/layout.js";
 import { type Imported, Modules } from "../link/modules.js";
 import type { SourceFile } from "../link/source-file.js";
 import type { Manifest } from "../manifests/manifest.js";
-
-export interface Focus {
-  /** Entries and units from the settings, as they are written there. */
-  named: readonly string[];
-  /** Tests, examples and the like, among these paths. */
-  sideOf: (paths: readonly string[]) => ReadonlySet<string>;
-}
 
 /** Reads what the settings name, the scripts, the product from the top down, then the rest; each with its imports. */
 export class ReadingOrder {
@@ -24,9 +18,9 @@ export class ReadingOrder {
     paths: readonly string[],
     private readonly unread: Set<string>,
     manifests: readonly Manifest[],
-    { named, sideOf }: Focus = { named: [], sideOf: () => new Set() },
+    named: readonly string[],
   ) {
-    const side = sideOf(paths);
+    const side = sidePaths(paths);
     // Nothing is read yet, so every module counts as skipped, and tells its path in that way.
     this.modules = new Modules([], paths, layoutOf(manifests));
     const moduleOf = (name: string): string[] => pathsToLoad(this.modules.find("", name.replace(/:.*/, ""), 0));

@@ -2,28 +2,20 @@
 
 import { getOrCreate, pushAll } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
+import type { Fate, Release } from "../../model/findings.js";
 import { type ExprId, row, type Store } from "../facts/model.js";
-import type { Site } from "../graph/judge.js";
+import { foreignName, type Site } from "../graph/sites.js";
 import type { CodeIndex } from "../graph/unit-code.js";
-import type { Definition, SourceFile } from "../link/source-file.js";
-import { receiverOf } from "../rules/registrar.js";
-import { type Closers, foreignName } from "../rules/rule.js";
+import type { SourceFile } from "../link/source-file.js";
 import { attributesIn, indexUses, type Uses } from "./uses.js";
 
-export interface Release {
-  unit: Definition;
-  statement: number;
-  /** In a `handler`, it runs only after a failure. */
-  how: "with" | "finally" | "call" | "handler";
-}
-
-export interface Fate {
-  /** The surest one. Null also if the resource is returned to several callers, and one of them releases nothing. */
-  release: Release | null;
-  /** Surest first. */
-  all: Release[];
-  /** It went somewhere that is not followed, so a release may exist unseen. */
-  escapes: boolean;
+export interface Closers {
+  /** Methods of the resource that release it. */
+  methods: readonly string[];
+  /** Functions that release the resource that they are given, such as `os.close`. */
+  functions?: RegExp;
+  /** Leaving a `with` block does not release it. */
+  survivesWith?: boolean;
 }
 
 const TAKES_OVER = /^contextlib\.(closing|aclosing|(Async)?ExitStack\(\)\.enter_(async_)?context)$/;
@@ -89,7 +81,7 @@ export class Releases {
           for (const [other, read] of this.readsOf(file, use.store)) follow(other, read);
         } else if (use.as === "returned") {
           escapes = true;
-          for (const link of this.code.of(use.from).callers) {
+          for (const link of program.links.writtenTo(use.from)) {
             const caller = program.sitesOf(link.from).find(({ call }) => call.at === link.at);
             if (!caller || link.kind !== "call" || returns >= MOST_RETURNS) continue;
             // Each caller gets a resource of its own, unless it was also kept somewhere.
@@ -103,7 +95,7 @@ export class Releases {
           else if (closers.functions && foreignName(taker, closers.functions)) released(file, taker.call.statement);
           else {
             escapes ||= taker.verdict.is !== "foreign" || foreignName(taker, KEEPS) !== undefined;
-            const list = foreignName(taker, COLLECTS) && receiverOf(taker);
+            const list = foreignName(taker, COLLECTS) && taker.receiver;
             for (const element of typeof list === "number" ? this.elementsOf(file, list) : []) follow(file, element);
             for (const [other, binding] of parametersGiven(taker, id))
               for (const name of this.usesIn(other).namesOfBinding.get(binding) ?? []) follow(other, name);

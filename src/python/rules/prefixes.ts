@@ -1,21 +1,22 @@
-/** The full name of a route or command: its own label after the prefixes of the tables above it. */
-import { append } from "../../contract/collections.js";
-import { COMPUTED } from "./arguments.js";
-import type { Registration, Table } from "./registrar.js";
+/** The full path of a route or name of a command: its own part after the prefixes of the tables above it. */
 
-export class Labels {
-  private readonly joiners = new Map<object, Registration[]>();
+import { append } from "../../contract/collections.js";
+import { COMPUTED, type Effect } from "../../model/effects.js";
+import type { Registered, Table } from "./registrar.js";
+
+export class Prefixes {
+  private readonly joiners = new Map<object, Registered[]>();
   private readonly prefixes = new Map<object, string>();
 
-  constructor(all: readonly Registration[]) {
+  constructor(all: readonly Registered[]) {
     for (const each of all) if (each.joins) append(this.joiners, each.joins.key, each);
   }
 
-  of({ kind, label, verb = "", table }: Registration): string {
-    if (kind !== "routes" && kind !== "commands") return label;
-    const whole = this.prefixOf(table) + label;
-    if (kind === "commands") return whole.trim();
-    return `${verb} ${whole.startsWith(COMPUTED) ? whole : `/${whole}`}`.replace(/\/{2,}/g, "/").trim();
+  applyTo({ effect, table }: Registered): Effect {
+    if (effect.kind === "command") return { ...effect, name: (this.prefixOf(table) + effect.name).trim() };
+    if (effect.kind !== "route") return effect;
+    const whole = this.prefixOf(table) + effect.path;
+    return { ...effect, path: (whole.startsWith(COMPUTED) ? whole : `/${whole}`).replace(/\/{2,}/g, "/") };
   }
 
   private prefixOf(table: Table | undefined): string {

@@ -1,27 +1,21 @@
 /** Frameworks call what is registered with them. A registrar finds those registrations. */
-import type { OutlineRow } from "../../contract/pack.js";
+import type { Action, Actions, Effect } from "../../model/effects.js";
 import { type ExprId, NONE } from "../facts/model.js";
-import type { Site } from "../graph/judge.js";
+import { makerOf, textArgument } from "../graph/arguments.js";
 import { passedFunction } from "../graph/links.js";
 import type { Program } from "../graph/program.js";
+import type { Site } from "../graph/sites.js";
 import { definitionsIn } from "../link/names.js";
 import type { Definition } from "../link/source-file.js";
-import { makerOf, textArgument } from "./arguments.js";
 
-export interface Registration {
-  /** A `mount` leads to other registrations, or to a unit that is registered elsewhere. */
-  kind: Exclude<OutlineRow["kind"], "package"> | "hook" | "error-handler" | "mount";
-  /** The route, command or task. For a hook or an error handler, what it does, in words. */
-  label: string;
-  /** The HTTP methods of a route. */
-  verb?: string;
-  /** What the registering statement does, where "brings in" would not be true. */
-  says?: string;
+/** A registration as one call makes it, before the prefixes of the tables above it are known. */
+export interface Registered {
+  effect: Effect;
   /** The unit that holds the application, group or table. */
   from: Definition;
   to: Definition;
   site: Site;
-  /** Its label goes on from this table's prefix. */
+  /** Its path or name goes on from this table's prefix. */
   table?: Table | undefined;
   /** A table that it places inside its own, under a prefix. */
   joins?: Table | undefined;
@@ -37,7 +31,9 @@ export interface Table {
 
 export interface Registrar {
   id: string;
-  find(site: Site, program: Program): Iterable<Registration>;
+  /** What it registers puts the program together, as routes do and the receivers of signals do not. */
+  assembles?: true;
+  find(site: Site, program: Program): Iterable<Registered>;
 }
 
 /** For `@app.route("/")`, the call `app.route("/")`; for a bare decorator, its application. */
@@ -64,17 +60,12 @@ export function tableOf(
   return maker && { key: maker.call, prefix: textArgument(maker, NONE, prefixKeyword, program) ?? "" };
 }
 
-export function receiverOf({ file, call }: Site): ExprId | undefined {
-  const callee = file.expr(call.callee);
-  return callee.is === "attribute" ? callee.of : undefined;
-}
-
 /** A registration by decorator, with the object on which the decorator was called. */
-export function decorated(site: Site, program: Program, kind: Registration["kind"], label?: string): Registration[] {
-  if (site.call.decorates === NONE) return [];
+export function decorated(site: Site, program: Program, effect: (to: Definition) => Effect): Registered[] {
+  if (!site.isDecorator) return [];
   const to = site.file.definition(site.call.decorates);
-  const from = holderOf(site, receiverOf(decoratorCall(site, program)), program) ?? site.from;
-  return [{ kind, label: label ?? to.scope.name, from, to, site }];
+  const from = holderOf(site, decoratorCall(site, program).receiver, program) ?? site.from;
+  return [{ effect: effect(to), from, to, site }];
 }
 
 /** A registration of a function that is an argument of the call, or that the call decorates. */
@@ -82,21 +73,21 @@ export function handed(
   site: Site,
   handler: ExprId | undefined,
   program: Program,
-  kind: Registration["kind"],
-  label: string,
-): Registration[] {
-  if (site.call.decorates !== NONE) return decorated(site, program, kind, label);
+  effect: (to: Definition) => Effect,
+): Registered[] {
+  if (site.isDecorator) return decorated(site, program, effect);
   const to = handler === undefined ? undefined : passedFunction(program.flow, site.file, handler)?.definition;
-  return to ? [{ kind, label, from: site.from, to, site }] : [];
+  return to ? [{ effect: effect(to), from: site.from, to, site }] : [];
 }
+
+export function hook(action: Actions["hook"], operands: Pick<Action, "target" | "detail" | "name"> = {}): () => Effect {
+  return () => ({ kind: "hook", action, ...operands });
+}
+
+export const MOUNT: Effect = { kind: "wire", action: "mount" };
 
 /** A call such as `app.register_blueprint(shop)`, which leads to whatever is registered with its argument. */
-export function mounted(site: Site, argument: ExprId | undefined, program: Program): Registration[] {
+export function mounted(site: Site, argument: ExprId | undefined, program: Program): Registered[] {
   const to = holderOf(site, argument, program);
-  return to ? [{ kind: "mount", label: "", from: site.from, to, site }] : [];
-}
-
-export function methodName({ file, call }: Site): string {
-  const callee = file.expr(call.callee);
-  return callee.is === "attribute" || callee.is === "name" ? callee.name : "";
+  return to ? [{ effect: MOUNT, from: site.from, to, site }] : [];
 }

@@ -1,55 +1,98 @@
-/** Applies several rules to a unit. Most are about a few foreign names, and are tried only where one is called. */
+/** Applies rules to a unit. A call rule is tried only where one of its names is called. */
 
-import { put } from "../../contract/collections.js";
-import type { UnitCode } from "../graph/unit-code.js";
-import { MINOR, type Proof, type RoleRule } from "./rule.js";
+import { append, put } from "../../contract/collections.js";
+import type { Action } from "../../model/effects.js";
+import type { Finding } from "../../model/findings.js";
+import { argumentText, receiverText } from "../graph/arguments.js";
+import type { Site } from "../graph/sites.js";
+import type { PythonCode } from "../graph/unit-code.js";
+import type { Releases } from "../resources/releases.js";
+import type { CallRule, Match, Operand, Rule } from "./rule.js";
 
-const LAMBDA_REACH = 200;
+type Row = CallRule["rows"][number];
 
 export class RuleSet {
-  private readonly general: readonly RoleRule[];
-  private readonly byName = new Map<string, RoleRule[]>();
+  private readonly rules: Rule[] = [];
+  private readonly rowsByName = new Map<string, [CallRule, Row][]>();
 
-  constructor(private readonly rules: readonly RoleRule[]) {
-    this.general = rules.filter(({ concerns }) => !concerns);
+  /** Call rules with one id become one, in the place of the last. */
+  constructor(
+    rules: readonly Rule[],
+    private readonly releases: Releases,
+  ) {
+    for (const rule of rules) {
+      const earlier = "rows" in rule ? this.rules.findIndex((each) => "rows" in each && each.id === rule.id) : -1;
+      const [same] = earlier < 0 ? [] : (this.rules.splice(earlier, 1) as CallRule[]);
+      this.rules.push(same && "rows" in rule ? { ...rule, rows: [...same.rows, ...rule.rows] } : rule);
+    }
   }
 
-  apply(code: UnitCode): Proof[] {
-    const proofs: Proof[] = [];
-    for (const { id, role, find } of this.rulesFor(code))
-      for (const finding of find(code))
-        if (!finding.site || !code.isDead(finding.site.call.statement))
-          proofs.push(deferred({ role, rule: id, ...finding }, code));
-    return proofs;
+  /** In the order of the rules. */
+  apply(code: PythonCode): Finding[] {
+    const findings: Finding[] = [];
+    const calls = this.matchCalls(code);
+    for (const rule of this.rules) {
+      const matches = "rows" in rule ? calls?.get(rule) : rule.find(code, this.callsIn);
+      if (matches)
+        for (const match of matches)
+          if (!match.site || !code.isDead(match.site.statement)) findings.push(this.findingOf(rule, match));
+    }
+    return findings;
   }
 
-  private rulesFor({ foreignSites }: UnitCode): readonly RoleRule[] {
-    const concerned: RoleRule[] = [];
-    for (const { verdict } of foreignSites)
-      for (const name of verdict.is === "foreign" ? verdict.names : [])
-        for (const rule of this.byName.get(name) ?? this.concernedWith(name))
-          if (!concerned.includes(rule)) concerned.push(rule);
-    return concerned.length === 0
-      ? this.general
-      : this.rules.filter((rule) => !rule.concerns || concerned.includes(rule));
+  private readonly callsIn = (code: PythonCode): Match[] => [...(this.matchCalls(code)?.values() ?? [])].flat();
+
+  private matchCalls(code: PythonCode): Map<CallRule, Match[]> | undefined {
+    let matches: Map<CallRule, Match[]> | undefined;
+    for (const site of code.foreignSites) {
+      for (const name of site.verdict.is === "foreign" ? site.verdict.names : []) {
+        for (const [rule, row] of this.rowsByName.get(name) ?? put(this.rowsByName, name, this.rowsFor(name))) {
+          const match = matches?.get(rule)?.at(-1)?.site === site ? null : matchRow(row, site, code);
+          if (!match) continue;
+          matches ??= new Map();
+          append(matches, rule, match);
+        }
+      }
+    }
+    return matches;
   }
 
-  private concernedWith(name: string): RoleRule[] {
-    return put(
-      this.byName,
-      name,
-      this.rules.filter(({ concerns }) => concerns?.(name)),
+  private rowsFor(name: string): [CallRule, Row][] {
+    return this.rules.flatMap((rule) =>
+      "rows" in rule
+        ? rule.rows.filter(({ names }) => names.test(name)).map((row): [CallRule, Row] => [rule, row])
+        : [],
     );
+  }
+
+  private findingOf({ id, role }: Rule, { site, acquires, statements, level, ...match }: Match): Finding {
+    const found: Finding = {
+      ...match,
+      role,
+      rule: id,
+      statements: statements ?? (site ? [site.statement] : []),
+      level: level ?? (site && site.verdict.is !== "unknown" ? site.verdict.level : "resolved"),
+    };
+    if (site) found.site = site;
+    if (site && acquires) found.fate = () => this.releases.fateOf(site, acquires);
+    return found;
   }
 }
 
-/** A call in a lambda counts to the function around it, but does not run when that does. */
-export function deferred(proof: Proof, code: UnitCode): Proof {
-  const call = proof.site?.call;
-  const before = call
-    ? code.file.text.slice(Math.max(code.statement(call.statement).start, call.start - LAMBDA_REACH), call.start)
-    : "";
-  return /\blambda\b[^:]*:[^,)]*$/.test(before)
-    ? { ...proof, says: `has a lambda that ${proof.says}`, weight: Math.min(proof.weight, MINOR) }
-    : proof;
+function matchRow(row: Row, site: Site, code: PythonCode): Match | null {
+  if (row.when?.(site, code) === false) return null;
+  const read = (operand: Operand | undefined): string | null | undefined =>
+    operand === "receiver"
+      ? receiverText(site)
+      : Array.isArray(operand)
+        ? argumentText(site, ...operand)
+        : operand?.(site, code);
+  const [target, detail, name] = [
+    read(row.target),
+    read(row.detail),
+    typeof row.name === "string" ? row.name : read(row.name),
+  ];
+  if (target === null || detail === null || name === null) return null;
+  const effect = { kind: row.kind, action: row.action, target, detail, name } as Action;
+  return { effect, weight: row.weight, site, acquires: row.acquires };
 }

@@ -1,10 +1,10 @@
 import { type ExprId, row } from "../facts/model.js";
-import type { Site } from "../graph/judge.js";
 import { passedFunction } from "../graph/links.js";
 import type { Program } from "../graph/program.js";
+import type { Site } from "../graph/sites.js";
 import { definitionsIn } from "../link/names.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
-import type { Registration } from "./registrar.js";
+import type { Registered } from "./registrar.js";
 
 const VIEW_METHODS =
   /^(dispatch(_request)?|get|post|put|patch|delete|list|retrieve|(perform_)?(create|update|destroy)|partial_update|form_valid)$/;
@@ -14,11 +14,11 @@ const MOST_STEPS = 4;
 export function routed(
   site: Site,
   view: ExprId | undefined,
-  route: Pick<Registration, "label" | "verb" | "table">,
+  route: Pick<Registered, "effect" | "table">,
   program: Program,
-): Registration[] {
+): Registered[] {
   const views = view === undefined ? [] : viewsIn(site.file, view, program);
-  return views.map((to) => ({ ...route, kind: "routes", from: site.from, to, site }));
+  return views.map((to) => ({ ...route, from: site.from, to, site }));
 }
 
 function viewsIn(file: SourceFile, id: ExprId, program: Program, steps = 0): Definition[] {

@@ -1,6 +1,6 @@
 /** One HTML file that needs nothing else. Its policy lets only its own script and style run. */
 import { createHash } from "node:crypto";
-import type { Knowledge } from "../../contract/knowledge.js";
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { ROLES } from "../../contract/vocabulary.js";
 import { excerptsOf } from "../../pack/render/v1/render.js";
 import type { Sealed } from "../../pack/seal/seal.js";

@@ -1,12 +1,13 @@
 /** The text beside the drawing: the overview, and the evidence of each block. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
 import { nameOf, pathOf, shortName } from "../../contract/ids.js";
-import type { Knowledge } from "../../contract/knowledge.js";
 import { encodedBytes } from "../../contract/message.js";
 import type { Core, FactRow, ObligationRow, UnknownRow } from "../../contract/pack.js";
 import { LANES, OBLIGATION_KINDS } from "../../contract/vocabulary.js";
 import { coreLimit } from "../../pack/compile/core-limit.js";
-import { renderOutline } from "../../pack/render/render.js";
 import type { Excerpt } from "../../pack/render/v1/block.js";
+import { renderOutline } from "../../pack/render/v1/render.js";
 import type { Sealed } from "../../pack/seal/seal.js";
 import { countLanes, LANE_SLOTS } from "../../pack/select/lanes.js";
 import type { Diagram } from "../diagram.js";

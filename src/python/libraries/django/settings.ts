@@ -1,40 +1,26 @@
 import { groupBy } from "../../../contract/collections.js";
+import { MAJOR, MINOR } from "../../../model/findings.js";
 import { row } from "../../facts/model.js";
-import type { Program } from "../../graph/program.js";
-import { phrase, type UnitCode } from "../../graph/unit-code.js";
+import { textArgument } from "../../graph/arguments.js";
+import { foreignName } from "../../graph/sites.js";
 import type { SourceFile } from "../../link/source-file.js";
-import { textArgument } from "../../rules/arguments.js";
-import { type Finding, foreignName, MAJOR, MINOR, type RoleRule } from "../../rules/rule.js";
+import { type CodeRule, type Match, perFile } from "../../rules/rule.js";
 
 const SETTINGS = "django.conf.settings";
 const TELLING = ["DATABASES", "MIDDLEWARE", "ROOT_URLCONF", "CACHES", "AUTH_USER_MODEL"];
 
-interface Read {
-  name: string;
-  statement: number;
-}
-
-const readsByFile = new WeakMap<SourceFile, Map<number, Read[]>>();
-
 /** Reads one of Django's settings, or is the module that sets them. */
-export const djangoSettings: RoleRule = {
+export const djangoSettings: CodeRule = {
   id: "django-settings",
   role: "config",
-  *find(unit) {
-    const { file, program, definition } = unit;
-    if (definition === file.module) yield* settingsModule(unit);
-    if (!readsByFile.has(file))
-      readsByFile.set(
-        file,
-        groupBy(readsIn(file, program), ({ statement }) => file.unitOf(statement).index),
-      );
-    for (const { name, statement } of readsByFile.get(file)?.get(definition.index) ?? [])
-      yield { statements: [statement], says: `reads the setting ${phrase(name)}`, weight: MINOR, level: "resolved" };
+  *find({ file, program, unit }) {
+    if (unit === file.module) yield* settingsModule(file);
+    for (const { name, statement } of readsIn(file, program).get(unit) ?? [])
+      yield { effect: { kind: "setting", action: "read", target: name }, statements: [statement], weight: MINOR };
   },
 };
 
-function readsIn(file: SourceFile, program: Program): Read[] {
-  if (!file.text.includes("settings")) return [];
+const readsIn = perFile((file, program) => {
   const isSettings = (id: number | undefined): boolean =>
     id !== undefined && program.names.foreignName(file, id) === SETTINGS;
   const direct = file.facts.expressions.flatMap((expr) =>
@@ -43,12 +29,12 @@ function readsIn(file: SourceFile, program: Program): Read[] {
   const byName = program
     .sitesOfFile(file)
     .filter((site) => foreignName(site, /^builtins\.getattr$/) && isSettings(site.call.args[0]))
-    .map((site) => ({ name: textArgument(site, 1, "", program) ?? "", statement: site.call.statement }));
-  return [...direct, ...byName];
-}
+    .map((site) => ({ name: textArgument(site, 1, "", program) ?? "", statement: site.statement }));
+  return groupBy([...direct, ...byName], ({ statement }) => file.unitOf(statement));
+});
 
 /** Django finds the module by a name in the environment, so only what it defines can tell. */
-function settingsModule({ file }: UnitCode): Finding[] {
+function settingsModule(file: SourceFile): Match[] {
   const statementOf = (name: string): number[] =>
     (file.members(0).get(name) ?? [])
       .map((binding) => row(file.facts.bindings, binding))
@@ -57,5 +43,5 @@ function settingsModule({ file }: UnitCode): Finding[] {
       .map(({ statement }) => statement);
   const [statements, highlights] = [statementOf("INSTALLED_APPS"), TELLING.flatMap(statementOf)];
   if (statements.length === 0 || highlights.length === 0) return [];
-  return [{ statements, says: "defines Django's settings", weight: MAJOR, level: "resolved", highlights }];
+  return [{ effect: { kind: "setting", action: "define", name: "Django" }, statements, weight: MAJOR, highlights }];
 }

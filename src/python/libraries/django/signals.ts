@@ -1,9 +1,8 @@
+import type { Effect } from "../../../model/effects.js";
 import { NONE } from "../../facts/model.js";
-import type { Site } from "../../graph/judge.js";
-import { argumentText, receiverText } from "../../graph/unit-code.js";
-import { argumentOf } from "../../rules/arguments.js";
-import { decorated, decoratorCall, handed, type Registrar } from "../../rules/registrar.js";
-import { foreignName } from "../../rules/rule.js";
+import { argumentOf, argumentText, receiverText } from "../../graph/arguments.js";
+import { foreignName, type Site } from "../../graph/sites.js";
+import { decorated, decoratorCall, handed, hook, type Registrar } from "../../rules/registrar.js";
 
 const CONNECT = /^django\.([\w.]*\.signals\.\w+|contrib\.auth\.user_\w+|dispatch\.(dispatcher\.)?Signal\(\))\.connect$/;
 
@@ -13,14 +12,17 @@ export const djangoSignals: Registrar = {
   find(site, program) {
     const call = decoratorCall(site, program);
     if (foreignName(site, /^django\.dispatch\.(dispatcher\.)?receiver\(\)$/))
-      return decorated(site, program, "hook", labelOf(argumentText(call, 0, "signal"), call));
+      return decorated(site, program, onSignal(argumentText(call, 0, "signal"), call));
     return foreignName(site, CONNECT)
-      ? handed(site, argumentOf(site, 0, "receiver"), program, "hook", labelOf(receiverText(site), site))
+      ? handed(site, argumentOf(site, 0, "receiver"), program, onSignal(receiverText(site), site))
       : [];
   },
 };
 
-function labelOf(signal: string, site: Site): string {
+function onSignal(target: string, site: Site): () => Effect {
   const hasSender = argumentOf(site, NONE, "sender") !== undefined;
-  return `runs on the signal ${signal}${hasSender ? ` of ${argumentText(site, site.call.args.length, "sender")}` : ""}`;
+  return hook("signal", {
+    target,
+    detail: hasSender ? argumentText(site, site.call.args.length, "sender") : undefined,
+  });
 }

@@ -1,38 +1,49 @@
-import { type Call, type ExprId, NONE, row } from "../../facts/model.js";
-import type { Site } from "../../graph/judge.js";
+import { COMPUTED, type Endpoint } from "../../../model/effects.js";
+import { type Entry, startingAt } from "../../../model/entries.js";
+import { NONE, row } from "../../facts/model.js";
+import { argumentOf, makerOf, textArgument } from "../../graph/arguments.js";
 import type { Program } from "../../graph/program.js";
+import { foreignName, type Site } from "../../graph/sites.js";
 import type { Definition, SourceFile } from "../../link/source-file.js";
-import { argumentOf, COMPUTED, makerOf, textArgument } from "../../rules/arguments.js";
-import { holderOf, type Registrar, receiverOf, type Table, tableOf } from "../../rules/registrar.js";
-import { foreignName } from "../../rules/rule.js";
+import { holderOf, MOUNT, type Registrar, type Table, tableOf } from "../../rules/registrar.js";
+import { perFile } from "../../rules/rule.js";
 import { routed } from "../../rules/views.js";
 
-export const URL_PATTERN = /^django\.(urls\.(conf\.)?(re_)?path|conf\.urls\.(url|re_path))$/;
+const URL_PATTERN = /^django\.(urls\.(conf\.)?(re_)?path|conf\.urls\.(url|re_path))$/;
 const INCLUDE = /^django\.(conf\.urls|urls(\.conf)?)\.include$/;
 const REST_ROUTE = /^rest_framework\.routers\.\w+\(\)\.register$/;
 
 /** URL patterns with their includes, and the routers of REST framework. */
 export const djangoUrls: Registrar = {
   id: "django-url",
+  assembles: true,
   find(site, program) {
     if (foreignName(site, REST_ROUTE)) {
-      const route = { label: pathOf(site, "prefix", program), table: tableOf(site, receiverOf(site), program, "") };
+      const route = { effect: routeAt(site, "prefix", program), table: tableOf(site, site.receiver, program, "") };
       return routed(site, argumentOf(site, 1, "viewset"), route, program);
     }
     if (!foreignName(site, URL_PATTERN)) return [];
     const view = argumentOf(site, 1, "view");
-    const route = { label: pathOf(site, "route", program), table: tableAround(site, program) };
+    const route = { effect: routeAt(site, "route", program), table: tableAround(site, program) };
     const include = makerOf(site.file, view, program);
     if (!include || !foreignName(include, INCLUDE)) return routed(site, view, route, program);
     const inner = includedBy(include, program);
     if (!inner) return [];
-    const joins = { key: inner.key, prefix: route.label };
-    return [{ kind: "mount", label: "", from: site.from, to: inner.unit, site, table: route.table, joins }];
+    const joins = { key: inner.key, prefix: route.effect.path };
+    return [{ effect: MOUNT, from: site.from, to: inner.unit, site, table: route.table, joins }];
   },
 };
 
-function pathOf(site: Site, keyword: string, program: Program): string {
-  return textArgument(site, 0, keyword, program, asPlainPath) ?? COMPUTED;
+/** A module's `urlpatterns`, which Django's handler runs. */
+export function urlTables(file: SourceFile, program: Program): Entry[] {
+  const urls = file.members(0).get("urlpatterns")?.[0];
+  if (urls === undefined || !program.sitesOfFile(file).some((site) => foreignName(site, URL_PATTERN))) return [];
+  const [unit, { statement }] = [file.module, row(file.facts.bindings, urls)];
+  return [{ form: "routes", name: program.nameOf(file), level: "resolved", unit, statement, starts: startingAt(unit) }];
+}
+
+function routeAt(site: Site, keyword: string, program: Program): Extract<Endpoint, { kind: "route" }> {
+  return { kind: "route", path: textArgument(site, 0, keyword, program, asPlainPath) ?? COMPUTED, methods: [] };
 }
 
 /** `^(?P<year>\d+)/$` reads as `<year>/`. */
@@ -66,24 +77,18 @@ function includedBy(site: Site, program: Program): { key: object; unit: Definiti
   return key && unit && { key, unit };
 }
 
-const innerLists = new WeakMap<SourceFile, Map<Call, object>>();
+/** The lists that a file itself includes, by the calls in them. */
+const includedLists = perFile((file, program) => {
+  const includes = program.sitesOfFile(file).filter((site) => foreignName(site, INCLUDE));
+  const included = new Set(includes.map((site) => includedBy(site, program)?.key));
+  const lists = new Map<number, object>();
+  for (const list of file.facts.expressions)
+    for (const item of list.is === "sequence" && included.has(list) ? list.items.map((id) => file.expr(id)) : [])
+      if (item.is === "call") lists.set(item.call, list);
+  return lists;
+});
 
 /** The list that holds a pattern, if the file itself includes that list; else the file. */
-function tableAround({ file, call }: Site, program: Program): Table {
-  let lists = innerLists.get(file);
-  if (!lists) {
-    const includes = program.sitesOfFile(file).filter((site) => foreignName(site, INCLUDE));
-    const included = new Set(includes.map((site) => includedBy(site, program)?.key));
-    const callsIn = (items: ExprId[]): Call[] =>
-      items
-        .map((item) => file.expr(item))
-        .flatMap((item) => (item.is === "call" ? [row(file.facts.calls, item.call)] : []));
-    lists = new Map(
-      file.facts.expressions.flatMap((list) =>
-        list.is === "sequence" && included.has(list) ? callsIn(list.items).map((each) => [each, list] as const) : [],
-      ),
-    );
-    innerLists.set(file, lists);
-  }
-  return { key: lists.get(call) ?? file, prefix: "" };
+function tableAround({ file, index }: Site, program: Program): Table {
+  return { key: includedLists(file, program).get(index) ?? file, prefix: "" };
 }

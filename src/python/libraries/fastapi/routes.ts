@@ -1,19 +1,18 @@
 import { type ExprId, NONE } from "../../facts/model.js";
-import type { Site } from "../../graph/judge.js";
+import { argumentOf, textArgument } from "../../graph/arguments.js";
 import type { Program } from "../../graph/program.js";
-import { argumentOf, textArgument } from "../../rules/arguments.js";
+import { foreignName, type Site } from "../../graph/sites.js";
 import {
   decorated,
   decoratorCall,
   handed,
+  hook,
   mounted,
+  type Registered,
   type Registrar,
-  type Registration,
-  receiverOf,
   tableOf,
 } from "../../rules/registrar.js";
-import { handlesLabel, routeOf } from "../../rules/routes.js";
-import { foreignName } from "../../rules/rule.js";
+import { decoratedRoute, errorHandler, routeOf } from "../../rules/routes.js";
 import { routed } from "../../rules/views.js";
 
 const TABLE = String.raw`^(fastapi|starlette)\.(\w+\.)?(FastAPI|APIRouter|Starlette)`;
@@ -25,44 +24,38 @@ const EVENT = new RegExp(`${APP}(on_event\\(\\)|add_event_handler)$`);
 const MIDDLEWARE = new RegExp(`${APP}middleware\\(\\)$`);
 const ERROR_HANDLER = new RegExp(`${APP}(exception_handler\\(\\)|add_exception_handler)$`);
 const INCLUDE = new RegExp(`${APP}include_router$`);
-const MOUNT = new RegExp(`${APP}mount$`);
+const MOUNTS = new RegExp(`${APP}mount$`);
 const KEYWORDS = { path: "path", prefix: "prefix" };
 
 /** Routes, start-up and request hooks and error handlers, and the routers that bring them in. */
 export const fastapiRoutes: Registrar = {
   id: "fastapi-route",
+  assembles: true,
   find(site, program) {
     const call = decoratorCall(site, program);
-    if (foreignName(site, ROUTE))
-      return decorated(site, program, "routes").map((route) => ({ ...route, ...routeOf(call, KEYWORDS, program) }));
+    if (foreignName(site, ROUTE)) return decoratedRoute(site, KEYWORDS, program);
     if (foreignName(site, ADDED_ROUTE))
       return routed(site, argumentOf(site, 1, "endpoint"), routeOf(site, KEYWORDS, program), program);
-    if (foreignName(site, MADE))
-      return handed(site, argumentOf(site, NONE, "lifespan"), program, "hook", "runs at startup and shutdown");
+    if (foreignName(site, MADE)) return handed(site, argumentOf(site, NONE, "lifespan"), program, hook("lifespan"));
     if (foreignName(site, EVENT)) {
-      const label = `runs at ${textArgument(call, 0, "event_type", program)}`;
-      return handed(site, argumentOf(site, 1, "func"), program, "hook", label);
+      const name = textArgument(call, 0, "event_type", program);
+      return handed(site, argumentOf(site, 1, "func"), program, hook("event", { name }));
     }
-    if (foreignName(site, MIDDLEWARE)) return decorated(site, program, "hook", "runs around each request");
+    if (foreignName(site, MIDDLEWARE)) return decorated(site, program, hook("around-request"));
     if (foreignName(site, ERROR_HANDLER))
-      return handed(site, argumentOf(site, 1, "handler"), program, "error-handler", handlesLabel(call));
+      return handed(site, argumentOf(site, 1, "handler"), program, errorHandler(call));
     if (foreignName(site, INCLUDE))
       return included(site, argumentOf(site, 0, "router"), textArgument(site, NONE, "prefix", program), program);
-    return foreignName(site, MOUNT)
+    return foreignName(site, MOUNTS)
       ? included(site, argumentOf(site, 1, "app"), textArgument(site, 0, "path", program), program)
       : [];
   },
 };
 
 /** A prefix that is given here stands before the router's own. */
-function included(
-  site: Site,
-  router: ExprId | undefined,
-  prefix: string | undefined,
-  program: Program,
-): Registration[] {
+function included(site: Site, router: ExprId | undefined, prefix: string | undefined, program: Program): Registered[] {
   const inner = tableOf(site, router, program, KEYWORDS.prefix);
   const joins = inner && { ...inner, prefix: (prefix ?? "") + inner.prefix };
-  const table = tableOf(site, receiverOf(site), program, KEYWORDS.prefix);
+  const table = tableOf(site, site.receiver, program, KEYWORDS.prefix);
   return mounted(site, router, program).map((mount) => ({ ...mount, table, joins }));
 }

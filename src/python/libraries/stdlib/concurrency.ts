@@ -1,10 +1,14 @@
-import type { Site } from "../../graph/judge.js";
-import { argumentText, type UnitCode } from "../../graph/unit-code.js";
-import { isConstant, makerOf } from "../../rules/arguments.js";
-import { callRule, MAJOR, MINOR, NOTABLE } from "../../rules/rule.js";
+import { MAJOR, MINOR, NOTABLE } from "../../../model/findings.js";
+import { argumentText, isConstant, makerOf } from "../../graph/arguments.js";
+import type { Site } from "../../graph/sites.js";
+import type { PythonCode } from "../../graph/unit-code.js";
+import { callRule } from "../../rules/rule.js";
+
+const THREAD = /^threading\.(Thread|Timer)$/;
+const POOL = /^concurrent\.futures\.(\w+\.)?\w+PoolExecutor$|^multiprocessing\.(.*\.)?(Thread)?Pool$/;
 
 /** By keyword, or by `thread.daemon = True` afterwards. */
-function isDaemon(site: Site, { file, program, stores }: UnitCode): boolean {
+function isDaemon(site: Site, { file, program, stores }: PythonCode): boolean {
   return (
     isConstant(site, "daemon", "True") ||
     stores.some(({ of, name, value }) => {
@@ -16,36 +20,17 @@ function isDaemon(site: Site, { file, program, stores }: UnitCode): boolean {
   );
 }
 
+function locks(site: Site): boolean {
+  return !/LOCK_UN|LK_UNLCK/.test(argumentText(site, 1));
+}
+
 /** Makes a thread, a pool or a task, or takes a lock. Nobody has to join a daemon thread. */
-export const concurrency = callRule("concurrency", "resource", [
-  {
-    names: /^threading\.(Thread|Timer)$/,
-    weight: NOTABLE,
-    says: (site, unit) => (isDaemon(site, unit) ? "makes a daemon thread" : null),
-  },
-  {
-    names: /^threading\.(Thread|Timer)$/,
-    weight: NOTABLE,
-    says: "makes a thread",
-    acquires: { methods: ["join", "cancel"] },
-  },
-  {
-    names: /^concurrent\.futures\.(\w+\.)?\w+PoolExecutor$|^multiprocessing\.(.*\.)?(Thread)?Pool$/,
-    weight: MAJOR,
-    says: "starts a pool of workers",
-    acquires: { methods: ["shutdown", "close", "terminate", "join"] },
-  },
-  { names: /^asyncio\.(.*\.)?(create_task|ensure_future)$/, weight: NOTABLE, says: "starts a task" },
-  {
-    names: /^asyncio\.new_event_loop$/,
-    weight: NOTABLE,
-    says: "makes an event loop",
-    acquires: { methods: ["close"] },
-  },
-  {
-    names: /^(fcntl\.(flock|lockf)|msvcrt\.locking)$/,
-    weight: MAJOR,
-    says: (site) => (/LOCK_UN|LK_UNLCK/.test(argumentText(site, 1)) ? null : "locks a file"),
-  },
-  { names: /^(threading|asyncio|multiprocessing)\.\w+\(\)\.acquire$/, weight: MINOR, says: "takes a lock" },
+export const concurrency = callRule({ id: "concurrency", role: "resource", kind: "acquire" }, [
+  { names: THREAD, action: "daemon-thread", weight: NOTABLE, when: isDaemon },
+  { names: THREAD, action: "thread", weight: NOTABLE, acquires: { methods: ["join", "cancel"] } },
+  { names: POOL, action: "pool", weight: MAJOR, acquires: { methods: ["shutdown", "close", "terminate", "join"] } },
+  { names: /^asyncio\.(.*\.)?(create_task|ensure_future)$/, action: "task", weight: NOTABLE },
+  { names: /^asyncio\.new_event_loop$/, action: "event-loop", weight: NOTABLE, acquires: { methods: ["close"] } },
+  { names: /^(fcntl\.(flock|lockf)|msvcrt\.locking)$/, action: "file-lock", weight: MAJOR, when: locks },
+  { names: /^(threading|asyncio|multiprocessing)\.\w+\(\)\.acquire$/, action: "lock", weight: MINOR },
 ]);

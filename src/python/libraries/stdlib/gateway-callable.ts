@@ -1,5 +1,7 @@
+import { callsProject } from "../../../model/calls.js";
+import { MAJOR } from "../../../model/findings.js";
 import type { Definition } from "../../link/source-file.js";
-import { callsProject, MAJOR, type RoleRule } from "../../rules/rule.js";
+import type { CodeRule } from "../../rules/rule.js";
 
 /** By the parameters that the two specifications name. */
 export function gatewayOf({ scope }: Definition): "wsgi" | "asgi" | null {
@@ -11,19 +13,13 @@ export function gatewayOf({ scope }: Definition): "wsgi" | "asgi" | null {
 }
 
 /** Has the signature by which a web server hands over a request. */
-export const gatewayCallable: RoleRule = {
+export const gatewayCallable: CodeRule = {
   id: "gateway-callable",
   role: "dispatch",
-  *find(unit) {
-    const gateway = gatewayOf(unit.definition);
-    if (!gateway) return;
-    const highlights = unit.sites.filter(callsProject).map(({ call }) => call.statement);
-    yield {
-      statements: [unit.definition.scope.header],
-      says: `takes ${gateway.toUpperCase()} requests`,
-      weight: MAJOR,
-      level: "resolved",
-      highlights,
-    };
+  *find({ unit, sites }) {
+    const action = gatewayOf(unit);
+    if (!action) return;
+    const highlights = sites.filter(callsProject).map(({ statement }) => statement);
+    yield { effect: { kind: "gateway", action }, statements: [unit.header], weight: MAJOR, highlights };
   },
 };

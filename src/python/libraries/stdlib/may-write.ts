@@ -2,19 +2,12 @@
 
 import { argumentsIn, isSpread, keywordIn, NONE } from "../../facts/model.js";
 import { ANY_FOREIGN } from "../../flow/values.js";
-import type { Site } from "../../graph/judge.js";
+import { argumentOf, argumentText, isConstant } from "../../graph/arguments.js";
 import { patternsOf } from "../../graph/patterns.js";
 import type { Program } from "../../graph/program.js";
-import { argumentText } from "../../graph/unit-code.js";
-import { argumentOf, isConstant } from "../../rules/arguments.js";
-import { methodName } from "../../rules/registrar.js";
-import { foreignName } from "../../rules/rule.js";
-import { fileWrite, OPEN, PATH_OPEN } from "./file-write.js";
-import { DATABASE, sqlTexts, WRITING_SQL } from "./sql-write.js";
+import { foreignName, type Site } from "../../graph/sites.js";
+import { fileWrite, OPEN, PATH_OPEN } from "./files.js";
 
-const RUNS_SQL = new RegExp(`${DATABASE}.*\\.(execute(many|script)?|fetch(row|val)?)$`);
-const READING_SQL =
-  /^ ?($|\(* ?(SELECT|WITH|VALUES|PRAGMA|EXPLAIN|SHOW|DESCRIBE|SET|USE|BEGIN|ROLLBACK)\b(?!.*\bINTO\b))/i;
 const WRITING_NAME =
   /^(to_(csv|json|excel|parquet|pickle|sql|hdf|feather|netcdf|file)|save\w*|write|write_\w+|imwrite|dump|export\w*|upload\w*|put_(object|item)|(insert|update|delete|replace)_(one|many)|commit|backup|urlretrieve|make_archive|unpack_archive|extractall|mkstemp|mkdtemp)$/;
 /** Only as methods of something whose type was lost, as that of a path is in a loop. */
@@ -26,35 +19,31 @@ const NOT_A_STORE =
   /^(sys\.std|io\.|builtins\.|asyncio\.|socket\.|subprocess\.|tempfile\.\w+\(\)|tqdm\.|json\.dump|csv\.|http\.server\.)/;
 /** These may also be given a buffer, so their mode proves nothing. */
 const FILE_CLASS = /^(gzip\.GzipFile|bz2\.BZ2File|lzma\.LZMAFile|tarfile\.TarFile(\.open)?|io\.FileIO)$/;
-const FILE_OPTION = /^(argparse\.FileType|click\.File)$/;
 
-export function mayWrite(site: Site, program: Program): boolean {
-  if (foreignName(site, RUNS_SQL)) return mayChangeDatabase(site, program);
+export function mayWriteFiles(site: Site, program: Program): boolean {
   return mayOpenToWrite(site, program) || hasWritingName(site) || hasWritingOption(site) || passesWriter(site, program);
 }
 
-function mayChangeDatabase(site: Site, program: Program): boolean {
-  return sqlTexts(site, program).some(
-    (text) => WRITING_SQL.test(text) || !text.split(";").every((statement) => READING_SQL.test(statement)),
-  );
-}
-
-function mayOpenToWrite(site: Site, { flow }: Program): boolean {
+/** For a call that opens a file, and whose mode is its argument at `modeAt`. */
+export function mayHaveWritingMode(site: Site, modeAt: number, { flow }: Program): boolean {
   const { file, call } = site;
-  const isOpen = foreignName(site, OPEN);
-  const isRuled = isOpen || foreignName(site, PATH_OPEN);
-  const isSecond = isOpen || foreignName(site, FILE_CLASS);
-  if (!isRuled && !isSecond && !foreignName(site, FILE_OPTION) && !(methodName(site) === "open" && isLost(site)))
-    return false;
-  const mode = argumentOf(site, isSecond ? 1 : 0, "mode");
+  const mode = argumentOf(site, modeAt, "mode");
   if (mode === undefined) return isSpread(call);
-  // The rule has judged a literal.
-  if (isRuled && file.literal(mode) !== null) return false;
   return call.spreadAt !== NONE || patternsOf(flow, file, mode).some((text) => !/^[rbtU]*([:|].*)?$/.test(text));
 }
 
+function mayOpenToWrite(site: Site, program: Program): boolean {
+  const isRuled = foreignName(site, OPEN) || foreignName(site, PATH_OPEN);
+  const modeAt = foreignName(site, OPEN) || foreignName(site, FILE_CLASS) ? 1 : 0;
+  // The rule has judged a literal.
+  if (isRuled && site.file.literal(argumentOf(site, modeAt, "mode")) !== null) return false;
+  const opens =
+    isRuled || modeAt === 1 || foreignName(site, /^argparse\.FileType$/) || (site.name === "open" && isLost(site));
+  return !!opens && mayHaveWritingMode(site, modeAt, program);
+}
+
 function hasWritingName(site: Site): boolean {
-  const name = methodName(site);
+  const name = site.name;
   if (WRITING_NAME.test(name)) return !foreignName(site, NOT_A_STORE);
   // The `replace` of a text takes two.
   const movesPath = name === "replace" && site.call.args.length === 1;
@@ -74,10 +63,11 @@ function hasWritingOption(site: Site): boolean {
 function passesWriter(site: Site, { flow }: Program): boolean {
   const { file, call } = site;
   if (foreignName(site, /^builtins\.is(instance|subclass)$/)) return false;
+  const writers = [WRITING_FUNCTION, ...fileWrite.rows.map(({ names }) => names)];
   return argumentsIn(call)
     .filter((id) => ["name", "attribute"].includes(file.expr(id).is))
     .flatMap((id) => flow.valuesOf(file, id))
-    .some((value) => value.is === "foreign" && (fileWrite.concerns?.(value.name) || WRITING_FUNCTION.test(value.name)));
+    .some((value) => value.is === "foreign" && writers.some((names) => names.test(value.name)));
 }
 
 /** Its receiver is an item or an attribute of something outside the project, and so may be anything. */

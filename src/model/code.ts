@@ -1,0 +1,47 @@
+/** A unit's own code. Statements, clauses and calls are named by their numbers in the file. */
+import type { ConditionKind } from "../contract/vocabulary.js";
+import type { Unit } from "./units.js";
+
+export type StatementKind =
+  "simple" | "header" | "signature" | "decorator" | "import" | "return" | "raise" | "jump" | "filler";
+
+/** A simple statement, or the first line of a compound one. */
+export interface Statement {
+  kind: StatementKind;
+  /** The innermost clause around it, or -1. */
+  clause: number;
+  start: number;
+  end: number;
+}
+
+export interface Clause {
+  kind: ConditionKind;
+  header: number;
+  parent: number;
+  /** The first clause of the same statement. */
+  first: number;
+}
+
+/** What a statement does that a reader may want to see, even where no rule matches it. */
+export type StatementTrait = "sets-field" | "calls-for-effect" | "ends-loop" | "gives-result" | "leaves" | "plain";
+
+export interface UnitCode {
+  readonly unit: Unit;
+  /** Its decorators and its header, which are statements of the unit around it. */
+  readonly heading: readonly number[];
+  readonly statements: readonly number[];
+  /** The statements that do something: no documentation, import or nested signature. */
+  readonly working: readonly number[];
+  readonly clauses: readonly number[];
+  statement(index: number): Statement;
+  clause(index: number): Clause;
+  /** Innermost first. */
+  clausesOver(statement: number): Clause[];
+  /** Whether an exit before it, under no further condition, keeps it from running. */
+  isDead(statement: number): boolean;
+  /** On one line, without comments, and with credentials masked. */
+  text(statement: number): string;
+  /** The text cut to about `most` characters, in which these calls still show. */
+  abridged(statement: number, most: number, calls: readonly number[]): string;
+  call(index: number): { statement: number; callee: string };
+}

@@ -1,0 +1,133 @@
+/** What a rule finds that code does, as data. The renderer puts it into words. */
+
+export interface Actions {
+  /** `target` is the script, and `name` the management command. */
+  start: "script" | "public" | "other" | "management-command";
+  gateway: "wsgi" | "asgi";
+  /** `name` is the class or the framework. */
+  build: "component" | "chosen-class" | "web-application" | "application" | "task-search" | "extension";
+  /** `name` is the unit that is taken in. */
+  wire:
+    | Endpoint["kind"]
+    | "mount"
+    | "registry"
+    | "callback"
+    | "middleware"
+    | "import"
+    | "plug-ins"
+    | "queue-task"
+    | "prepare-task";
+  /** When a framework runs the unit. For a `signal`, `detail` is the sender. */
+  hook:
+    | "signal"
+    | "dependency"
+    | "lifespan"
+    | "event"
+    | "template"
+    | "context-end"
+    | "first-request"
+    | "before-serving"
+    | "after-serving"
+    | "before-request"
+    | "after-request"
+    | "around-request"
+    | "before-command";
+  middleware: "around-request" | "before-request" | "before-view" | "after-request" | "view-error";
+  /** `detail` is the handler. */
+  "process-hook": "handle-signal" | "ignore-signal" | "reset-signal" | "exit";
+  loop: "retry" | "while" | "each";
+  "event-loop": "poll" | "serve" | "web-server" | "accept" | "run" | "pool";
+  dispatch: "branch" | "look-up" | "override";
+  /** `name` is the format of a `dump`. */
+  "file-write": "write" | "dump" | "move" | "copy" | "keep" | "log" | "create" | "create-folder" | "remove";
+  /** `target` is the model. */
+  "row-write": "save" | "update" | "delete" | "insert-many" | "update-many" | "delete-many";
+  /** `name` is the table, where it is known. */
+  "sql-write": "write" | "create" | "alter" | "drop" | "delete" | "commit" | "create-all";
+  /** `name` is the store, and `target` the key. */
+  "key-write": "write" | "delete" | "remove" | "expire" | "flush";
+  /** `target` is the table, where it is known. */
+  model: "stored" | "abstract";
+  acquire:
+    | "file"
+    | "pipe"
+    | "temporary-file"
+    | "temporary-folder"
+    | "socket"
+    | "address"
+    | "listener"
+    | "server"
+    | "connection"
+    | "database"
+    | "session"
+    | "service"
+    | "component"
+    | "thread"
+    | "daemon-thread"
+    | "pool"
+    | "task"
+    | "event-loop"
+    | "lock"
+    | "file-lock";
+  process: "start" | "run" | "fork" | "exec" | "reap" | "signal" | "probe";
+  release: "close" | "stop";
+  "clean-up": "finally" | "context";
+  /** Settings are parsed from the command line or from a file. */
+  "parse-settings": "command-line" | "ini" | "toml" | "yaml" | "dotenv";
+  /** `target` is the variable or the setting. */
+  setting:
+    | "read-variable"
+    | "default-variable"
+    | "read"
+    | "look-up"
+    | "define"
+    | "define-class"
+    | "fill-class"
+    | "reader"
+    | "options"
+    | "configure"
+    | "load"
+    | "logging";
+  /** `target` is what is caught, where the clause says. */
+  catch: "continue" | "exit";
+  /** `name` is the exception, or the unit whose handler calls this one. */
+  fail: "raise" | "exit" | "on-error" | "request";
+}
+
+export type Action = {
+  [Kind in keyof Actions]: {
+    kind: Kind;
+    action: Actions[Kind];
+    /** What is acted on, and a second operand. Both are source text, with credentials masked. */
+    target?: string | undefined;
+    detail?: string | undefined;
+    /** A plain name, such as that of a class or a library. */
+    name?: string | undefined;
+  };
+}[keyof Actions];
+
+/** A way in that a framework offers. A part of a path or name that is only known at run time is `COMPUTED`. */
+export type Endpoint =
+  | { kind: "route"; path: string; methods: readonly string[] }
+  | { kind: "command"; name: string }
+  | { kind: "task"; name: string };
+
+export const COMPUTED = "…";
+
+export type Effect = (Action | Endpoint) & {
+  /** It happens in a unit that this one calls. A branch on the way makes it conditional. */
+  via?: { name: string; isConditional: boolean };
+  /** It is written in a lambda, and does not run when the unit around that does. */
+  inLambda?: true;
+  /** How what it acquires is given back, and where, if not in the same unit. */
+  released?: { how: "finally" | "call" | "handler"; in: string | null };
+};
+
+export function isEndpoint(effect: Effect): effect is Endpoint {
+  return effect.kind === "route" || effect.kind === "command" || effect.kind === "task";
+}
+
+/** As a user would type it: `GET,POST /orders`, or a command's words. */
+export function labelOf(endpoint: Endpoint): string {
+  return endpoint.kind === "route" ? `${endpoint.methods.join(",")} ${endpoint.path}`.trim() : endpoint.name;
+}

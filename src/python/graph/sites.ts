@@ -1,0 +1,83 @@
+/** A written call with its verdict. */
+
+import type { Level, UnknownReason } from "../../contract/vocabulary.js";
+import type { CallSite } from "../../model/calls.js";
+import { type Call, type ExprId, NONE, row } from "../facts/model.js";
+import type { ClassInfo } from "../link/hierarchy.js";
+import { BUILTIN_METHODS } from "../link/known-names.js";
+import type { Definition, SourceFile } from "../link/source-file.js";
+import { oneLine } from "../text/quote.js";
+import type { Target } from "./agreement.js";
+
+export type Verdict =
+  | { is: "function"; level: Level; target: Target }
+  /** `subclasses` are those seen to be made in its place. */
+  | { is: "class"; level: Level; type: ClassInfo; initializers: Target[]; subclasses: Definition[] }
+  /** `names` has what it may be, such as `sqlite3.connect().execute`. */
+  | { is: "foreign"; level: Level; names: string[] }
+  | { is: "unknown"; reason: UnknownReason; candidates: Definition[]; traced: boolean };
+
+const LOGGING = /(^|\.)_?(log|logger|logging|warnings|LOG|LOGGER)\.\w+$|^(print|click\.s?echo)$/;
+
+export class Site implements CallSite {
+  readonly from: Definition;
+  readonly statement: number;
+  readonly at: number;
+
+  constructor(
+    readonly file: SourceFile,
+    readonly call: Call,
+    readonly index: number,
+    readonly verdict: Verdict,
+  ) {
+    this.from = file.unitOf(call.statement);
+    this.statement = call.statement;
+    this.at = call.at;
+  }
+
+  get callee(): string {
+    return calleeText(this.file, this.call);
+  }
+
+  get name(): string {
+    const callee = this.file.expr(this.call.callee);
+    return callee.is === "attribute" || callee.is === "name" ? callee.name : "";
+  }
+
+  /** The expression before the last dot of the callee. */
+  get receiver(): ExprId | undefined {
+    const callee = this.file.expr(this.call.callee);
+    return callee.is === "attribute" ? callee.of : undefined;
+  }
+
+  get isMethodCall(): boolean {
+    return this.receiver !== undefined;
+  }
+
+  get isDecorator(): boolean {
+    return this.call.decorates !== NONE;
+  }
+
+  get inLambda(): boolean {
+    const start = Math.max(row(this.file.facts.statements, this.statement).start, this.call.start - 200);
+    return /\blambda\b[^:]*:[^,)]*$/.test(this.file.text.slice(start, this.call.start));
+  }
+
+  get hasBuiltinName(): boolean {
+    return BUILTIN_METHODS.has(this.name);
+  }
+
+  get onlyReports(): boolean {
+    return LOGGING.test(this.file.text.slice(this.call.start, this.call.calleeEnd));
+  }
+}
+
+export function calleeText({ text }: SourceFile, { start, calleeEnd }: Call): string {
+  return oneLine(text.slice(start, calleeEnd));
+}
+
+/** The resolved name of a call that leaves the project, if it passes the test. */
+export function foreignName(site: Site | undefined, names: RegExp): string | undefined {
+  if (site?.verdict.is === "foreign") for (const name of site.verdict.names) if (names.test(name)) return name;
+  return undefined;
+}

@@ -1,0 +1,25 @@
+/** Rules about how Python itself is written, whatever the libraries. */
+import type { CodeRule } from "../rules/rule.js";
+import { branchDispatch } from "./branch-dispatch.js";
+import { cleansUp, closesResource } from "./clean-up.js";
+import { buildsChosenClass, buildsComponent, buildsSettings } from "./construction.js";
+import { handlesError, raisesOwnError, runsOnError } from "./failures.js";
+import { runTimeDispatch } from "./run-time-dispatch.js";
+import { fillsRegistry, handsOverFunction } from "./wiring.js";
+import { workLoop } from "./work-loop.js";
+
+export const IDIOMS: readonly CodeRule[] = [
+  branchDispatch,
+  buildsChosenClass,
+  buildsComponent,
+  buildsSettings,
+  closesResource,
+  raisesOwnError,
+  cleansUp,
+  fillsRegistry,
+  handlesError,
+  handsOverFunction,
+  runTimeDispatch,
+  runsOnError,
+  workLoop,
+];

@@ -1,0 +1,95 @@
+import { MINOR, NOTABLE } from "../../model/findings.js";
+import { type ExprId, NONE, row } from "../facts/model.js";
+import { receiverText } from "../graph/arguments.js";
+import { foreignName } from "../graph/sites.js";
+import type { PythonCode } from "../graph/unit-code.js";
+import type { CodeRule, Match } from "../rules/rule.js";
+
+/** Keeps code that it was given in a table that outlives the call, as `self.handlers[name] = handler` does. */
+export const fillsRegistry: CodeRule = {
+  id: "fills-registry",
+  role: "wiring",
+  *find(code) {
+    const fills = (target: string): Pick<Match, "effect" | "weight" | "level" | "assembles"> => {
+      return {
+        effect: { kind: "wire", action: "registry", target },
+        weight: NOTABLE,
+        level: "inferred",
+        assembles: true,
+      };
+    };
+    for (const { of, name, value, statement } of code.stores) {
+      if (name === null && isLasting(code, of) && isGivenCode(code, value))
+        yield { ...fills(code.text(statement).split("[")[0] ?? ""), statements: [statement] };
+    }
+    for (const site of code.foreignSites) {
+      if (!foreignName(site, /^builtins\.(list|set)\(\)\.(append|add)$/) || !isLasting(code, site.receiver ?? NONE))
+        continue;
+      if (site.call.args.some((arg) => isGivenCode(code, arg))) yield { ...fills(receiverText(site)), site };
+    }
+  },
+};
+
+/** Passes a function of the project to other code. Does not prove that it is called. */
+export const handsOverFunction: CodeRule = {
+  id: "hands-over-function",
+  role: "wiring",
+  *find({ unit, program }) {
+    for (const { kind, to, statement, level } of program.links.from(unit)) {
+      if (kind === "callback")
+        yield {
+          effect: { kind: "wire", action: "callback", name: to.name },
+          statements: [statement],
+          weight: MINOR,
+          level,
+        };
+    }
+  },
+};
+
+function isLasting({ file, unit }: PythonCode, table: ExprId): boolean {
+  const expr = file.facts.expressions[table];
+  return (
+    expr?.is !== "name" || expr.bindings.every((binding) => row(file.facts.bindings, binding).scope !== unit.index)
+  );
+}
+
+/** A parameter, or a tuple that holds one, which was seen to be a function or class, or is annotated as one. */
+function isGivenCode(code: PythonCode, value: ExprId): boolean {
+  const { file, program } = code;
+  const expr = file.facts.expressions[value];
+  if (expr?.is === "sequence") return expr.items.some((item) => isGivenCode(code, item));
+  if (expr?.is !== "name") return false;
+  const parameters = expr.bindings
+    .map((index) => row(file.facts.bindings, index))
+    .filter((binding) => file.facts.expressions[binding.value]?.is === "parameter");
+  if (parameters.length === 0) return false;
+  return (
+    program.flow.valuesOf(file, value).some(({ is }) => is === "function" || is === "class" || is === "lambda") ||
+    parameters.some(({ annotation }) => mentionsCallable(code, annotation, 0))
+  );
+}
+
+function mentionsCallable(code: Pick<PythonCode, "file" | "program">, id: ExprId, depth: number): boolean {
+  const { file, program } = code;
+  const expr = file.facts.expressions[id];
+  if (!expr || depth > 6) return false;
+  const parts =
+    expr.is === "item"
+      ? [expr.of, expr.index]
+      : expr.is === "either"
+        ? expr.options
+        : expr.is === "operation"
+          ? expr.operands
+          : expr.is === "sequence"
+            ? expr.items
+            : null;
+  if (parts) return parts.some((part) => mentionsCallable(code, part, depth + 1));
+  return program.names
+    .resolve(file, id)
+    .some((named) =>
+      named.is === "variable"
+        ? mentionsCallable({ file: named.file, program }, named.binding.value, depth + 1)
+        : named.is === "foreign" && named.name.endsWith(".Callable"),
+    );
+}

@@ -1,0 +1,51 @@
+/** Flask, and Quart, which has the same interface. */
+
+import { MAJOR, NOTABLE } from "../../../model/findings.js";
+import type { Program } from "../../graph/program.js";
+import { foreignName, type Site } from "../../graph/sites.js";
+import type { SourceFile } from "../../link/source-file.js";
+import type { Library } from "../../rules/library.js";
+import { callRule } from "../../rules/rule.js";
+import { startsWebServer } from "../stdlib/network.js";
+import { FLASK_APP, flaskRoutes } from "./routes.js";
+
+const MAKES_APPLICATION = /^(flask|quart)\.(app\.)?(Flask|Quart)$/;
+
+/** The `flask` command is built on click. */
+export const FLASK_COMMAND_GROUP = String.raw`^flask\.cli\.(App|Flask)Group\(\)|${FLASK_APP}cli`;
+
+/** A proxy stands for whichever application is running, and a job only pushes the context of one that it made. */
+function isNotServed(maker: Site, program: Program, file: SourceFile): boolean {
+  if (foreignName(maker, /\.LocalProxy$/)) return true;
+  const pushes = program.sitesOf(file.module).some((site) => foreignName(site, /^flask\..*\.app_context\(\)\.push$/));
+  return pushes && maker.verdict.is === "function" && !/(^|\/)(wsgi|app|main)\.py$/.test(file.path);
+}
+
+export const flask: Library = {
+  registrars: [flaskRoutes],
+  applications: { wsgi: /^flask\.(app\.)?Flask$/, asgi: /^quart\.Quart$/ },
+  isNotServed,
+  values: { twins: [[/^werkzeug\.utils\.import_string$/, "pkgutil.resolve_name"]] },
+  routers: {
+    application: /^(flask|quart)\.(\w+\.)?(Flask|Quart)$/,
+    router: /^(flask|quart)\.(\w+\.)?Blueprint$/,
+    include: "register_blueprint",
+  },
+  rules: [
+    callRule({ id: "flask-application", role: "assembly", kind: "build" }, [
+      { names: MAKES_APPLICATION, action: "web-application", weight: MAJOR },
+    ]),
+    callRule({ id: "flask-extensions", role: "assembly", kind: "build" }, [
+      {
+        names: /^(flask|quart)_\w+\.(\w+\.)*\w+\(\)\.init_app$/,
+        action: "extension",
+        target: "receiver",
+        weight: NOTABLE,
+      },
+    ]),
+    callRule({ id: "flask-settings", role: "config", kind: "setting" }, [
+      { names: /^(flask|quart)\..*\.config\.from_\w+$/, action: "load", weight: MAJOR },
+    ]),
+    startsWebServer(/^(werkzeug\.serving\.run_simple|(flask\.(app\.)?Flask|quart\.Quart)\(\)\.run)$/),
+  ],
+};

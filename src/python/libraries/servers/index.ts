@@ -1,0 +1,11 @@
+/** Web servers, and the frameworks of which only the application object is known. */
+import type { Library } from "../../rules/library.js";
+import { startsWebServer } from "../stdlib/network.js";
+
+export const servers: Library = {
+  applications: {
+    wsgi: /^(bottle\.Bottle|falcon\.(App|API))$/,
+    asgi: /^(sanic\.Sanic|litestar\.Litestar|falcon\.asgi\.App)$/,
+  },
+  rules: [startsWebServer(/^(uvicorn\.run|waitress\.serve|aiohttp\.web\.run_app)$/)],
+};

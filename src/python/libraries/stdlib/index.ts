@@ -1,0 +1,36 @@
+/** Python's standard library, with the packages that are drop-in twins of its modules, such as ujson and aiofiles. */
+
+import { RECORD_BASE } from "../../link/records.js";
+import type { Library } from "../../rules/library.js";
+import { concurrency } from "./concurrency.js";
+import { DATA_DUMPS, fileHandle, fileWrite } from "./files.js";
+import { gatewayCallable } from "./gateway-callable.js";
+import { mayWriteFiles } from "./may-write.js";
+import { eventLoop, NETWORK } from "./network.js";
+import { childProcess, exitsProcess, loadsByName, processHooks } from "./processes.js";
+import { ENVIRONMENT, parsesCommandLine, SETTINGS_FILES } from "./settings.js";
+import { sqlite } from "./sql.js";
+import { subcommands } from "./subcommands.js";
+
+export const stdlib: Library = {
+  values: { twins: [[/^typing_extensions\.NamedTuple$/, RECORD_BASE]] },
+  registrars: [subcommands],
+  rules: [
+    childProcess,
+    parsesCommandLine(/^(argparse|optparse)\..*\.parse_(known_)?(intermixed_)?args$|^getopt\.(gnu_)?getopt$/),
+    concurrency,
+    ...DATA_DUMPS,
+    ...ENVIRONMENT,
+    eventLoop,
+    exitsProcess(/^(sys\.exit|os\._exit|builtins\.(SystemExit|exit))$/),
+    fileHandle,
+    fileWrite,
+    gatewayCallable,
+    loadsByName,
+    ...NETWORK,
+    processHooks,
+    ...SETTINGS_FILES,
+    ...sqlite.rules,
+  ],
+  mayWrite: (site, program) => sqlite.mayWrite(site, program) ?? mayWriteFiles(site, program),
+};

@@ -1,0 +1,64 @@
+/** The environment, the command line and files of settings. */
+
+import { groupBy } from "../../../contract/collections.js";
+import { MAJOR, MINOR } from "../../../model/findings.js";
+import { type CallRule, type CodeRule, callRule, perFile } from "../../rules/rule.js";
+import { shownText } from "../../text/quote.js";
+
+const VARIABLE = { id: "environment", role: "config", kind: "setting" } as const;
+export const SETTINGS_FILE = { id: "settings-file", role: "config", kind: "parse-settings" } as const;
+const PARSER = String.raw`^[cC]onfig[pP]arser\.\w+\(\)\.`;
+
+export function readsVariable(names: RegExp): CallRule {
+  return callRule(VARIABLE, [{ names, action: "read-variable", target: [0, "key"], weight: MINOR }]);
+}
+
+export function parsesCommandLine(names: RegExp): CallRule {
+  return callRule({ ...SETTINGS_FILE, id: "command-line" }, [{ names, action: "command-line", weight: MAJOR }]);
+}
+
+/** `os.environ["NAME"]`, by the unit that reads it. */
+const subscriptsIn = perFile((file, { names }) => {
+  const reads = file.facts.expressions.flatMap((expr) => {
+    const name = expr.is === "item" && !expr.isDeleted && file.literal(expr.index);
+    return name && /^\w+$/.test(name) && names.foreignName(file, expr.of) === "os.environ" ? [expr] : [];
+  });
+  return groupBy(reads, ({ statement }) => file.unitOf(statement));
+});
+
+const subscripts: CodeRule = {
+  ...VARIABLE,
+  *find(code) {
+    for (const { statement, index } of subscriptsIn(code.file, code.program).get(code.unit) ?? []) {
+      const name = code.file.literal(index);
+      // The quotes are shown as they are written.
+      const quote = code.text(statement).includes(`['${name}']`) ? "'" : '"';
+      const effect = {
+        kind: "setting",
+        action: "read-variable",
+        target: quote + shownText(name ?? "") + quote,
+      } as const;
+      yield { effect, statements: [statement], weight: MINOR };
+    }
+  },
+};
+
+export const ENVIRONMENT = [
+  readsVariable(/^os\.(getenv|environ\.get)$/),
+  callRule(VARIABLE, [
+    { names: /^os\.environ\.setdefault$/, action: "default-variable", target: [0, "key"], weight: MINOR },
+  ]),
+  subscripts,
+];
+
+/** Formats that are made for settings. JSON is left out: it is data as often. */
+export const SETTINGS_FILES = [
+  callRule(SETTINGS_FILE, [
+    { names: new RegExp(`${PARSER}read(_file|fp|_string)?$`), action: "ini", target: [0, "filenames"], weight: MAJOR },
+    { names: /^(tomllib|tomli|toml|tomlkit)\.(loads?|parse)$/, action: "toml", weight: MAJOR },
+  ]),
+  callRule({ ...SETTINGS_FILE, kind: "setting" }, [
+    { names: new RegExp(`${PARSER}(sections|options|items|get\\w*|has_\\w+)$`), action: "look-up", weight: MINOR },
+    { names: /^logging\.(basicConfig|config\.(dict|file)Config)$/, action: "logging", weight: MINOR },
+  ]),
+];

@@ -1,0 +1,124 @@
+/** A linked Python program in the terms of the model. */
+
+import { firstOf } from "../contract/collections.js";
+import type { Declaration } from "../contract/settings.js";
+import type { Role } from "../contract/vocabulary.js";
+import type { CallSite, Links } from "../model/calls.js";
+import type { StatementTrait } from "../model/code.js";
+import type { FoundEntries } from "../model/entries.js";
+import type { Finding, Registration } from "../model/findings.js";
+import type { SemanticModel } from "../model/project.js";
+import type { Unit } from "../model/units.js";
+import { type EntrySearch, findEntries } from "./entries/find.js";
+import { declare } from "./graph/declarations.js";
+import { impliedTargets, isNeverStarted } from "./graph/implicit.js";
+import type { PythonLink } from "./graph/links.js";
+import type { Program } from "./graph/program.js";
+import type { Site } from "./graph/sites.js";
+import type { CodeIndex } from "./graph/unit-code.js";
+import { statementTraits } from "./idioms/statement-traits.js";
+import { LIBRARIES } from "./libraries/index.js";
+import type { Definition, SourceFile } from "./link/source-file.js";
+import { Releases } from "./resources/releases.js";
+import { Components } from "./rules/components.js";
+import { findRegistrations } from "./rules/registrations.js";
+import { RuleSet } from "./rules/rule-set.js";
+
+const RULES = LIBRARIES.flatMap(({ rules }) => rules ?? []);
+
+export class PythonSemantics implements SemanticModel {
+  readonly links: Links;
+  readonly registrations: readonly Registration[];
+  private readonly program: Program;
+  private readonly declared: ReadonlySet<CallSite>;
+  private readonly releases: Releases;
+  private readonly components: Components;
+  private found: FoundEntries | undefined;
+
+  constructor(
+    private readonly search: EntrySearch,
+    private readonly code: CodeIndex,
+    declarations: readonly Declaration[],
+  ) {
+    this.program = search.program;
+    this.links = this.program.links;
+    this.declared = declare(declarations, this.program, search.finder);
+    this.registrations = findRegistrations(this.program, LIBRARIES);
+    this.releases = new Releases(code);
+    this.components = new Components(code, this.releases, this.ruleSet(["resource"]));
+  }
+
+  get entries(): FoundEntries {
+    this.found ??= findEntries(this.search, this.registrations);
+    return this.found;
+  }
+
+  isLinked(file: SourceFile): boolean {
+    return this.program.isLinked(file);
+  }
+
+  loadedWith(file: SourceFile): { files: SourceFile[]; skipped: string[] } {
+    const modules = this.program.loadedWith(file);
+    return {
+      files: modules.flatMap((each) => each.file ?? []),
+      skipped: modules.flatMap((each) => each.skipped ?? []),
+    };
+  }
+
+  sites(unit: Definition): readonly Site[] {
+    return this.program.sitesOf(unit);
+  }
+
+  isDeclared(site: CallSite): boolean {
+    return this.declared.has(site);
+  }
+
+  isInert(link: PythonLink): boolean {
+    return isNeverStarted(link, this.code.of(link.from));
+  }
+
+  impliedBy(unit: Definition): Unit[] {
+    return impliedTargets(unit, this.program);
+  }
+
+  wrappersOf(unit: Definition): Unit[] {
+    const verdicts = this.program.decoratorsOf(unit).map(({ verdict }) => verdict);
+    return verdicts.flatMap((verdict) => (verdict.is === "function" ? verdict.target.definition.inner : []));
+  }
+
+  isContextManager(unit: Definition): boolean {
+    return this.program.flow.styleOf(unit).isContextManager;
+  }
+
+  mayBeMisread({ file, name }: Site): boolean {
+    const near = [file, ...this.program.importsOf(file).flatMap((module) => module.file ?? [])];
+    // The facts lack what the parser lost, so only the text can tell.
+    return near.some(
+      ({ errors, text }) => errors.length > 0 && (text.includes(`def ${name}`) || text.includes(`class ${name}`)),
+    );
+  }
+
+  mayWrite(site: Site): boolean {
+    return site.verdict.is === "foreign" && !!firstOf(LIBRARIES, ({ mayWrite }) => mayWrite?.(site, this.program));
+  }
+
+  statementTraits(unit: Definition): Iterable<[number, StatementTrait]> {
+    return statementTraits(this.code.of(unit));
+  }
+
+  rulesFor(roles?: readonly Role[]): (unit: Unit) => Finding[] {
+    const rules = this.ruleSet(roles);
+    return (unit) => rules.apply(this.code.of(unit as Definition));
+  }
+
+  componentsOpenedBy(unit: Definition): Finding[] {
+    return this.components.openedBy(unit);
+  }
+
+  private ruleSet(roles?: readonly Role[]): RuleSet {
+    return new RuleSet(
+      RULES.filter(({ role }) => roles?.includes(role) ?? true),
+      this.releases,
+    );
+  }
+}
