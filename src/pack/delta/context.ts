@@ -50,7 +50,7 @@ export class MatchContext {
       (each) => this.knowledge.tests(each).length > 0,
     );
     if (called === undefined) return [];
-    const way = called === unit ? nameOf(unit) : `${nameOf(called)}, which matches to ${nameOf(unit)}`;
+    const way = called === unit ? nameOf(unit) : `${nameOf(called)}, which leads to ${nameOf(unit)}`;
     return distinct(this.knowledge.tests(called))
       .slice(0, most)
       .map((test) => ({
