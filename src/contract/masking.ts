@@ -30,9 +30,9 @@ const AFTER_ITS_NAME = [
 ].join("|");
 const LOOKED_UP_AS = String.raw`(?:get\w*|\bset|setdefault|env\w*(?:\.\w+)?|config|setattr|add_header|putheader)\((?:[\w.]+,\s*)?["'][\w.-]*`;
 
-/** The code just before a literal that holds a secret, in lower case: ignoring case makes it slow to compile. */
+/** Looks back from a literal for code that names a secret. In lower case: ignoring case is slow to compile. */
 const BEFORE_A_SECRET = new RegExp(
-  `(?:${[
+  `(?<=(?:${[
     `${NAME}(?:${AFTER_ITS_NAME})`,
     String.raw`${LOOKED_UP_AS}${NAME}["'],\s*(?:default\s*=\s*)?`,
     String.raw`["']--[\w-]*${NAME}["'],[^()]*\bdefault\s*=\s*`,
@@ -40,7 +40,8 @@ const BEFORE_A_SECRET = new RegExp(
     String.raw`(?:\bauth\s*=\s*|auth|\.login|credentials)\((?:${LITERAL}|[\w.]+),\s*`,
     String.raw`(?:mysql(?:db)?\.connect|\bftp(?:_tls)?)\((?:(?:${LITERAL}|[\w.]+),\s*){2}`,
     String.raw`(?:(?:set|check|make|hash)_password|password_hash|fernet)\(`,
-  ].join("|")})[a-z]{0,2}$`,
+  ].join("|")})[a-z]{0,2})`,
+  "y",
 );
 const AFTER_A_SECRET = new RegExp(String.raw`^\s*[=!]=\s*[\w.]*${NAME}`, "i");
 /** `CACHE_KEY` holds a word, and `STRIPE_KEY` a run of letters and digits. */
@@ -91,14 +92,15 @@ export function maskLiteral(content: string, before = "", after = ""): string {
 function isNamedSecret(content: string, before: string, after: string): boolean {
   if (content.length < 3 || /^(?:(?:Bearer|Basic|Token) )?(?:\{[^{}]*\}|%s)?$/.test(content)) return false;
   if (/^-p\S/.test(content) && /["']mysql\w*["']/.test(before)) return true;
-  if (BEFORE_A_SECRET.test(before.toLowerCase())) return true;
-  if (AFTER_A_SECRET.test(after)) return true;
+  const code = before.toLowerCase();
+  BEFORE_A_SECRET.lastIndex = code.length;
+  if (BEFORE_A_SECRET.test(code) || AFTER_A_SECRET.test(after)) return true;
   return /^[\w+/=-]{16,}$/.test(content) && isRandom(content) && BEFORE_A_KEY.test(before);
 }
 
 /** A password may be written as a number. A count of tokens is not one. */
 export function maskNumbers(code: string): string {
-  return code.replace(/((?:passw(?:or)?d|passcode|secret) ?[=!]?= ?)\d{4,}/gi, `$1${MASK}`);
+  return code.replace(/\d{4}(?<=(?:passw(?:or)?d|passcode|secret) ?[=!]?= ?\d{4})\d*/gi, MASK);
 }
 
 const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;

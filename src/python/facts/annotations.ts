@@ -81,13 +81,8 @@ class TypeText {
     if (!/^[\p{L}_]/u.test(word)) return b.opaque;
     let expr = b.timed("annotation", () => b.name(word, this.at));
     while (this.take(".")) {
-      expr = b.add({
-        is: "attribute",
-        of: expr,
-        name: this.tokens[this.next++] ?? "",
-        at: this.at,
-        statement: b.statement,
-      });
+      const name = this.tokens[this.next++] ?? "";
+      expr = b.add({ is: "attribute", of: expr, name, at: this.at, statement: b.statement });
     }
     return this.take("[") ? b.add({ is: "item", of: expr, index: this.bracketed(), statement: b.statement }) : expr;
   }

@@ -109,17 +109,10 @@ export class Binder {
     const bindings = found.map((bound) => bound.binding);
     if (!isTruncated) return bindings;
     if (this.beyondLimit === NONE) {
-      const value = this.facts.expressions.push({ is: "opaque" }) - 1;
-      this.beyondLimit = this.facts.bindings.length;
-      this.facts.bindings.push({
-        index: this.beyondLimit,
-        name: "",
-        scope: 0,
-        value,
-        annotation: NONE,
-        statement: 0,
-        takesArguments: false,
-      });
+      const { expressions, bindings: all } = this.facts;
+      const [index, value] = [all.length, expressions.push({ is: "opaque" }) - 1];
+      all.push({ index, name: "", scope: 0, value, annotation: NONE, statement: 0, takesArguments: false });
+      this.beyondLimit = index;
     }
     return [...bindings, this.beyondLimit];
   }

@@ -118,16 +118,9 @@ export class Builder {
   }
 
   addBinding(name: string, value: ExprId, annotation: ExprId = NONE, takesArguments = false): number {
-    const index = this.facts.bindings.length;
-    this.facts.bindings.push({
-      index,
-      name,
-      scope: this.scope,
-      value,
-      annotation,
-      statement: this.statement,
-      takesArguments,
-    });
+    const { facts, scope, statement } = this;
+    const index = facts.bindings.length;
+    facts.bindings.push({ index, name, scope, value, annotation, statement, takesArguments });
     return index;
   }
 

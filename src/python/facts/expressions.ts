@@ -159,16 +159,10 @@ function noteSetattr(b: Builder, { callee, args, statement }: Call): void {
   const isSetter =
     written.is === "name" ? written.name === "setattr" : written.is === "attribute" && written.name === "__setattr__";
   if (!isSetter || args.length !== 3) return;
-  const name = row(b.facts.expressions, row(args, 1));
+  const [of = NONE, key = NONE, value = NONE] = args;
+  const name = row(b.facts.expressions, key);
   if (name.is !== "text" || name.holes.length > 0) return;
-  b.facts.stores.push({
-    of: row(args, 0),
-    name: name.text,
-    index: NONE,
-    value: row(args, 2),
-    annotation: NONE,
-    statement,
-  });
+  b.facts.stores.push({ of, name: name.text, index: NONE, value, annotation: NONE, statement });
 }
 
 export function newCall(b: Builder, node: Node, callee: ExprId): Call {
@@ -285,12 +279,8 @@ function lowerLambda(b: Builder, node: Node): ExprId {
     const name = parameter.type === "identifier" ? parameter : parameter.children[0];
     if (!name) continue;
     const fallback = field(parameter, "value");
-    const binding = b.addBinding(
-      identifier(b, name),
-      isPositional && !fallback ? NONE : lower(b, fallback),
-      NONE,
-      isPositional,
-    );
+    const value = isPositional && !fallback ? NONE : lower(b, fallback);
+    const binding = b.addBinding(identifier(b, name), value, NONE, isPositional);
     if (isPositional) parameters.push(binding);
     names.set(identifier(b, name), binding);
   }
@@ -376,12 +366,8 @@ export function assign(
     target.children.forEach((part, position) => {
       const isCertain = star === NONE || position < star;
       const item = b.add(isCertain ? { is: "unpacked", of: value, position } : { is: "element", of: value });
-      assign(
-        b,
-        part,
-        position === star ? b.add({ is: "sequence", type: "list", items: [item], open: true }) : item,
-        bindName,
-      );
+      const given = position === star ? b.add({ is: "sequence", type: "list", items: [item], open: true }) : item;
+      assign(b, part, given, bindName);
     });
   } else assign(b, first, value, bindName, annotation);
   b.ascend();

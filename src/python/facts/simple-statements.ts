@@ -91,13 +91,8 @@ function lowerAssignment(b: Builder, node: Node, end: number): void {
   const annotation = written ? lowerAnnotation(b, written) : typeCommentAt(b, end);
   for (const target of targets) {
     const whole = target.type === "identifier" ? annotation : NONE;
-    assign(
-      b,
-      target,
-      value === NONE && target.type !== "identifier" ? b.opaque : value,
-      (name, bound) => b.bind(name, bound, end, whole),
-      annotation,
-    );
+    const given = value === NONE && target.type !== "identifier" ? b.opaque : value;
+    assign(b, target, given, (name, bound) => b.bind(name, bound, end, whole), annotation);
   }
 }
 

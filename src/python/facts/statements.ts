@@ -71,15 +71,8 @@ function lowerClause(b: Builder, node: Node, kind: ConditionKind, first: number)
   const last = body?.children.at(-1)?.type;
   const leaves = last === "return_statement" || last === "raise_statement";
   const index = b.facts.clauses.length;
-  b.facts.clauses.push({
-    kind,
-    header,
-    parent: outerClause,
-    first: first === NONE ? index : first,
-    subject,
-    end,
-    leaves,
-  });
+  const firstClause = first === NONE ? index : first;
+  b.facts.clauses.push({ kind, header, parent: outerClause, first: firstClause, subject, end, leaves });
   if (kind === "if" && b.scope === 0 && isMainGuard(b.facts.expressions, subject)) {
     b.scope = b.addScope("main", MAIN_NAME, node.start, end);
     b.currentScope.header = header;

@@ -6,6 +6,7 @@ import type { Named } from "../link/named.js";
 import { lastName } from "../link/names.js";
 import type { SourceFile } from "../link/source-file.js";
 import { type Cell, fixedCell } from "./cells.js";
+import { tupleOf } from "./container-methods.js";
 import type { Evaluator } from "./evaluator.js";
 import { holder, isHolder } from "./holders.js";
 import { TEXT, type Value } from "./values.js";
@@ -57,14 +58,9 @@ export function typingWord(flow: Evaluator, file: SourceFile, id: ExprId): strin
 /** The annotation without `Optional[…]` or `| None` around it. */
 export function withoutNone(flow: Evaluator, file: SourceFile, id: ExprId): ExprId {
   const expr = file.expr(id);
-  const isOptional = expr.is === "item" && typingWord(flow, file, expr.of) === "Optional";
-  const parts = isOptional
-    ? [expr.index]
-    : expr.is === "either"
-      ? expr.options
-      : expr.is === "operation"
-        ? expr.operands
-        : [];
+  if (expr.is === "item" && typingWord(flow, file, expr.of) !== "Optional") return id;
+  const operands = expr.is === "either" ? expr.options : expr.is === "operation" ? expr.operands : [];
+  const parts = expr.is === "item" ? [expr.index] : operands;
   const [only, ...others] = parts.filter((part) => file.expr(part).is !== "constant");
   return only !== undefined && others.length === 0 ? withoutNone(flow, file, only) : id;
 }
@@ -135,9 +131,5 @@ function valuesOfGeneric(flow: Evaluator, file: SourceFile, of: ExprId, args: Ex
   const last = file.facts.expressions[args.at(-1) ?? NONE];
   if (last?.is === "constant" && last.text === "...") return first && [flow.container("tuple", cell(first))];
   if (parts.every((part) => part === null)) return null;
-  const tuple = flow.container("tuple");
-  parts.forEach((part, position) => {
-    flow.solver.flow(cell(part), tuple.slot(String(position)));
-  });
-  return [tuple];
+  return [tupleOf(flow, parts.map(cell))];
 }

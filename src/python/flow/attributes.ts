@@ -62,14 +62,8 @@ export class Attributes {
     const state = this.stateOf(name);
     // Most receivers are `self` or a module, and can share the attribute's own cell.
     if (owners.fixed && owners.values.length === 1) return asCell(this.read(owners.values[0] as Value, state));
-    return (
-      state.read.get(owners) ??
-      put(
-        state.read,
-        owners,
-        this.flow.solver.map(owners, (owner) => this.read(owner, state)),
-      )
-    );
+    const read = (owner: Value): Outcome => this.read(owner, state);
+    return state.read.get(owners) ?? put(state.read, owners, this.flow.solver.map(owners, read));
   }
 
   /** One cell for what a value gives in some use, such as a loop, shared by all places that use it so. */

@@ -57,13 +57,10 @@ export class Decorated {
   private passReceiver(method: Definition, decorator: Definition): void {
     const { flow } = this;
     if (method.scope.kind !== "method" || flow.styleOf(method).binding === "static") return;
-    const first = ({
-      file,
-      scope: {
-        parameters: [parameter],
-      },
-    }: Definition): Cell =>
-      parameter?.kind === "positional" ? flow.ofBinding(file, row(file.facts.bindings, parameter.binding)) : NOTHING;
+    const first = ({ file, scope }: Definition): Cell => {
+      const [self] = scope.parameters;
+      return self?.kind === "positional" ? flow.ofBinding(file, row(file.facts.bindings, self.binding)) : NOTHING;
+    };
     for (const inner of decorator.inner)
       if (flow.wrappers.isWrapper(inner)) flow.solver.flow(first(method), first(inner));
   }

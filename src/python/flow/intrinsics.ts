@@ -62,19 +62,7 @@ const RULES: [names: string, Intrinsic][] = [
     "builtins.sorted",
     (it) => it.flow.container("list", afterCalling(it, named(it, "key"), elementsOf(it.flow, arg(it, 0)))),
   ],
-  [
-    "builtins.map",
-    (it) =>
-      it.flow.container(
-        "list",
-        it.flow.calls.apply(
-          arg(it, 0),
-          allArgs(it)
-            .slice(1)
-            .map((each) => elementsOf(it.flow, each)),
-        ),
-      ),
-  ],
+  ["builtins.map", (it) => it.flow.container("list", it.flow.calls.apply(arg(it, 0), itemsOfEach(it, 1)))],
   ["itertools.chain", (it) => listOf(it, spreadOut(it))],
   ["itertools.chain.from_iterable", (it) => listOf(it, elementsOf(it.flow, arg(it, 0)))],
   ["builtins.enumerate", (it) => tuples(it, [NOTHING, elementsOf(it.flow, arg(it, 0))])],
@@ -103,14 +91,7 @@ const RULES: [names: string, Intrinsic][] = [
     ({ file, call }) => ({ is: "unknown", reason: "imported-by-name", origin: { file, call }, steps: [] }),
   ],
   ["builtins.getattr", getAttribute],
-  [
-    "builtins.globals builtins.locals",
-    ({ flow, file, call }) =>
-      flow.container(
-        "dict",
-        fixedCell([{ is: "unknown", reason: "computed-name", origin: { file, call }, steps: [] }]),
-      ),
-  ],
+  ["builtins.globals builtins.locals", (it) => it.flow.container("dict", computedName(it))],
   ["builtins.eval", ({ flow }) => flow.values.unknown("computed-name")],
   ["builtins.super", superOf],
   ["builtins.type", typeOf],
@@ -138,16 +119,7 @@ const RULES: [names: string, Intrinsic][] = [
   ["typing.cast typing_extensions.cast", (it) => it.flow.annotated(it.file, it.call.args[0] ?? NONE) ?? arg(it, 1)],
   ["functools.partial", partial],
   ["functools.partialmethod", partialMethod],
-  [
-    "asyncio.gather",
-    (it) =>
-      it.call.spreadAt === NONE
-        ? tupleOf(
-            it.flow,
-            allArgs(it).map((each) => awaited(it.flow, each)),
-          )
-        : it.flow.container("list", awaited(it.flow, spreadOut(it))),
-  ],
+  ["asyncio.gather", gathered],
   ["asyncio.wait_for asyncio.shield", (it) => awaited(it.flow, arg(it, 0))],
   ["concurrent.futures.as_completed", (it) => listOf(it, arg(it, 0))],
   ["asyncio.to_thread", (it) => callOnward(it, 0)],
@@ -219,6 +191,22 @@ function escapeCallbacks({ flow, file, call }: Invocation): void {
   }
 }
 
+/** The items of each positional argument, from position `from` on. */
+function itemsOfEach(it: Invocation, from = 0): Cell[] {
+  const iterables = allArgs(it).slice(from);
+  return iterables.map((each) => elementsOf(it.flow, each));
+}
+
+function computedName({ file, call }: Invocation): Cell {
+  return fixedCell([{ is: "unknown", reason: "computed-name", origin: { file, call }, steps: [] }]);
+}
+
+function gathered(it: Invocation): Value {
+  if (it.call.spreadAt !== NONE) return it.flow.container("list", awaited(it.flow, spreadOut(it)));
+  const results = allArgs(it).map((each) => awaited(it.flow, each));
+  return tupleOf(it.flow, results);
+}
+
 function pickOne(it: Invocation): Cell {
   const { solver } = it.flow;
   const choices = it.call.args.length === 1 ? elementsOf(it.flow, arg(it, 0)) : solver.union(allArgs(it));
@@ -284,10 +272,7 @@ function typeOf(it: Invocation): Cell {
 function getAttribute(it: Invocation): Cell {
   const { flow, file, call } = it;
   const literal = file.literal(call.args[1]);
-  const found =
-    literal === null
-      ? fixedCell([{ is: "unknown", reason: "computed-name", origin: { file, call }, steps: [] }])
-      : flow.attributes.ofAny(arg(it, 0), literal);
+  const found = literal === null ? computedName(it) : flow.attributes.ofAny(arg(it, 0), literal);
   return flow.solver.either(arg(it, 2), found);
 }
 
@@ -358,10 +343,6 @@ function fromKeys(it: Invocation): Value {
 /** `zip(*rows)` gives the columns, which are not told apart. */
 function zipped(it: Invocation): Value {
   const { flow, call } = it;
-  if (call.spreadAt === NONE)
-    return tuples(
-      it,
-      allArgs(it).map((each) => elementsOf(flow, each)),
-    );
+  if (call.spreadAt === NONE) return tuples(it, itemsOfEach(it));
   return flow.container("list", fixedCell([listOf(it, spreadOut(it))]));
 }

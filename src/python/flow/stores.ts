@@ -32,12 +32,9 @@ export class Stores {
       const method = file.unitOf(statement);
       const receiver = file.expr(of);
       const isSelf = receiver.is === "name" && receiver.bindings.includes(method.scope.parameters[0]?.binding ?? NONE);
-      if (isSelf && method.parent?.scope.kind === "class")
-        this.flow.attributes.noteAssigned(
-          this.flow.hierarchy.of(method.parent),
-          name,
-          this.flow.annotated(file, annotation),
-        );
+      if (!isSelf || method.parent?.scope.kind !== "class") continue;
+      const owner = this.flow.hierarchy.of(method.parent);
+      this.flow.attributes.noteAssigned(owner, name, this.flow.annotated(file, annotation));
     }
   }
 

@@ -45,10 +45,8 @@ function boundOf(flow: Evaluator, file: SourceFile, bound: ExprId): Cell | null 
 function typedDict(flow: Evaluator, info: ClassInfo): Cell {
   const dict = flow.container("dict");
   const untraced = fixedCell([flow.values.unknown("parameter")]);
-  for (const {
-    members,
-    definition: { file },
-  } of info.ancestors) {
+  for (const { members, definition } of info.ancestors) {
+    const { file } = definition;
     for (const [key, [binding = NONE]] of members)
       flow.solver.flow(flow.annotated(file, row(file.facts.bindings, binding).annotation) ?? untraced, dict.slot(key));
   }

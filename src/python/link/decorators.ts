@@ -1,6 +1,6 @@
 import { isFunction } from "../../model/units.js";
 import { row } from "../facts/model.js";
-import type { Hierarchy } from "./hierarchy.js";
+import type { ClassInfo, Hierarchy } from "./hierarchy.js";
 import type { Named } from "./named.js";
 import { definitionsIn, lastName, type Names } from "./names.js";
 import type { Definition } from "./source-file.js";
@@ -20,6 +20,7 @@ export function styleOf(definition: Definition, names: Names, hierarchy: Hierarc
   const style = { ...PLAIN };
   if (IMPLICIT_CLASS_METHODS.has(scope.name)) style.binding = "class";
   if (scope.name === "__new__") style.binding = "static";
+  const defines = ({ order }: ClassInfo, method: string): boolean => hierarchy.find(order, method).owner !== null;
   for (const call of scope.decorators) {
     const { callee } = row(file.facts.calls, call);
     const [own] = definitionsIn(names.resolve(file, callee));
@@ -32,13 +33,7 @@ export function styleOf(definition: Definition, names: Names, hierarchy: Hierarc
     else if (/^(async)?contextmanager$/.test(name)) style.isContextManager = true;
     else if (/property$|^(setter|getter|deleter|reify)$/i.test(name) || bases.includes("builtins.property"))
       style.isProperty = true;
-    else if (
-      ownClass &&
-      hierarchy.find(ownClass.order, "__get__").owner &&
-      !hierarchy.find(ownClass.order, "__call__").owner
-    ) {
-      style.isProperty = true;
-    }
+    else if (ownClass && defines(ownClass, "__get__") && !defines(ownClass, "__call__")) style.isProperty = true;
   }
   return style;
 }

@@ -62,14 +62,8 @@ export class ModuleIndex {
   }
 
   of(file: SourceFile): Module {
-    return (
-      (isSourcePath(file.path) && this.byStem.get(stemOf(file.path))) || {
-        stem: stemOf(file.path),
-        file,
-        skipped: null,
-        isPackage: false,
-      }
-    );
+    const stem = stemOf(file.path);
+    return (isSourcePath(file.path) && this.byStem.get(stem)) || { stem, file, skipped: null, isPackage: false };
   }
 
   child(parent: Module, name: string): Module | undefined {
@@ -83,10 +77,7 @@ export class ModuleIndex {
   }
 
   isInsidePackage(folder: string): boolean {
-    return (
-      folder !== "" &&
-      (this.isRegularPackage(folder) || (this.isRegularPackage(folderOf(folder)) && folderOf(folder) !== ""))
-    );
+    return [folder, folderOf(folder)].some((each) => each !== "" && this.isRegularPackage(each));
   }
 
   isRegularPackage(stem: string): boolean {

@@ -94,26 +94,10 @@ export class Names {
 
   /** The names in a literal `__all__`, or null when there is none or it is computed. */
   exportList(file: SourceFile): string[] | null {
-    const collect = (id: ExprId): string[] | null => {
-      const expr = file.facts.expressions[id];
-      if (expr?.is === "text") return [expr.text];
-      const parts =
-        expr?.is === "sequence"
-          ? expr.items
-          : expr?.is === "operation"
-            ? expr.operands
-            : expr?.is === "name" && expr.name === "__all__"
-              ? expr.bindings
-                  .map((b) => row(file.facts.bindings, b).value)
-                  .filter((v) => v < id)
-                  .slice(-1)
-              : null;
-      const lists = parts?.map(collect);
-      return !lists || lists.includes(null) ? null : lists.flatMap((list) => list ?? []);
-    };
     const bindings = file.members(0).get("__all__");
-    const lists = bindings?.map((binding) => collect(row(file.facts.bindings, binding).value));
-    return !lists || lists.includes(null) || changesExportList(file) ? null : lists.flatMap((list) => list ?? []);
+    const values = bindings?.map((binding) => row(file.facts.bindings, binding).value);
+    const listed = values ? stringsIn(file, values) : null;
+    return listed && !changesExportList(file) ? listed : null;
   }
 
   /** The project's modules from which a file imports `*`, last first. */
@@ -176,14 +160,8 @@ export class Names {
       const source = named?.is === "module" ? named.module.file : null;
       // Faster versions of a module's own functions come this way, and what a dependency exports is not known.
       if (named && !source && statements[after]?.kind === "signature") pushAll(all, UNRESOLVED);
-      if (
-        !source ||
-        seen.has(source) ||
-        seen.size > MAX_STAR_SOURCES ||
-        !this.exports(source, name) ||
-        this.isObsolete(file, statement)
-      )
-        continue;
+      if (!source || seen.has(source) || seen.size > MAX_STAR_SOURCES) continue;
+      if (!this.exports(source, name) || this.isObsolete(file, statement)) continue;
       const found = this.global(source, name, seen);
       pushAll(all, found);
       const isListComputed = source.members(0).has("__all__") && !this.exportSets.get(source);
@@ -258,6 +236,20 @@ export class Names {
       this.foreignName(file, row(file.facts.calls, call).callee)?.endsWith(".overload"),
     );
   }
+}
+
+/** The strings that the parts of an `__all__` list, or null if any part is computed. */
+function stringsIn(file: SourceFile, ids: readonly ExprId[]): string[] | null {
+  const lists = ids.map((id) => {
+    const expr = file.facts.expressions[id];
+    if (expr?.is === "text") return [expr.text];
+    if (expr?.is === "sequence") return stringsIn(file, expr.items);
+    if (expr?.is === "operation") return stringsIn(file, expr.operands);
+    if (expr?.is !== "name" || expr.name !== "__all__") return null;
+    const earlier = expr.bindings.map((each) => row(file.facts.bindings, each).value).filter((value) => value < id);
+    return stringsIn(file, earlier.slice(-1));
+  });
+  return lists.includes(null) ? null : lists.flatMap((list) => list ?? []);
 }
 
 function changesExportList(file: SourceFile): boolean {

@@ -8,7 +8,7 @@ const GENERATED = new Map(["init", "eq", "repr"].map((option) => [`__${option}__
 
 /** Whether a class's decorator writes this method, which hides that of any base. */
 export function generates(names: Names, definition: Definition, method: string): boolean {
-  const option = GENERATED.get(method);
+  const option = definition.scope.decorators.length > 0 && GENERATED.get(method);
   const decorator = option && recordDecorator(names, definition);
   if (!decorator) return false;
   const given = definition.file.facts.expressions[keywordIn(decorator, option) ?? NONE];

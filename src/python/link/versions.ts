@@ -49,11 +49,9 @@ function truthOf(names: Resolver, file: SourceFile, id: ExprId, budget = { steps
     if (expr.operator === "not") return not(of(row(expr.operands, 0)));
     if (expr.operator === "and") return allOf(expr.operands.map(of));
     const compare = COMPARISONS[expr.operator];
-    const sign =
-      compare && expr.operands.length === 2
-        ? versionSign(names, file, row(expr.operands, 0), row(expr.operands, 1))
-        : null;
-    return compare && sign !== null ? compare(sign) : null;
+    if (!compare || expr.operands.length !== 2) return null;
+    const sign = versionSign(names, file, row(expr.operands, 0), row(expr.operands, 1));
+    return sign === null ? null : compare(sign);
   }
   const [named, ...others] = names.resolve(file, id);
   if (others.length > 0) return null;

@@ -40,15 +40,8 @@ export function fields(node: Node, name: string): Node[] {
 
 /** Where a statement's last token ends. The grammar's own range takes in trailing comments. */
 export function endOfCode(node: Node): number {
-  let last = node;
-  for (
-    let next = last.children.at(-1);
-    next && (last.type === "block" || holdsBlock(last));
-    next = last.children.at(-1)
-  ) {
-    last = next;
-  }
-  return last.end;
+  const last = node.children.at(-1);
+  return last && (node.type === "block" || holdsBlock(node)) ? endOfCode(last) : node.end;
 }
 
 function holdsBlock(node: Node): boolean {

@@ -73,12 +73,8 @@ function raise(tokens: Tokens): Node {
 
 function expressionStatement(tokens: Tokens): Node {
   const first = assignedValue(tokens);
-  if (isAtEnd(tokens))
-    return tokens.node(
-      "expression_statement",
-      first.start,
-      first.type === "expression_list" ? first.children : [first],
-    );
+  const parts = first.type === "expression_list" ? first.children : [first];
+  if (isAtEnd(tokens)) return tokens.node("expression_statement", first.start, parts);
   const left = asField("left", checkedTarget(first));
   return tokens.node("expression_statement", first.start, [assignment(tokens, left)]);
 }
