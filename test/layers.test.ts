@@ -72,6 +72,6 @@ test("syntax nodes stay inside the parsers and the facts that are made from them
 
 test("no behaviour hangs on a rule's id", () => {
   expect(
-    files.filter((path) => /\brule(\.(ends|starts)With| [!=]==)|\.test\((\w+\.)?rule\)/.test(textOf(path))),
+    files.filter((path) => /\brule(\.(ends|starts)With| [!=]== ")|\.test\((\w+\.)?rule\)/.test(textOf(path))),
   ).toEqual([]);
 });

@@ -65,6 +65,8 @@ export interface SemanticModel {
   impliedBy(unit: Unit): Unit[];
   /** The functions that the project's own decorators put around a unit. */
   wrappersOf(unit: Unit): Unit[];
+  /** Whether the language's own strings or containers have a method of this name. */
+  isBuiltinMethod(name: string): boolean;
   isContextManager(unit: Unit): boolean;
   /** Whether the target of an unknown call may stand in the part of a file that could not be parsed. */
   mayBeMisread(site: CallSite): boolean;

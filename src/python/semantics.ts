@@ -18,6 +18,7 @@ import type { Site } from "./graph/sites.js";
 import type { CodeIndex } from "./graph/unit-code.js";
 import { statementTraits } from "./idioms/statement-traits.js";
 import { LIBRARIES } from "./libraries/index.js";
+import { BUILTIN_METHODS } from "./link/known-names.js";
 import type { Definition, SourceFile } from "./link/source-file.js";
 import { Releases } from "./resources/releases.js";
 import { Components } from "./rules/components.js";
@@ -84,6 +85,10 @@ export class PythonSemantics implements SemanticModel {
   wrappersOf(unit: Definition): Unit[] {
     const verdicts = this.program.decoratorsOf(unit).map(({ verdict }) => verdict);
     return verdicts.flatMap((verdict) => (verdict.is === "function" ? verdict.target.definition.inner : []));
+  }
+
+  isBuiltinMethod(name: string): boolean {
+    return BUILTIN_METHODS.has(name);
   }
 
   isContextManager(unit: Definition): boolean {

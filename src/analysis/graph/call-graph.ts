@@ -101,7 +101,8 @@ export class CallGraph {
     for (const site of this.unknownSites(from)) {
       if (site.verdict.is !== "unknown") continue;
       const { candidates, traced } = site.verdict;
-      const isTellingName = candidates.length <= MOST_NAMESAKES && !site.hasBuiltinName;
+      const isTellingName =
+        candidates.length <= MOST_NAMESAKES && !this.semantics.isBuiltinMethod(candidates[0]?.name ?? "");
       if (candidates.length === 0 || (!traced && !isTellingName)) continue;
       const likely =
         oneOf(candidates.length) * this.onOrdinaryPath(from, site.statement) * (site.onlyReports ? GUESSED : 1);

@@ -1,11 +1,11 @@
 /** Caches the verdict that a pack verifies, for as long as every file that the run read is the same. */
 
 import { isSame } from "../../contract/digest.js";
-import { interestIn } from "../project/source-paths.js";
 import { ByteCache } from "../../workspace/cache.js";
 import { codeDigest } from "../../workspace/own-files.js";
 import { type PackTexts, textsByPath } from "../../workspace/pack-files.js";
 import { editsSince, type Trace, traced, withTexts } from "../../workspace/trace.js";
+import { interestIn } from "../project/source-paths.js";
 import type { Workspace } from "../project/workspace.js";
 import type { Report } from "./report.js";
 
