@@ -12,11 +12,13 @@ import type { Cell, Solver } from "./cells.js";
 import type { Container, ContainerType } from "./containers.js";
 import type { Decorated } from "./decorated.js";
 import type { LibraryRule } from "./invocation.js";
-import type { Value, Values } from "./values.js";
+import type { Foreign, Value, Values } from "./values.js";
 
 /** How the project's own values pass through one library. */
 export interface LibraryValues {
   twins?: readonly Twin[];
+  /** An object of the library that the project imports, and through which its values pass. */
+  object?(name: string): Foreign | undefined;
   /** What a call of this foreign name gives, where more is known of it than a longer name. */
   call?(name: string): LibraryRule | undefined;
   /** The value of a member that a class of the project inherits from the library, by its foreign name. */

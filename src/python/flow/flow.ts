@@ -1,3 +1,4 @@
+import { firstOf } from "../../contract/collections.js";
 import { UnitTable } from "../../model/unit-table.js";
 import { type Binding, type Expr, type ExprId, NONE, row } from "../facts/model.js";
 import { DecoratorBodies } from "../link/decorator-bodies.js";
@@ -28,7 +29,7 @@ const MAX_ALIAS_DEPTH = 8;
 const IN_PROGRESS = fixedCell([]);
 
 export class Flow implements Evaluator {
-  readonly values = new Values();
+  readonly values: Values = new Values((name) => firstOf(this.libraries, ({ object }) => object?.(name)));
   readonly solver = new Solver(this.values);
   readonly wrappers: DecoratorBodies;
   readonly decorated: Decorated = new Decorated(this);
@@ -45,7 +46,7 @@ export class Flow implements Evaluator {
   private readonly definitions = new UnitTable<Cell>();
 
   private readonly styles = new UnitTable<FunctionStyle>();
-  private readonly text = asCell(this.values.foreign(TEXT));
+  private readonly text: Cell;
   private readonly untraced = asCell(this.values.unknown("untraced-value"));
   private aliasDepth = 0;
 
@@ -54,6 +55,7 @@ export class Flow implements Evaluator {
     readonly hierarchy: Hierarchy,
     readonly libraries: readonly LibraryValues[] = [],
   ) {
+    this.text = asCell(this.values.foreign(TEXT));
     this.wrappers = new DecoratorBodies(names);
   }
 

@@ -143,7 +143,7 @@ export function ruleFor(name: string, { libraries, names }: Evaluator): Intrinsi
   if (known) return known;
   const library: LibraryRule | undefined = makesTuple(name)
     ? (it) => namedTupleClass(name, it)
-    : (holderRule(name) ?? namespaceRule(name) ?? firstOf(libraries, ({ call }) => call?.(name)));
+    : (holderRule(name) ?? namespaceRule(name, names) ?? firstOf(libraries, ({ call }) => call?.(name)));
   const other = otherRule(name);
   return library ? (it) => library(it) ?? other(it) : other;
 }

@@ -1,16 +1,15 @@
 /** Objects that have no attributes but those that the project gives them. */
 
 import { getOrCreate, words } from "../../contract/collections.js";
+import type { Names } from "../link/names.js";
 import { Cell } from "./cells.js";
 import type { Invocation, LibraryRule } from "./invocation.js";
 import type { Foreign } from "./values.js";
 
-const NAMESPACES = words("threading.local types.SimpleNamespace asgiref.local.Local werkzeug.local.Local");
-const FLASK_GLOBALS = "flask.g";
-const FLASK_GLOBALS_METHODS = words("get pop setdefault");
+const NAMESPACES = words("threading.local types.SimpleNamespace");
 
-export function namespaceRule(name: string): LibraryRule | undefined {
-  return NAMESPACES.has(name) ? (it) => madeNamespace(name, it) : undefined;
+export function namespaceRule(name: string, names: Names): LibraryRule | undefined {
+  return NAMESPACES.has(names.standard(name)) ? (it) => madeNamespace(name, it) : undefined;
 }
 
 function madeNamespace(name: string, { flow, file, call }: Invocation): Foreign | undefined {
@@ -22,10 +21,9 @@ function madeNamespace(name: string, { flow, file, call }: Invocation): Foreign 
 }
 
 /** A namespace that a library makes itself, and the project imports. */
-export function sharedNamespace(name: string): Foreign | undefined {
-  if (name !== FLASK_GLOBALS) return undefined;
+export function sharedNamespace(name: string, methods: readonly string[]): Foreign {
   const slot = slots();
-  const attribute = (key: string): Cell | undefined => (FLASK_GLOBALS_METHODS.has(key) ? undefined : slot(key));
+  const attribute = (key: string): Cell | undefined => (methods.includes(key) ? undefined : slot(key));
   return { is: "foreign", name, behaviour: { attribute, slot } };
 }
 

@@ -9,7 +9,6 @@ import type { Definition, SourceFile } from "../link/source-file.js";
 import type { Cell } from "./cells.js";
 import type { Container } from "./containers.js";
 import type { Intrinsic } from "./invocation.js";
-import { sharedNamespace } from "./namespaces.js";
 
 export interface CallAt {
   file: SourceFile;
@@ -106,6 +105,8 @@ export class Values {
   private readonly unknowns = new Map<UnknownReason, UnknownValue>([[TOO_MANY.reason, TOO_MANY]]);
   private readonly derived = new Map<UnknownValue, Map<string, UnknownValue>>();
 
+  constructor(private readonly objectOf: (name: string) => Foreign | undefined) {}
+
   foreign(name: string): Foreign {
     const known = this.foreigns.get(name);
     if (known) return known;
@@ -113,7 +114,7 @@ export class Values {
     return put(
       this.foreigns,
       name,
-      isEndless ? this.foreign(ANY_FOREIGN) : (sharedNamespace(name) ?? { is: "foreign", name, alone: undefined }),
+      isEndless ? this.foreign(ANY_FOREIGN) : (this.objectOf(name) ?? { is: "foreign", name, alone: undefined }),
     );
   }
 

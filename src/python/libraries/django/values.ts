@@ -15,7 +15,10 @@ const RELATION = /^django\.db\.models\.[\w.]*(ForeignKey|OneToOneField|(ManyToMa
 const SHORTCUT = /^django\.shortcuts\.a?get_(object|(list))_or_404$/;
 
 export const djangoValues: LibraryValues = {
-  twins: [[/^django\.utils\.module_loading\.import_string$/, "pkgutil.resolve_name"]],
+  twins: [
+    [/^django\.utils\.module_loading\.import_string$/, "pkgutil.resolve_name"],
+    [/^asgiref\.local\.Local$/, "threading.local"],
+  ],
   member: (flow, model, name) => (MANAGER.test(name) ? rowsOf(flow, name, model) : undefined),
   call(name) {
     const [relation, shortcut] = [RELATION.exec(name), SHORTCUT.exec(name)];

@@ -1,6 +1,7 @@
 /** Flask, and Quart, which has the same interface. */
 
 import { MAJOR, NOTABLE } from "../../../model/findings.js";
+import { sharedNamespace } from "../../flow/namespaces.js";
 import type { Program } from "../../graph/program.js";
 import { foreignName, type Site } from "../../graph/sites.js";
 import type { SourceFile } from "../../link/source-file.js";
@@ -25,7 +26,13 @@ export const flask: Library = {
   registrars: [flaskRoutes],
   applications: { wsgi: /^flask\.(app\.)?Flask$/, asgi: /^quart\.Quart$/ },
   isNotServed,
-  values: { twins: [[/^werkzeug\.utils\.import_string$/, "pkgutil.resolve_name"]] },
+  values: {
+    twins: [
+      [/^werkzeug\.utils\.import_string$/, "pkgutil.resolve_name"],
+      [/^werkzeug\.local\.Local$/, "threading.local"],
+    ],
+    object: (name) => (name === "flask.g" ? sharedNamespace(name, ["get", "pop", "setdefault"]) : undefined),
+  },
   routers: {
     application: /^(flask|quart)\.(\w+\.)?(Flask|Quart)$/,
     router: /^(flask|quart)\.(\w+\.)?Blueprint$/,
