@@ -1,11 +1,12 @@
 /** All that is worked out from a project's calls. No part of it depends on how a pack words things. */
 
+import type { Diagnostic } from "../contract/diagnostic.js";
 import type { Pin, Settings } from "../contract/settings.js";
 import type { Project, SemanticModel } from "../model/project.js";
-import type { Unit } from "../model/units.js";
-import { chooseEntries, type Entries } from "./entries/choose.js";
+import type { CodeFile, Unit } from "../model/units.js";
+import { chooseEntries, type Entries } from "./entries/primary.js";
 import { CallGraph } from "./graph/call-graph.js";
-import { Walks } from "./graph/walks.js";
+import { Walks } from "./graph/reach.js";
 import { ReachableCode } from "./obligations/reachable-code.js";
 import { prominence } from "./ranking/prominence.js";
 import { Ranking } from "./ranking/ranking.js";
@@ -37,13 +38,10 @@ export class Analysis {
     });
   }
 
-  /** From the primary entries. */
+  /** The code that the primary entries lead to. */
   get reachable(): ReachableCode {
-    this.reached ??= new ReachableCode(
-      this.entries.primary.flatMap(({ starts }) => starts),
-      this.graph,
-      this.walks,
-    );
+    const starts = this.entries.primary.flatMap((entry) => entry.starts);
+    this.reached ??= new ReachableCode(starts, this.graph, this.walks);
     return this.reached;
   }
 
@@ -51,4 +49,14 @@ export class Analysis {
     this.ranked ??= new Ranking(this.graph, this.roles, prominence(this.graph, this.walks, this.roles, this.entries));
     return this.ranked;
   }
+}
+
+export function syntaxWarnings(files: readonly CodeFile[]): Diagnostic[] {
+  return files.flatMap((file) =>
+    file.errors.slice(0, 1).map((at) => ({
+      code: "syntax",
+      message: `${file.path} has a syntax error; the rest of it was read`,
+      location: { path: file.path, line: file.lineAt(at) },
+    })),
+  );
 }

@@ -1,4 +1,4 @@
-/** What a change reachable: the units that differ, and the ways that lead to them. */
+/** What a change reaches: the units that differ, and the ways that lead to them. */
 
 import { posix } from "node:path";
 import { present } from "../contract/collections.js";
@@ -16,7 +16,7 @@ import type { CallGraph, Edge } from "./graph/call-graph.js";
 export interface ChangedUnit {
   unit: string;
   change: "added" | "edited" | "removed";
-  /** Null for a removed one. */
+  /** Null for a removed unit. */
   line: number | null;
 }
 
@@ -37,7 +37,7 @@ export interface Impact {
 /** `earlier` holds the files of `paths` as they were. */
 export function impactOf(project: Project, earlier: Project, paths: ReadonlySet<string>, settings: Settings): Impact {
   const today = project.files.filter(({ path }) => paths.has(path));
-  const changed = changedUnits(ownCode(earlier.files, earlier), ownCode(today, project), today);
+  const changed = changedUnits(earlier, project, today);
   if (changed.length === 0) return { changed, entries: [], tests: [], wayFrom: () => undefined };
   const analysis = new Analysis(project, settings, "all");
   const { all, primary } = analysis.entries;
@@ -53,30 +53,19 @@ export function impactOf(project: Project, earlier: Project, paths: ReadonlySet<
       all.some(({ form, unit }) => form === "main-module" && unit.file === entry.unit.file);
     return way && !repeats ? [{ name: entry.name, primary: primary.includes(entry), ...way }] : [];
   });
-  const tests = sortedBy(
-    order.filter((unit) => project.isTest(unit)),
-    ({ id }) => id,
-  ).flatMap((unit) => ways.get(unit) ?? []);
+  const testUnits = order.filter((unit) => project.isTest(unit));
+  const tests = sortedBy(testUnits, ({ id }) => id).flatMap((unit) => ways.get(unit) ?? []);
   return { changed, entries, tests, wayFrom: (id) => ways.get(project.unit(id) as Unit) };
 }
 
-function changedUnits(
-  before: Map<string, string>,
-  after: Map<string, string>,
-  today: readonly CodeFile[],
-): ChangedUnit[] {
-  const removed = [...before.keys()]
-    .filter((unit) => !after.has(unit))
-    .map((unit): ChangedUnit => ({ unit, change: "removed", line: null }));
-  const present = today.flatMap(({ definitions }) => definitions).filter(({ id }) => before.get(id) !== after.get(id));
-  const others = present.map(
-    ({ id, file, start }): ChangedUnit => ({
-      unit: id,
-      change: before.has(id) ? "edited" : "added",
-      line: file.lineAt(start),
-    }),
-  );
-  return sortedBy([...others, ...removed], ({ unit }) => unit);
+function changedUnits(earlier: Project, project: Project, today: readonly CodeFile[]): ChangedUnit[] {
+  const [before, after] = [ownCode(earlier.files, earlier), ownCode(today, project)];
+  const changed: ChangedUnit[] = [];
+  for (const { id, file, start } of today.flatMap(({ definitions }) => definitions))
+    if (before.get(id) !== after.get(id))
+      changed.push({ unit: id, change: before.has(id) ? "edited" : "added", line: file.lineAt(start) });
+  for (const unit of before.keys()) if (!after.has(unit)) changed.push({ unit, change: "removed", line: null });
+  return sortedBy(changed, ({ unit }) => unit);
 }
 
 /** Each unit's statements with their nesting. Comments between them, and the units inside it, do not count. */

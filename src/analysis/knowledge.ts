@@ -10,11 +10,10 @@ import type { Purpose } from "../contract/vocabulary.js";
 import { couldHideCode } from "../model/calls.js";
 import type { Entry } from "../model/entries.js";
 import { MINOR } from "../model/findings.js";
-import type { Project } from "../model/project.js";
-import { mayEnterCore } from "../model/project.js";
+import { mayEnterCore, type Project } from "../model/project.js";
 import type { Unit } from "../model/units.js";
-import { Analysis } from "./analysis.js";
-import { entryRows } from "./entries/choose.js";
+import { Analysis, syntaxWarnings } from "./analysis.js";
+import { entryRows } from "./entries/primary.js";
 import { type Neighbour, neighbour, type Step, stepOf, type UnknownCall } from "./graph/neighbours.js";
 import { effectRequirement } from "./obligations/effect.js";
 import { type Context, type Evidence, EvidenceBuilder, type Requirement } from "./obligations/evidence-builder.js";
@@ -30,7 +29,6 @@ import { scoreLines } from "./ranking/line-score.js";
 import type { Suggestion } from "./ranking/ranking.js";
 import { inReadingOrder } from "./ranking/reading-order.js";
 import { encodeRecord, type RecordStore, UnitRecords } from "./unit-records.js";
-import { syntaxWarnings } from "./warnings.js";
 
 const SHORTEST_PROBE = 6;
 

@@ -3,7 +3,7 @@
 import { getOrCreate, present } from "../contract/collections.js";
 import type { Unit } from "../model/units.js";
 import type { Neighbour } from "./graph/neighbours.js";
-import type { Evidence } from "./obligations/evidence-builder.js";
+import type { Citation, Evidence } from "./obligations/evidence-builder.js";
 import type { Line } from "./quoting/lines.js";
 import { NO_ROWS, type UnitRows } from "./quoting/unit-rows.js";
 
@@ -46,14 +46,8 @@ export class UnitRecords {
   }
 
   private withLines({ obligations, citations }: Evidence): Evidence {
-    const lineIn = (unit: string, id: unknown): Line =>
-      present(
-        this.linesOf(unit).find((line) => line.id === id),
-        `${id}`,
-      );
-    return {
-      obligations,
-      citations: citations.map((each) => ({ ...each, lines: each.lines.map((id) => lineIn(each.unit, id)) })),
-    };
+    const lineIn = (unit: string, id: unknown): Line | undefined => this.linesOf(unit).find((line) => line.id === id);
+    const linesOf = ({ unit, lines }: Citation): Line[] => lines.map((id) => present(lineIn(unit, id), `${id}`));
+    return { obligations, citations: citations.map((each) => ({ ...each, lines: linesOf(each) })) };
   }
 }

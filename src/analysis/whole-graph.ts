@@ -2,34 +2,29 @@
 
 import type { Diagnostic, SkippedFile } from "../contract/diagnostic.js";
 import { compareText } from "../contract/order.js";
-import type { EntryRow } from "../contract/pack.js";
+import type { EntryRow, RelationRow } from "../contract/pack.js";
 import type { Settings } from "../contract/settings.js";
 import { shorten } from "../contract/text.js";
-import type { Level, RelationKind, UnknownReason } from "../contract/vocabulary.js";
 import type { CallSite } from "../model/calls.js";
 import type { Project } from "../model/project.js";
-import { Analysis } from "./analysis.js";
-import { entryRows } from "./entries/choose.js";
+import { Analysis, syntaxWarnings } from "./analysis.js";
+import { entryRows } from "./entries/primary.js";
+import type { UnknownCall } from "./graph/neighbours.js";
 import { located } from "./quoting/bodies.js";
 import type { LocatedUnit } from "./quoting/lines.js";
 import { idsOf } from "./quoting/unit-rows.js";
-import { syntaxWarnings } from "./warnings.js";
 
 const GRAPH_SCHEMA = "kpack/graph/v2";
 
 export interface WholeGraph {
   schema: typeof GRAPH_SCHEMA;
   units: LocatedUnit[];
-  relations: {
-    from: string;
-    to: string;
-    kind: RelationKind;
-    level: Level;
+  relations: (Pick<RelationRow, "from" | "to" | "kind" | "level"> & {
     line: number;
     virtual: boolean;
     overrides: string[];
-  }[];
-  unknowns: { from: string; line: number; call: string; reason: UnknownReason; candidates: string[] }[];
+  })[];
+  unknowns: (UnknownCall & { from: string })[];
   entries: EntryRow[];
   skipped: SkippedFile[];
 }
@@ -69,13 +64,7 @@ function unknownAt(site: CallSite): WholeGraph["unknowns"] {
   const isForeignMethod = verdict.is === "foreign" && verdict.level !== "resolved" && !site.isDecorator;
   if (verdict.is !== "unknown" && !isForeignMethod) return [];
   const isLead = verdict.is === "unknown" && (verdict.traced || verdict.candidates.length <= MOST_NAMESAKES);
-  return [
-    {
-      from: from.id,
-      line: from.file.lineAt(site.at),
-      call: shorten(site.callee, MAX_CALL),
-      reason: verdict.is === "unknown" ? verdict.reason : "foreign-receiver",
-      candidates: isLead ? idsOf(verdict.candidates) : [],
-    },
-  ];
+  const reason = verdict.is === "unknown" ? verdict.reason : "foreign-receiver";
+  const candidates = isLead ? idsOf(verdict.candidates) : [];
+  return [{ from: from.id, line: from.file.lineAt(site.at), call: shorten(site.callee, MAX_CALL), reason, candidates }];
 }

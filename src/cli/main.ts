@@ -19,6 +19,11 @@ import { printDiagnostics, unexpected } from "./output/diagnostics.js";
 import { printError } from "./output/terminal.js";
 import { EXIT } from "./shared/options.js";
 
+const CERTIFYING = [addBuild, addVerify, addRecertify];
+const READING = [addTask, addShow, addImpact, addGraph, addReport];
+const WORDING = [addFact, addDescribe, addLedger];
+const INTEGRATING = [addInit, addServe, addHook];
+
 const CLOSING_HELP = `
 Start with \`kpack build\`, read .kpack/core.md, and commit .kpack.
 
@@ -40,23 +45,7 @@ export async function main(args: readonly string[]): Promise<void> {
     .configureHelp({ showGlobalOptions: true })
     .addHelpText("after", CLOSING_HELP)
     .exitOverride();
-  for (const add of [
-    addBuild,
-    addVerify,
-    addRecertify,
-    addTask,
-    addShow,
-    addImpact,
-    addGraph,
-    addReport,
-    addFact,
-    addDescribe,
-    addLedger,
-    addInit,
-    addServe,
-    addHook,
-  ])
-    add(program);
+  for (const add of [...CERTIFYING, ...READING, ...WORDING, ...INTEGRATING]) add(program);
   try {
     await program.parseAsync(args, { from: "user" });
   } catch (error) {

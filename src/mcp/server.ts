@@ -69,7 +69,7 @@ export function serve(workspace: Workspace, { input, output, budget, explain }: 
     });
     return server;
   };
-  serveStdio(create, { transport: transport });
+  serveStdio(create, { transport });
 }
 
 /** Analysis holds the thread, so a cancellation may be waiting. Two turns are sure to have a poll between them. */

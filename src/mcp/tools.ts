@@ -133,10 +133,8 @@ function tool<Args>(described: Tool, answer: (args: Args, context: ToolContext) 
       const [first, ...others] = schemaFaults(listing.inputSchema, args);
       if (first) throw new CannotRun({ ...first, code: "usage", notes: others.map(({ message }) => message) });
       const { budget = MESSAGE_LIMIT } = args as { budget?: number };
-      return answer(args as Args, {
-        ...context,
-        room: { ...context.room, limit: Math.min(budget, context.room.limit) },
-      });
+      const room = { ...context.room, limit: Math.min(budget, context.room.limit) };
+      return answer(args as Args, { ...context, room });
     },
   };
 }

@@ -2,6 +2,7 @@
  * The one writer, and the reader beside it. The SDK's own stdio transport would encode each result again, put no bound
  * on errors, and leave malformed requests and batches unanswered.
  */
+
 import type { Readable, Writable } from "node:stream";
 import { isDeepStrictEqual } from "node:util";
 import {
@@ -25,6 +26,8 @@ import {
   type ProtocolRevision,
 } from "../contract/message.js";
 import { shorten } from "../contract/text.js";
+import { parseJson } from "../providers/json.js";
+import { orNull } from "../workspace/system.js";
 import { LineReader } from "./lines.js";
 
 /** Room for the longest task with every character escaped. */
@@ -105,19 +108,12 @@ export class StdioTransport implements Transport {
   }
 
   private receive(line: string | null): void {
-    if (line === null) {
+    if (line?.trim() === "") return;
+    const value = line === null ? undefined : parseJson(line);
+    if (line === null)
       this.refuse(INVALID_REQUEST, `the request is longer than the limit of ${MAX_REQUEST_BYTES} bytes`);
-      return;
-    }
-    if (line.trim() === "") return;
-    let value: unknown;
-    try {
-      value = JSON.parse(line);
-    } catch {
-      this.refuse(PARSE_ERROR, "the line is not valid JSON");
-      return;
-    }
-    if (!Array.isArray(value)) this.accept(value);
+    else if (value === undefined) this.refuse(PARSE_ERROR, "the line is not valid JSON");
+    else if (!Array.isArray(value)) this.accept(value);
     // Each request of a batch is answered on a line of its own, since together they might not fit one.
     else if (this.handshake === ONLY_BATCHING_REVISION && value.length > 0) for (const each of value) this.accept(each);
     else this.refuse(INVALID_REQUEST, `a batch needs revision ${ONLY_BATCHING_REVISION} and at least one request`);
@@ -127,7 +123,7 @@ export class StdioTransport implements Transport {
     const written = typeof value === "object" && value !== null && "id" in value ? value.id : null;
     const id = typeof written === "string" || Number.isSafeInteger(written) ? (written as RequestId) : null;
     const idBytes = Buffer.byteLength(JSON.stringify(id));
-    const message = idBytes <= MAX_REQUEST_ID_BYTES ? messageIn(value) : undefined;
+    const message = idBytes <= MAX_REQUEST_ID_BYTES ? orNull(() => parseJSONRPCMessage(value)) : undefined;
     if (message === undefined) {
       this.refuse(INVALID_REQUEST, `the request id takes ${idBytes} bytes; the limit is ${MAX_REQUEST_ID_BYTES}`);
     } else if (message === null) {
@@ -164,14 +160,6 @@ export class StdioTransport implements Transport {
   /** Requests that came before the end of the input are still answered. */
   private closeIfDrained(): void {
     if (this.state === "draining" && [...this.pending.values()].every(({ isEndless }) => isEndless)) void this.close();
-  }
-}
-
-function messageIn(value: unknown): JSONRPCMessage | null {
-  try {
-    return parseJSONRPCMessage(value);
-  } catch {
-    return null;
   }
 }
 

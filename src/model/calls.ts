@@ -2,8 +2,7 @@
 
 import { append } from "../contract/collections.js";
 import type { Level, RelationKind, UnknownReason } from "../contract/vocabulary.js";
-import { UnitTable } from "./unit-table.js";
-import type { Unit } from "./units.js";
+import { type Unit, UnitTable } from "./units.js";
 
 export type Verdict =
   | { is: "function"; level: Level; target: { definition: Unit; overrides: readonly Unit[] } }
@@ -35,6 +34,8 @@ export interface CallSite {
   readonly onlyReports: boolean;
 }
 
+export type UnknownSite = CallSite & { verdict: { is: "unknown" } };
+
 export interface Link {
   from: Unit;
   to: Unit;
@@ -48,7 +49,7 @@ export interface Link {
   at: number;
 }
 
-const NO_LINKS: readonly Link[] = [];
+const NO_LINKS: readonly never[] = [];
 
 /** The one index of relations: written, declared and registered. */
 export class Links<L extends Link = Link> {
@@ -66,12 +67,12 @@ export class Links<L extends Link = Link> {
   }
 
   from(unit: Unit): readonly L[] {
-    return this.bySource.get(unit) ?? (NO_LINKS as readonly L[]);
+    return this.bySource.get(unit) ?? NO_LINKS;
   }
 
   /** Also the calls of a method that this one overrides. */
   to(unit: Unit): readonly L[] {
-    return this.byTarget.get(unit) ?? (NO_LINKS as readonly L[]);
+    return this.byTarget.get(unit) ?? NO_LINKS;
   }
 
   /** The links that the code itself makes to this very unit: no declaration and no registration. */
@@ -82,16 +83,12 @@ export class Links<L extends Link = Link> {
   }
 
   shownIn(unit: Unit): readonly L[] {
-    return this.byHome.get(unit) ?? (NO_LINKS as readonly L[]);
+    return this.byHome.get(unit) ?? NO_LINKS;
   }
 }
 
 export function callsProject({ verdict }: CallSite): boolean {
-  return (
-    verdict.is === "function" ||
-    verdict.is === "class" ||
-    (verdict.is === "unknown" && verdict.candidates.length > 0 && verdict.traced)
-  );
+  return verdict.is === "unknown" ? verdict.traced && verdict.candidates.length > 0 : verdict.is !== "foreign";
 }
 
 /**

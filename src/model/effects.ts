@@ -1,5 +1,13 @@
 /** What a rule finds that code does, as data. The renderer puts it into words. */
 
+type ServerMoment = "lifespan" | "event" | "before-serving" | "after-serving" | "context-end";
+type RequestMoment = "before-request" | "after-request" | "around-request";
+type FileResource = "file" | "pipe" | "temporary-file" | "temporary-folder";
+type NetworkResource = "socket" | "address" | "listener" | "server" | "connection";
+type ConcurrencyResource = "thread" | "daemon-thread" | "pool" | "task" | "event-loop" | "lock" | "file-lock";
+type TaskUse = "queue-task" | "prepare-task";
+type SettingRead = "read-variable" | "read" | "look-up" | "fill-class" | "reader" | "load";
+
 export interface Actions {
   /** `target` is the script, and `name` the management command. */
   start: "script" | "public" | "other" | "management-command";
@@ -7,32 +15,10 @@ export interface Actions {
   /** `name` is the class or the framework. */
   build: "component" | "chosen-class" | "web-application" | "application" | "task-search" | "extension";
   /** `name` is the unit that is taken in. */
-  wire:
-    | Endpoint["kind"]
-    | "mount"
-    | "registry"
-    | "callback"
-    | "middleware"
-    | "import"
-    | "plug-ins"
-    | "queue-task"
-    | "prepare-task";
+  wire: Endpoint["kind"] | TaskUse | "mount" | "registry" | "callback" | "middleware" | "import" | "plug-ins";
   /** When a framework runs the unit. For a `signal`, `detail` is the sender. */
-  hook:
-    | "signal"
-    | "dependency"
-    | "lifespan"
-    | "event"
-    | "template"
-    | "context-end"
-    | "first-request"
-    | "before-serving"
-    | "after-serving"
-    | "before-request"
-    | "after-request"
-    | "around-request"
-    | "before-command";
-  middleware: "around-request" | "before-request" | "before-view" | "after-request" | "view-error";
+  hook: ServerMoment | RequestMoment | "first-request" | "signal" | "dependency" | "template" | "before-command";
+  middleware: RequestMoment | "before-view" | "view-error";
   /** `detail` is the handler. */
   "process-hook": "handle-signal" | "ignore-signal" | "reset-signal" | "exit";
   loop: "retry" | "while" | "each";
@@ -48,46 +34,14 @@ export interface Actions {
   "key-write": "write" | "delete" | "remove" | "expire" | "flush";
   /** `target` is the table, where it is known. */
   model: "stored" | "abstract";
-  acquire:
-    | "file"
-    | "pipe"
-    | "temporary-file"
-    | "temporary-folder"
-    | "socket"
-    | "address"
-    | "listener"
-    | "server"
-    | "connection"
-    | "database"
-    | "session"
-    | "service"
-    | "component"
-    | "thread"
-    | "daemon-thread"
-    | "pool"
-    | "task"
-    | "event-loop"
-    | "lock"
-    | "file-lock";
+  acquire: FileResource | NetworkResource | ConcurrencyResource | "database" | "session" | "service" | "component";
   process: "start" | "run" | "fork" | "exec" | "reap" | "signal" | "probe";
   release: "close" | "stop";
   "clean-up": "finally" | "context";
   /** Settings are parsed from the command line or from a file. */
   "parse-settings": "command-line" | "ini" | "toml" | "yaml" | "dotenv";
   /** `target` is the variable or the setting. */
-  setting:
-    | "read-variable"
-    | "default-variable"
-    | "read"
-    | "look-up"
-    | "define"
-    | "define-class"
-    | "fill-class"
-    | "reader"
-    | "options"
-    | "configure"
-    | "load"
-    | "logging";
+  setting: SettingRead | "default-variable" | "define" | "define-class" | "options" | "configure" | "logging";
   /** `target` is what is caught, where the clause says. */
   catch: "continue" | "exit";
   /** `name` is the exception, or the unit whose handler calls this one. */

@@ -1,5 +1,6 @@
 /** What rules find in a unit's code. Slots, status and wording are decided elsewhere. */
 
+import { bestFirst } from "../contract/order.js";
 import type { Level, Role } from "../contract/vocabulary.js";
 import type { CallSite } from "./calls.js";
 import type { Effect } from "./effects.js";
@@ -27,6 +28,11 @@ export interface Finding {
   assembles?: boolean;
   /** Set when the call acquires something that must be given back. */
   fate?(): Fate;
+}
+
+/** The first of the findings that weigh most. */
+export function strongest(findings: readonly Finding[]): Finding | undefined {
+  return bestFirst(findings, ({ weight }) => weight)[0];
 }
 
 export interface Release {

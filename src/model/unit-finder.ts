@@ -44,20 +44,9 @@ export class UnitFinder<U extends Unit = Unit> {
     const lines = module?.file.lineAt(Math.max(0, module.file.text.length - 1)) ?? 0;
     if (module && (Number(line) < 1 || Number(line) > lines))
       return { code: "no-such-unit", message: `${path} has no line ${line}; its last is ${lines}` };
-    const [near] =
-      path && !module
-        ? closestMatches(
-            path,
-            this.source.files.map((file) => file.path),
-            1,
-          )
-        : [];
-    if (near)
-      return {
-        code: "no-such-unit",
-        message: `${path} is not a file of this project`,
-        help: `did you mean ${near}:${line}?`,
-      };
+    const [near] = path && !module ? closestMatches(path, this.paths, 1) : [];
+    const help = `did you mean ${near}:${line}?`;
+    if (near) return { code: "no-such-unit", message: `${path} is not a file of this project`, help };
     const around = module?.file.definitions.findLast((unit) => {
       const { startLine, endLine } = linesOf(unit);
       return unit.kind === "module" || (startLine <= Number(line) && Number(line) <= endLine);
@@ -71,6 +60,10 @@ export class UnitFinder<U extends Unit = Unit> {
       message: `${named.length} units are called ${written}`,
       help: `name one in full, such as ${shown}`,
     };
+  }
+
+  private get paths(): string[] {
+    return this.source.files.map(({ path }) => path);
   }
 
   private get ids(): string[] {

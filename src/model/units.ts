@@ -1,5 +1,6 @@
-/** Files and the units in them, in any language. */
 import type { UnitKind } from "../contract/vocabulary.js";
+
+/** Files and the units in them, in any language. */
 
 /** `side` is all else that stays out of a core: examples, documentation, vendored code. */
 export type Area = "product" | "test" | "side";
@@ -51,4 +52,20 @@ export function isFunction({ kind }: Unit): boolean {
 
 export function linesOf({ file, start, end }: Unit): { startLine: number; endLine: number } {
   return { startLine: file.lineAt(start), endLine: file.lineAt(Math.max(start, end - 1)) };
+}
+
+/** One entry for each unit. On a large project it is much quicker than a map. */
+export class UnitTable<T> {
+  private readonly rows: (T | undefined)[] = [];
+
+  get({ serial }: Unit): T | undefined {
+    return serial < this.rows.length ? this.rows[serial] : undefined;
+  }
+
+  set({ serial }: Unit, entry: T): T {
+    // Without gaps, or the engine would make a hash table of it.
+    while (this.rows.length < serial) this.rows.push(undefined);
+    this.rows[serial] = entry;
+    return entry;
+  }
 }

@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { processExists } from "../workspace/system.js";
+import { orNull, processExists } from "../workspace/system.js";
 
 export interface ProcessId {
   pid: number;
@@ -64,12 +64,4 @@ function statOf(pid: number): Stat | null {
   // The program's name, in brackets, may itself hold spaces and brackets.
   const fields = line.slice(line.lastIndexOf(")") + 2).split(" ");
   return { isZombie: fields[0] === "Z" || fields[0] === "X", session: Number(fields[3]), started: fields[19] ?? "" };
-}
-
-function orNull<T>(action: () => T): T | null {
-  try {
-    return action();
-  } catch {
-    return null;
-  }
 }

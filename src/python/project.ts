@@ -102,11 +102,8 @@ export class PythonProject implements Project {
   }
 
   testCalls(unit: Definition): Link[] {
-    return testsCalling(
-      unit,
-      this.files.filter((file) => this.areaOf(file) === "test"),
-      this.program.names,
-    );
+    const tests = this.files.filter((file) => this.areaOf(file) === "test");
+    return testsCalling(unit, tests, this.program.names);
   }
 
   link(scope: "core" | "all"): SemanticModel {

@@ -96,7 +96,7 @@ export class PythonSemantics implements SemanticModel {
   }
 
   mayBeMisread({ file, name }: Site): boolean {
-    const near = [file, ...this.program.importsOf(file).flatMap((module) => module.file ?? [])];
+    const near = [file, ...this.program.filesImportedBy(file)];
     // The facts lack what the parser lost, so only the text can tell.
     return near.some(
       ({ errors, text }) => errors.length > 0 && (text.includes(`def ${name}`) || text.includes(`class ${name}`)),
@@ -121,9 +121,6 @@ export class PythonSemantics implements SemanticModel {
   }
 
   private ruleSet(roles?: readonly Role[]): RuleSet {
-    return new RuleSet(
-      RULES.filter(({ role }) => roles?.includes(role) ?? true),
-      this.releases,
-    );
+    return new RuleSet(roles ? RULES.filter(({ role }) => roles.includes(role)) : RULES, this.releases);
   }
 }

@@ -1,10 +1,12 @@
 /** Units and the edges between them, as something to draw. */
 
+import { graphlib } from "@dagrejs/dagre";
 import type { Step } from "../analysis/graph/neighbours.js";
 import type { Knowledge } from "../analysis/knowledge.js";
 import { present, pushAll } from "../contract/collections.js";
+import { sortedDistinct } from "../contract/order.js";
 import type { Core, EntryRow } from "../contract/pack.js";
-import type { Role } from "../contract/vocabulary.js";
+import type { Order, Role } from "../contract/vocabulary.js";
 import { mainRole } from "../pack/render/v1/block.js";
 import { excerptsOf } from "../pack/render/v1/render.js";
 import { orchestrationOf, primaryEntries } from "../pack/render/v1/starts.js";
@@ -133,4 +135,16 @@ function indirectEdges(
     }
   }
   return found;
+}
+
+/** Two orders over the proven edges. Neither says in what order anything runs. */
+
+/** An order over the proven edges, not the one in which anything runs. Each group is one node, or one cycle. */
+export function ordered({ nodes, edges }: Diagram, order: Order): string[][] {
+  const graph = new graphlib.Graph();
+  for (const { id } of nodes.toReversed()) graph.setNode(id);
+  for (const { from, to, trust } of edges.toReversed()) if (trust === "proven") graph.setEdge(from, to);
+  // Tarjan's algorithm finishes a component only after all that it leads to.
+  const dependenciesFirst = graphlib.alg.tarjan(graph).map(sortedDistinct);
+  return order === "dependencies-first" ? dependenciesFirst : dependenciesFirst.reverse();
 }

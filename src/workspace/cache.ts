@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { digestOf } from "../contract/digest.js";
 import { writeAtomically } from "./atomic-write.js";
 import { findRepository } from "./git.js";
-import { userFolder } from "./system.js";
+import { orNull, userFolder } from "./system.js";
 
 const LINE_FEED = 10;
 
@@ -23,13 +23,9 @@ export class ByteCache {
   ) {}
 
   static open(root: string, kind: string, version: string): ByteCache {
-    let file: string | null = null;
-    try {
-      file = cacheFile(root, kind);
-      return new ByteCache(file, version, readEntries(file, version));
-    } catch {
-      return new ByteCache(file, version, new Map());
-    }
+    const file = orNull(() => cacheFile(root, kind));
+    const stored = file === null ? null : orNull(() => readEntries(file, version));
+    return new ByteCache(file, version, stored ?? new Map());
   }
 
   get(key: string): Uint8Array | undefined {

@@ -15,6 +15,7 @@ import {
   NOT_UTF8,
 } from "./listing.js";
 import { readBytes } from "./read.js";
+import { orNull } from "./system.js";
 
 /** Outside git, there may be no ignore file to say that these folders hold no source of the project. */
 const NEVER_WALKED = [".git", "node_modules", "__pycache__"];
@@ -54,11 +55,7 @@ function diskLayout(root: string): Layout {
 }
 
 function entriesByName(folder: string): Map<string, Dirent> | null {
-  try {
-    return new Map(readdirSync(folder, { withFileTypes: true }).map((entry) => [entry.name, entry]));
-  } catch {
-    return null;
-  }
+  return orNull(() => new Map(readdirSync(folder, { withFileTypes: true }).map((entry) => [entry.name, entry])));
 }
 
 function kindOf(type: Stats | Dirent): FileKind {

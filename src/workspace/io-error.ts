@@ -1,3 +1,4 @@
+import { lstatSync, type Stats } from "node:fs";
 import { CannotRun } from "../contract/diagnostic.js";
 
 export const ABSENT = "it does not exist";
@@ -32,4 +33,9 @@ export function writing<T>(path: string, action: () => T): T {
   } catch (error) {
     throw new CannotRun({ code: "io", message: `cannot write ${path}: ${causeOf(error)}`, location: { path } });
   }
+}
+
+/** The path itself, even if it is a link. A failure is told as one to write `shown`. */
+export function statsOf(file: string, shown = file): Stats | undefined {
+  return writing(shown, () => lstatSync(file, { throwIfNoEntry: false }));
 }

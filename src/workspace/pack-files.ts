@@ -1,9 +1,9 @@
-import { lstatSync, mkdirSync, rmSync, type Stats } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { CannotRun } from "../contract/diagnostic.js";
 import { ATTRIBUTES_PATH, FACTS_FOLDER, PACK_FOLDER, PACK_PATH, PREFIX_PATH } from "../contract/paths.js";
 import { scratchFolder, writeAtomically } from "./atomic-write.js";
-import { writing } from "./io-error.js";
+import { statsOf, writing } from "./io-error.js";
 import { readBytes } from "./read.js";
 import type { Tree } from "./tree.js";
 
@@ -57,7 +57,7 @@ export function removeFactFile(root: string, path: string): void {
 
 /** Whether `path` exists. Throws if it is anything but a real file or folder, as expected. */
 function checkPlace(root: string, path: string, expected: "file" | "folder"): boolean {
-  const stats: Stats | undefined = writing(path, () => lstatSync(join(root, path), { throwIfNoEntry: false }));
+  const stats = statsOf(join(root, path), path);
   if (!stats) return false;
   if (expected === "file" ? stats.isFile() : stats.isDirectory()) return true;
   throw new CannotRun({

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { isAbsolute, join, relative, sep } from "node:path";
-import { iconv } from "./iconv.js";
 import { ABSENT, cannotRead, causeOf } from "./io-error.js";
 
 const MAX_FILE_MB = 16;
@@ -65,4 +65,9 @@ function decode(bytes: Buffer): string {
   const mark = bytes.toString("hex", 0, 2);
   if (mark !== "fffe" && mark !== "feff") return bytes.toString("utf8").replace(/^\ufeff/, "");
   return iconv().decode(bytes, mark === "fffe" ? "utf-16le" : "utf-16be");
+}
+
+/** The library is loaded on first use, since nearly every file is UTF-8. */
+export function iconv(): typeof import("iconv-lite") {
+  return createRequire(import.meta.url)("iconv-lite");
 }

@@ -15,6 +15,15 @@ export function userFolder(kind: keyof typeof USER_FOLDERS): string {
   return join(homedir(), process.platform === "darwin" ? darwin : other);
 }
 
+/** Null if the action throws. */
+export function orNull<T>(action: () => T): T | null {
+  try {
+    return action();
+  } catch {
+    return null;
+  }
+}
+
 export function processExists(pid: number): boolean {
   try {
     return process.kill(pid, 0);

@@ -8,12 +8,13 @@ type Read = ["list", exclude: string[]] | ["inside" | "bytes" | "firstLine" | "t
 /** Each read, with the digest of its result. Contents decide, never sizes or times. */
 export type Trace = [read: Read, result: string][];
 
-export function traced(tree: Tree): { tree: Tree; trace: Trace } {
+export function traced(tree: Tree, beforeFileRead?: (path: string) => void): { tree: Tree; trace: Trace } {
   const trace: Trace = [];
   const note = <T>(read: Read, ask: () => T): T => {
     // The entry is noted first, so that a read that throws leaves a result that nothing can match.
     const entry: Trace[number] = [read, ""];
     trace.push(entry);
+    if (read[0] !== "list" && read[0] !== "inside") beforeFileRead?.(read[1]);
     const result = ask();
     entry[1] = digestOfResult(result);
     return result;

@@ -1,6 +1,7 @@
 import { lstatSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import type { ListOptions } from "./listing.js";
+import { orNull } from "./system.js";
 import { editsSince, type Trace, traced } from "./trace.js";
 import type { Tree } from "./tree.js";
 
@@ -20,19 +21,9 @@ export class Watch {
     private readonly source: Tree,
     private readonly wanted: ListOptions["wanted"],
   ) {
-    const stamping =
-      <T>(read: (path: string) => T) =>
-      (path: string): T => {
-        // The stamp is taken before the contents are read, so that an edit in between shows next time.
-        if (!this.stamps.has(path)) this.stamps.set(path, this.stampOf(path));
-        return read(path);
-      };
-    ({ tree: this.tree, trace: this.trace } = traced({
-      list: (options) => source.list(options),
-      inside: (folder) => source.inside(folder),
-      bytes: stamping((path) => source.bytes(path)),
-      firstLine: stamping((path) => source.firstLine(path)),
-      text: stamping((path) => source.text(path)),
+    ({ tree: this.tree, trace: this.trace } = traced(source, (path) => {
+      // The stamp is taken before the contents are read, so that an edit in between shows next time.
+      if (!this.stamps.has(path)) this.stamps.set(path, this.stampOf(path));
     }));
   }
 
@@ -50,12 +41,8 @@ export class Watch {
 
   /** A program can set a file's mtime back, but not its ctime. Null when only the content can tell. */
   private stampOf(path: string): Stats | null {
-    try {
-      const stats = lstatSync(join(this.root, path));
-      return stats.isFile() && Date.now() - stats.ctimeMs >= CLOCK_TICK_MS ? stats : null;
-    } catch {
-      return null;
-    }
+    const stats = orNull(() => lstatSync(join(this.root, path)));
+    return stats?.isFile() && Date.now() - stats.ctimeMs >= CLOCK_TICK_MS ? stats : null;
   }
 }
 

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, vi } from "vitest";
 import type { CallDocument } from "../../src/cli/output/calls.js";
-import { stateFolder } from "../../src/providers/ledger/state-folder.js";
+import { stateFolder } from "../../src/providers/ledger/ledger.js";
 import { built } from "../pack/project.js";
 import { git } from "../workspace/tree.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
-import { stateFolder } from "../../src/providers/ledger/state-folder.js";
+import { stateFolder } from "../../src/providers/ledger/ledger.js";
 import { kpack } from "../cli/kpack.js";
 import { git } from "../workspace/tree.js";
 import { filesUnder, PROJECTS, RELEASE, released } from "./fixtures.js";

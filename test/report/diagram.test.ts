@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { readSnapshot } from "../../src/operations/project/snapshot.js";
-import { coreDiagram, unitDiagram } from "../../src/report/diagram.js";
+import { coreDiagram, ordered, unitDiagram } from "../../src/report/diagram.js";
 import { dotOf, mermaidOf } from "../../src/report/graph-text.js";
-import { ordered } from "../../src/report/order.js";
 import { example, project } from "../pack/project.js";
 
 async function snapshotOf(files: Parameters<typeof project>[0]) {

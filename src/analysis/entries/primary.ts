@@ -1,11 +1,15 @@
 /** Of all entries, the few that reach most of the project. */
 
+import { sum } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
+import type { EntryRow } from "../../contract/pack.js";
 import type { EntryForm } from "../../contract/vocabulary.js";
-import type { Entry } from "../../model/entries.js";
-import type { Reach } from "../graph/reach.js";
+import { type Entry, entryId } from "../../model/entries.js";
+import type { CallGraph } from "../graph/call-graph.js";
+import { ANY_EDGE, sizeOf } from "../graph/indexed-graph.js";
+import type { Reach, Walks } from "../graph/reach.js";
 
-export const MOST_PRIMARY = 3;
+const MOST_PRIMARY = 3;
 
 /**
  * In order of precedence: the forms, how much one must add to all that is reached already, and the places that
@@ -18,14 +22,11 @@ const ROUNDS: readonly { forms: readonly EntryForm[]; adds: number; room: number
   { forms: ["script"], adds: 0.1, room: MOST_PRIMARY },
 ];
 
-export interface Primary {
-  /** Widest first, and of two that are about as wide, the declared one. */
-  primary: Entry[];
-  /** The size of what they reach, with distant code counted for less. */
-  covered: number;
-}
-
-export function primaryEntries(entries: readonly Entry[], reachOf: (entry: Entry) => Reach): Primary {
+/**
+ * `primary` has the widest first, and of two that are about as wide, the declared one. `covered` is the size of what
+ * they reach, with distant code counted for less.
+ */
+function primaryEntries(entries: Entry[], reachOf: (entry: Entry) => Reach): { primary: Entry[]; covered: number } {
   const chosen: Entry[] = [];
 
   let covered = 0;
@@ -37,17 +38,53 @@ export function primaryEntries(entries: readonly Entry[], reachOf: (entry: Entry
   const merit = (entry: Entry): number => gain(entry) * (entry.form === "public-api" ? 0.6 : 1);
   for (const { forms, adds, room } of ROUNDS) {
     while (chosen.length < room) {
-      const [best] = bestFirst(
-        entries.filter((entry) => forms.includes(entry.form) && isOpen(entry)),
-        merit,
-      );
+      const open = entries.filter((entry) => forms.includes(entry.form) && isOpen(entry));
+      const [best] = bestFirst(open, merit);
       if (!best || (chosen.length > 0 && gain(best) <= adds * covered)) break;
       covered += gain(best);
       chosen.push(best);
     }
   }
-  return {
-    primary: bestFirst(chosen, (entry) => reachOf(entry).extentBeyond([]) * (entry.form === "script" ? 1.5 : 1)),
-    covered,
-  };
+  const width = (entry: Entry): number => reachOf(entry).extentBeyond([]) * (entry.form === "script" ? 1.5 : 1);
+  return { primary: bestFirst(chosen, width), covered };
+}
+
+export interface Entries {
+  all: Entry[];
+  primary: Entry[];
+}
+
+/** Entries that reach less of a sizeable project than this, counting distant code for less, do not explain it. */
+const EXPLAINING_SHARE = 0.1;
+const SIZEABLE = 300;
+
+export function chooseEntries({ project, semantics }: CallGraph, walks: Walks, configured: readonly string[]): Entries {
+  const found = semantics.entries;
+  let { all } = found;
+  if (configured.length > 0) {
+    const primary = [...new Set(configured.flatMap((name) => found.configured(name) ?? []))];
+    return { all: [...new Set([...primary, ...all])], primary };
+  }
+  const reachOf = ({ starts }: Entry): Reach => walks.from(starts, ANY_EDGE);
+  let { primary, covered } = primaryEntries(all, reachOf);
+  const whole = sum(project.product, (file) => sum(file.definitions, (unit) => sizeOf(unit, project)));
+  if (primary.length === 0 || (whole > SIZEABLE && covered < whole * EXPLAINING_SHARE)) {
+    const [widest] = bestFirst(found.wideApis(), ({ starts }) => starts.length);
+    if (widest) all = [...all.filter(({ form, unit }) => form !== "public-api" || unit !== widest.unit), widest];
+    ({ primary } = primaryEntries(all, reachOf));
+  }
+  // How far an unreadable script reaches is not known, so it may be a primary one while there is room.
+  const hasRoom = primary.filter(({ form }) => form === "script").length < MOST_PRIMARY;
+  for (const { name, path } of hasRoom ? found.unreadable : [])
+    project.finder.failIfSkipped(path, `the script \`${name}\``);
+  return { all, primary };
+}
+
+/** The primary ones first. */
+export function entryRows({ primary, all }: Entries): EntryRow[] {
+  const entries = new Map([...primary, ...all].map((entry) => [entryId(entry), entry]));
+  const primaryIds = new Set(primary.map(entryId));
+  return Array.from(entries, ([id, { unit, form, name, level }]) => {
+    return { id, unit: unit.id, form, name, level, primary: primaryIds.has(id) };
+  });
 }

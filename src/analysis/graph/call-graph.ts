@@ -1,10 +1,9 @@
 /** The ways in which control may pass from one unit to another, proven or not. */
 
 import { append } from "../../contract/collections.js";
-import type { CallSite, Link } from "../../model/calls.js";
+import type { CallSite, Link, UnknownSite } from "../../model/calls.js";
 import type { Project, SemanticModel } from "../../model/project.js";
-import { UnitTable } from "../../model/unit-table.js";
-import { isFunction, type Unit } from "../../model/units.js";
+import { isFunction, type Unit, UnitTable } from "../../model/units.js";
 
 interface Step {
   from: Unit;
@@ -38,10 +37,10 @@ export class CallGraph {
   ) {}
 
   /** The unknown calls that the user has not closed. */
-  unknownSites(unit: Unit): CallSite[] {
-    return this.semantics
-      .sites(unit)
-      .filter((site) => site.verdict.is === "unknown" && !this.semantics.isDeclared(site));
+  unknownSites(unit: Unit): UnknownSite[] {
+    const isOpen = (site: CallSite): site is UnknownSite =>
+      site.verdict.is === "unknown" && !this.semantics.isDeclared(site);
+    return this.semantics.sites(unit).filter(isOpen);
   }
 
   /** At most one for each target: a proven one if there is any, and of those the first of the strongest. */
@@ -80,12 +79,8 @@ export class CallGraph {
     const links = semantics.links.from(from);
     if (links.length === 0) return;
     const code = this.project.code(from);
-    const reports = new Set(
-      semantics
-        .sites(from)
-        .filter((site) => site.onlyReports)
-        .map(({ at }) => at),
-    );
+    const reporting = semantics.sites(from).filter((site) => site.onlyReports);
+    const reports = new Set(reporting.map(({ at }) => at));
     for (const link of links.toSorted((a, b) => a.at - b.at)) {
       const isOwn = link.home === from;
       if (link.kind === "inherit" || (isOwn && (code.isDead(link.statement) || semantics.isInert(link)))) continue;
@@ -99,7 +94,6 @@ export class CallGraph {
 
   private addCandidates(from: Unit, edges: Edge[]): void {
     for (const site of this.unknownSites(from)) {
-      if (site.verdict.is !== "unknown") continue;
       const { candidates, traced } = site.verdict;
       const isTellingName =
         candidates.length <= MOST_NAMESAKES && !this.semantics.isBuiltinMethod(candidates[0]?.name ?? "");

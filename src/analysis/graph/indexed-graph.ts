@@ -1,9 +1,7 @@
 /** The call graph as rows of numbers. A walk that followed its objects would spend its time waiting for memory. */
 
-import type { Project } from "../../model/project.js";
-import { mayEnterCore } from "../../model/project.js";
-import { UnitTable } from "../../model/unit-table.js";
-import type { Unit } from "../../model/units.js";
+import { mayEnterCore, type Project } from "../../model/project.js";
+import { type Unit, UnitTable } from "../../model/units.js";
 import type { CallGraph, Edge } from "./call-graph.js";
 
 /** The least that a walk asks of an edge. */

@@ -1,10 +1,11 @@
 /** What some roots lead to, how directly, and how much of the program lies behind each unit. */
 
+import { getOrCreate } from "../../contract/collections.js";
 import type { Root } from "../../model/entries.js";
 import type { Unit } from "../../model/units.js";
-import type { Edge } from "./call-graph.js";
+import type { CallGraph, Edge } from "./call-graph.js";
 import { ClosestFirst } from "./closest-first.js";
-import type { IndexedGraph, Trust } from "./indexed-graph.js";
+import { IndexedGraph, type Trust } from "./indexed-graph.js";
 
 const PER_CALL = 0.92;
 const NO_EDGE = -1;
@@ -154,5 +155,21 @@ export class Reach {
       if (to > visit && (graph.trusts[edge] as number) >= this.trust)
         step(to, (this.closenesses[visit] as number) * strength, strength);
     }
+  }
+}
+
+/** Walks the call graph, through the units that may enter a core. */
+export class Walks {
+  private readonly indexed: IndexedGraph;
+  private readonly made = new Map<readonly Root[], Reach[]>();
+
+  constructor(graph: CallGraph) {
+    this.indexed = new IndexedGraph(graph);
+  }
+
+  from(roots: readonly Root[], trust: Trust): Reach {
+    const reaches = getOrCreate(this.made, roots, () => []);
+    reaches[trust] ??= new Reach(this.indexed, roots, trust);
+    return reaches[trust];
   }
 }

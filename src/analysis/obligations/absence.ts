@@ -3,6 +3,7 @@
 import { shortName } from "../../contract/ids.js";
 import { bestFirst } from "../../contract/order.js";
 import { quoted, shorten } from "../../contract/text.js";
+import type { ObligationState } from "../../contract/vocabulary.js";
 import { type CallSite, couldHideCode } from "../../model/calls.js";
 import { mayEnterCore } from "../../model/project.js";
 import type { Unit } from "../../model/units.js";
@@ -36,7 +37,8 @@ export interface Search {
 export function absence(search: Search, context: Context): Evidence {
   const { kind, reachable } = search;
   const builder = new EvidenceBuilder(context);
-  const unknown = { kind, subject: SUBJECT, state: "unknown" } as const;
+  const claim = (rest: Omit<Claim, "kind" | "subject" | "state">, state: ObligationState = "unknown"): void =>
+    void builder.claim({ kind, subject: SUBJECT, state, ...rest });
   const none = `no ${NOUN[kind]} in what was read`;
   const hidden = hidingCall(search, context);
   const unproved = kind === "persistence" ? unprovedWrite(reachable.proven, context) : undefined;
@@ -44,32 +46,20 @@ export function absence(search: Search, context: Context): Evidence {
   if (hidden) {
     const { steps } = builder.citePath(edgesAlong(hidden.path, context) ?? [], "call-site");
     steps.push(builder.citeUnknown(hidden.site, "call-site"));
-    builder.claim({ ...unknown, path: hidden.path, steps, note: `${none}, but ${describeDoubt(hidden.site)}` });
+    claim({ path: hidden.path, steps, note: `${none}, but ${describeDoubt(hidden.site)}` });
   } else if (unproved) {
     const evidence = [builder.cite(unproved.from, "call-site", unproved.statement)];
     const call = unproved.callee;
     const note = `${shortName(unproved.from.id)} calls ${quoted(call)}, which may write; no rule proves what`;
-    builder.claim({
-      ...unknown,
-      path: [unproved.from],
-      evidence,
-      note,
-      cause: { is: "unruled-write", subject: shorten(call, MAX_CALL) },
-    });
-  } else if (elsewhere) builder.claim({ ...unknown, ...elsewhere });
-  else
-    builder.claim({
-      ...unknown,
-      state: "not-applicable",
-      note: `no ${NOUN[kind]} in the project's code that the entries reach`,
-    });
+    const cause = { is: "unruled-write", subject: shorten(call, MAX_CALL) } as const;
+    claim({ path: [unproved.from], evidence, note, cause });
+  } else if (elsewhere) claim(elsewhere);
+  else claim({ note: `no ${NOUN[kind]} in the project's code that the entries reach` }, "not-applicable");
   return builder.close();
 }
 
-function hidingCall(
-  { reachable: { proven, starts }, sealed }: Search,
-  context: Context,
-): { path: Unit[]; site: CallSite } | undefined {
+function hidingCall({ reachable, sealed }: Search, context: Context): { path: Unit[]; site: CallSite } | undefined {
+  const { proven, starts } = reachable;
   const hidingIn = (unit: Unit | undefined): CallSite | undefined =>
     unit && context.graph.unknownSites(unit).find(couldHideCode);
   const isSound = (path: Unit[]): boolean =>

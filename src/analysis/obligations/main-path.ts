@@ -3,12 +3,12 @@
 import { getOrCreate, sum } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Entry } from "../../model/entries.js";
-import { type Finding, MAJOR, NOTABLE } from "../../model/findings.js";
+import { type Finding, MAJOR, NOTABLE, strongest } from "../../model/findings.js";
 import { mayEnterCore } from "../../model/project.js";
 import type { Unit } from "../../model/units.js";
+import type { Edge } from "../graph/call-graph.js";
 import { CITABLE } from "../graph/indexed-graph.js";
-import type { Reach } from "../graph/reach.js";
-import type { Walks } from "../graph/walks.js";
+import type { Reach, Walks } from "../graph/reach.js";
 import type { Ranking } from "../ranking/ranking.js";
 import { wordTraits } from "../ranking/words.js";
 import type { Context } from "./evidence-builder.js";
@@ -35,8 +35,9 @@ interface ScoredPath {
 }
 
 export function dispatchFinding(findings: readonly Finding[]): Finding | undefined {
-  const own = findings.filter(({ role, effect, weight }) => role === "dispatch" && !effect.via && weight >= NOTABLE);
-  return bestFirst(own, ({ weight }) => weight)[0];
+  return strongest(
+    findings.filter(({ role, effect, weight }) => role === "dispatch" && !effect.via && weight >= NOTABLE),
+  );
 }
 
 /** Best first, and never empty. The later ones are shorter. */
@@ -54,18 +55,10 @@ export function mainPaths(entry: Entry, { project, graph, roles }: Context, rank
     const driver = GAIN.strongestDriver * Math.log1p(Math.max(...path.map(driveOf)));
     return driver + (GAIN.endsInDispatch[dispatchOf(path)?.weight ?? 0] ?? 0) - (isPastLoop ? COST.pastLoop : 0);
   };
+  const isCitable = (edge: Edge): boolean => edge.is !== "guess" && mayEnterCore(project, edge.to);
   const extend = ({ path, score }: ScoredPath): ScoredPath[] => {
-    const onward = graph
-      .from(path.at(-1) as Unit)
-      .filter((edge) => edge.is !== "guess" && mayEnterCore(project, edge.to) && !path.includes(edge.to));
-    return onward.map(({ is, to, strength }) => {
-      const cost =
-        COST.step +
-        (to.naming === "initializer" ? COST.initializer : 0) +
-        (is === "proven" ? 0 : COST.unproved) -
-        COST.doubt * Math.log(strength);
-      return { path: [...path, to], score: score + gainOf(to) - cost };
-    });
+    const onward = graph.from(path.at(-1) as Unit).filter((edge) => isCitable(edge) && !path.includes(edge.to));
+    return onward.map((edge) => ({ path: [...path, edge.to], score: score + gainOf(edge.to) - costOf(edge) }));
   };
   let beam = bestOf(
     entry.starts.map(({ unit, closeness }) => ({ path: [unit], score: gainOf(unit) + Math.log(closeness) })),
@@ -83,7 +76,12 @@ export function mainPaths(entry: Entry, { project, graph, roles }: Context, rank
   return [path, ...bestFirst(shorter, (start) => (dispatchOf(start) ? 1 : 0))].slice(0, MOST_ALTERNATIVES);
 }
 
-/** What a unit adds to a path: roughly the chance that it drives, among all that this entry reachable. */
+function costOf({ is, to, strength }: Edge): number {
+  const step = COST.step + (to.naming === "initializer" ? COST.initializer : 0);
+  return step + (is === "proven" ? 0 : COST.unproved) - COST.doubt * Math.log(strength);
+}
+
+/** What a unit adds to a path: roughly the chance that it drives, among all that this entry reaches. */
 function gains(reach: Reach, ranking: Ranking): (unit: Unit) => number {
   const rivals = reach.units.filter((unit) => ranking.isShortlisted(unit));
   const allMerit = sum(rivals, (unit) => ranking.meritOf(unit) * reach.closeness(unit));

@@ -1,11 +1,11 @@
 import { firstOf } from "../../contract/collections.js";
 import type { Root } from "../../model/entries.js";
+import { startingAt } from "../../model/entries.js";
 import { mayEnterCore } from "../../model/project.js";
 import type { CodeFile, Unit } from "../../model/units.js";
 import type { CallGraph } from "../graph/call-graph.js";
 import { ANY_EDGE, CITABLE, PROVEN } from "../graph/indexed-graph.js";
-import type { Reach } from "../graph/reach.js";
-import type { Walks } from "../graph/walks.js";
+import type { Reach, Walks } from "../graph/reach.js";
 
 export type EffectObligation = "assembly" | "persistence";
 
@@ -48,10 +48,6 @@ export class ReachableCode {
   /** Also from the top-level code of each module that is loaded. */
   withImports(): ReachableCode {
     const modules = this.loaded.map(({ module }) => module).filter((unit) => mayEnterCore(this.graph.project, unit));
-    return new ReachableCode(
-      [...this.roots, ...modules.map((unit) => ({ unit, closeness: 1 }))],
-      this.graph,
-      this.walks,
-    );
+    return new ReachableCode([...this.roots, ...modules.flatMap((unit) => startingAt(unit))], this.graph, this.walks);
   }
 }

@@ -25,6 +25,8 @@ export function located(unit: Unit): LocatedUnit {
 /** The words for what a rule found. They are the renderer's. */
 export type Wording = (effect: Effect) => string;
 
+type LineRowKind = "source" | "condition" | "relation" | "unknown" | "role";
+
 export class QuotableBody {
   readonly body: UnitBody;
   /** By statement. */
@@ -86,8 +88,12 @@ export class QuotableBody {
   }
 
   /** Undefined when the finding's statements lie in another unit's lines. */
-  roleOf(finding: RoleFinding): RoleRow | undefined {
-    return finding.statements.every((index) => this.lines.has(index)) ? this.roleRow(finding) : undefined;
+  roleOf({ role, rule, level, effect, statements, weight }: RoleFinding): RoleRow | undefined {
+    if (!statements.every((index) => this.lines.has(index))) return undefined;
+    const says = this.phraseOf(effect);
+    const id = this.idOf("role", statements[0] ?? -1, role, rule, digestOf(says).slice(-4));
+    const sources = [...new Set(statements)].map((index) => this.line(index).id);
+    return { id, unit: this.code.unit.id, role, rule, level, says, weight: Math.floor(weight), sources };
   }
 
   relationId(statement: number, kind: RelationKind, to: string): string {
@@ -98,11 +104,7 @@ export class QuotableBody {
     return this.idOf("unknown", site.statement, shorten(site.callee, MAX_CALL));
   }
 
-  private idOf(
-    kind: "source" | "condition" | "relation" | "unknown" | "role",
-    statement: number,
-    ...rest: string[]
-  ): string {
+  private idOf(kind: LineRowKind, statement: number, ...rest: string[]): string {
     return rowId(kind, this.code.unit.id, this.keys.get(statement) ?? "", ...rest);
   }
 
@@ -112,28 +114,8 @@ export class QuotableBody {
 
   private unknownRow({ call, reason, candidates }: UnitRows["unknowns"][number]): Line["unknowns"][number] {
     const site = this.code.call(call);
-    return {
-      id: this.unknownId(site),
-      from: this.code.unit.id,
-      call: shorten(site.callee, MAX_CALL),
-      reason,
-      candidates,
-    };
-  }
-
-  private roleRow({ role, rule, level, effect, statements, weight }: RoleFinding): RoleRow {
-    const says = this.phraseOf(effect);
-    const id = this.idOf("role", statements[0] ?? -1, role, rule, digestOf(says).slice(-4));
-    return {
-      id,
-      unit: this.code.unit.id,
-      role,
-      rule,
-      level,
-      says,
-      weight: Math.floor(weight),
-      sources: [...new Set(statements)].map((index) => this.line(index).id),
-    };
+    const from = this.code.unit.id;
+    return { id: this.unknownId(site), from, call: shorten(site.callee, MAX_CALL), reason, candidates };
   }
 
   private addGuard(index: number): void {

@@ -35,20 +35,11 @@ export function rowsOf(unit: Unit, graph: CallGraph, roles: Roles): UnitRows {
       const methods = overrides.filter((each) => each.kind === "method");
       return { statement, from: from.id, to: to.id, kind, level, overrides: idsOf(methods) };
     }),
-    unknowns: graph.unknownSites(unit).flatMap(({ index, verdict }) => {
-      if (verdict.is !== "unknown") return [];
-      const { reason, candidates, traced } = verdict;
+    unknowns: graph.unknownSites(unit).map(({ index, verdict: { reason, candidates, traced } }) => {
       const isLead = traced || candidates.length <= MOST_NAMED_CANDIDATES;
       return { call: index, reason, candidates: isLead ? idsOf(candidates) : [] };
     }),
-    roles: findings.map(({ role, rule, level, effect, statements, weight }) => ({
-      role,
-      rule,
-      level,
-      effect,
-      statements,
-      weight,
-    })),
+    roles: findings.map(({ site, fate, highlights, assembles, ...row }) => row),
     telling: semantics.sites(unit).flatMap((site) => (isTelling(site) ? site.index : [])),
   };
 }

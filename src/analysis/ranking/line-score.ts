@@ -54,10 +54,8 @@ export function scoreLines(
 function addFindings(findings: readonly Finding[], add: Add): void {
   for (const own of groupBy(findings, ({ role }) => role).values()) {
     const said = new Set<string>();
-    for (const [rank, { statements, weight, effect, highlights = [] }] of bestFirst(
-      own,
-      (each) => each.weight,
-    ).entries()) {
+    const ranked = bestFirst(own, ({ weight }) => weight);
+    for (const [rank, { statements, weight, effect, highlights = [] }] of ranked.entries()) {
       const key = JSON.stringify(effect);
       const factor = Math.max(REPEATED ** rank, LEAST_REPEATED) * (said.has(key) ? REPEATED : 1);
       said.add(key);

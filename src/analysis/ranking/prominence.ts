@@ -2,11 +2,10 @@
 
 import type { Root } from "../../model/entries.js";
 import { isFunction, type Unit } from "../../model/units.js";
-import type { Entries } from "../entries/choose.js";
+import type { Entries } from "../entries/primary.js";
 import type { CallGraph } from "../graph/call-graph.js";
 import { ANY_EDGE } from "../graph/indexed-graph.js";
-import type { Reach } from "../graph/reach.js";
-import type { Walks } from "../graph/walks.js";
+import type { Reach, Walks } from "../graph/reach.js";
 import type { Roles } from "../roles/roles.js";
 
 const REGISTERED = 0.65;
@@ -14,12 +13,8 @@ const SIDE_ENTRY = 0.45;
 const SIDE_GUARD = 0.2;
 const UNCALLED = 0.15;
 
-export function prominence(
-  { project, semantics }: CallGraph,
-  walks: Walks,
-  roles: Roles,
-  { all, primary }: Entries,
-): Reach {
+export function prominence({ project, semantics }: CallGraph, walks: Walks, roles: Roles, entries: Entries): Reach {
+  const { all, primary } = entries;
   const sizes = primary.map(({ starts }) => walks.from(starts, ANY_EDGE).size);
   const widest = Math.max(...sizes);
   const scaled = (roots: readonly Root[], factor: number): Root[] =>

@@ -3,8 +3,7 @@
 import { greatest, sum } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
 import { MAJOR, NOTABLE } from "../../model/findings.js";
-import { UnitTable } from "../../model/unit-table.js";
-import { isFunction, type Unit } from "../../model/units.js";
+import { isFunction, type Unit, UnitTable } from "../../model/units.js";
 import type { CallGraph } from "../graph/call-graph.js";
 import type { Reach } from "../graph/reach.js";
 import type { Roles } from "../roles/roles.js";
@@ -109,12 +108,9 @@ export class Ranking {
       .flatMap(({ definitions }) => definitions)
       .filter((unit) => !isFunction(unit) && unit.kind !== "main");
     const declared = others.map((unit) => ({ unit, size: extent(unit) })).filter(({ size }) => size >= 2);
-    for (const [rank, { unit }] of bestFirst(
-      declared,
-      ({ unit, size }) => size * (0.3 + this.reach.closeness(unit)),
-    ).entries()) {
+    const ranked = bestFirst(declared, ({ unit, size }) => size * (0.3 + this.reach.closeness(unit)));
+    for (const [rank, { unit }] of ranked.entries())
       merits.set(unit, functions[Math.min(functions.length - 1, 4 + 3 * rank)] ?? 1);
-    }
   }
 
   /** What is left of a unit's worth once `like` is in the pack. */

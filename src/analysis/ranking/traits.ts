@@ -2,9 +2,9 @@
 
 import { getOrCreate, greatest, put, sum } from "../../contract/collections.js";
 import type { Role } from "../../contract/vocabulary.js";
+import { ROLES } from "../../contract/vocabulary.js";
 import { NOTABLE } from "../../model/findings.js";
-import { UnitTable } from "../../model/unit-table.js";
-import { type CodeFile, isFunction, type Unit } from "../../model/units.js";
+import { type CodeFile, isFunction, type Unit, UnitTable } from "../../model/units.js";
 import type { CallGraph, Edge } from "../graph/call-graph.js";
 import { sizeOf } from "../graph/indexed-graph.js";
 import type { Reach } from "../graph/reach.js";
@@ -47,7 +47,7 @@ export class Traits {
     }
   }
 
-  /** Where it stands in the program. Cheap enough to ask of every unit. */
+  /** Where a unit stands in the program. Cheap enough to ask of every unit. */
   place(unit: Unit): Measures {
     const { graph, reach } = this;
     const { kind, naming, file, parent } = unit;
@@ -77,31 +77,18 @@ export class Traits {
       isPrivate: naming === "private",
       isInitializer: naming === "initializer",
       isOtherSpecial: naming === "special",
-      drives: words.drives,
-      setsUp: words.setsUp,
-      keeps: words.keeps,
-      ends: words.ends,
-      looks: words.looks,
-      namesSubject: words.namesSubject,
-      isOneWord: words.isOneWord,
+      ...words,
       inSidePlace: home.isSide,
     };
   }
 
-  /** What its own code proves. */
+  /** What a unit's own code proves. */
   substance(unit: Unit): Measures {
     const direct = this.roles.direct(unit);
     const all = this.roles.withIndirect(unit);
     const strongest = (role: Role): number => greatest(all, (each) => (each.role === role ? each.weight : 0), 0);
     return {
-      entry: strongest("entry"),
-      assembly: strongest("assembly"),
-      wiring: strongest("wiring"),
-      dispatch: strongest("dispatch"),
-      persistence: strongest("persistence"),
-      resource: strongest("resource"),
-      config: strongest("config"),
-      failure: strongest("failure"),
+      ...Object.fromEntries(ROLES.map((role) => [role, strongest(role)])),
       roles: log(new Set(all.map(({ role }) => role)).size),
       proofs: log(direct.filter(({ weight }) => weight >= NOTABLE).length),
     };

@@ -20,15 +20,10 @@ const SUBJECTS = words(
 const SIDE_PLACES =
   /(^|[/_])(utils?|helpers?|compat|misc|tools|testing|testclient|debug|contrib|exceptions|errors|types|logs?|logging|formatting|migrations)([/_.]|$)/;
 
-export interface WordTraits {
-  drives: boolean;
-  setsUp: boolean;
-  keeps: boolean;
-  ends: boolean;
-  looks: boolean;
-  namesSubject: boolean;
-  isOneWord: boolean;
-}
+export type WordTraits = Record<
+  "drives" | "setsUp" | "keeps" | "ends" | "looks" | "namesSubject" | "isOneWord",
+  boolean
+>;
 
 export function isSidePlace(path: string): boolean {
   return SIDE_PLACES.test(path);

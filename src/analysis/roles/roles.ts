@@ -6,8 +6,7 @@ import { type CallSite, callsProject } from "../../model/calls.js";
 import { type Effect, isEndpoint } from "../../model/effects.js";
 import type { Entry } from "../../model/entries.js";
 import { type Finding, MAJOR, MINOR, NOTABLE, type Registration } from "../../model/findings.js";
-import { UnitTable } from "../../model/unit-table.js";
-import type { Unit } from "../../model/units.js";
+import { type Unit, UnitTable } from "../../model/units.js";
 import type { CallGraph } from "../graph/call-graph.js";
 import { ThinWrappers } from "./wrappers.js";
 
@@ -67,13 +66,8 @@ export class Roles {
 
   /** All findings, each acquisition with its release. */
   of(unit: Unit): Finding[] {
-    return (
-      this.all.get(unit) ??
-      this.all.set(
-        unit,
-        this.withIndirect(unit).map((each) => withRelease(each, unit)),
-      )
-    );
+    const followed = (): Finding[] => this.withIndirect(unit).map((each) => withRelease(each, unit));
+    return this.all.get(unit) ?? this.all.set(unit, followed());
   }
 
   /** The first call into the project, else the first statement, else the header. */

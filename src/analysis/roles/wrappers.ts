@@ -11,8 +11,6 @@ import { isFunction, type Unit } from "../../model/units.js";
 import type { CallGraph } from "../graph/call-graph.js";
 
 const PASSED_UP: readonly Role[] = ["persistence", "resource", "config", "wiring", "dispatch"];
-/** Effects of these kinds say how the callee itself is written or reached, and nothing of its caller. */
-const STAYS_PUT: readonly Effect["kind"][] = ["clean-up", "loop", "gateway"];
 /** For the unit that has the effect, and for one that only hands the call on to it. */
 const MOST_STATEMENTS = [40, 10];
 /** What so many call is part of the furniture, as a logger is, and tells little of any one caller. */
@@ -70,26 +68,18 @@ export class ThinWrappers {
       const code = project.code(callee);
       const size = isFunction(callee) ? code.working.length : Infinity;
       if (size > (MOST_STATEMENTS[0] ?? 0)) return [];
-      const own = this.direct(callee)
-        .filter(
-          ({ effect }) =>
-            !STAYS_PUT.includes(effect.kind) && !(effect.kind === "dispatch" && effect.action === "branch"),
-        )
-        .map((finding) => ({
-          finding,
-          home: callee,
-          weight: finding.weight,
-          isConditional: isBranched(finding.statements[0], code),
-        }));
+      const offers = this.direct(callee)
+        .filter(({ effect }) => !staysPut(effect))
+        .map((finding): Offer => {
+          const { weight, statements } = finding;
+          return { finding, home: callee, weight, isConditional: isBranched(statements[0], code) };
+        });
       const handsOn = depth > 0 && size <= (MOST_STATEMENTS[depth] ?? 0);
-      const inner = (handsOn ? semantics.sites(callee) : []).flatMap((site) =>
-        this.behindCall(site, depth - 1).map((offer) => ({
-          ...offer,
-          isConditional: offer.isConditional || isBranched(site.statement, code),
-        })),
-      );
+      for (const site of handsOn ? semantics.sites(callee) : [])
+        for (const offer of this.behindCall(site, depth - 1))
+          offers.push({ ...offer, isConditional: offer.isConditional || isBranched(site.statement, code) });
       const isCommon = new Set(semantics.links.writtenTo(callee).map(({ from }) => from)).size >= COMMON_CALLERS;
-      return [...own, ...inner]
+      return offers
         .filter(({ weight }) => weight >= NOTABLE)
         .map((offer) => ({
           ...offer,
@@ -106,4 +96,11 @@ function nameOfHome(home: Unit, { verdict }: CallSite): string {
 
 function isBranched(statement: number | undefined, code: UnitCode): boolean {
   return statement !== undefined && code.clausesOver(statement).some(({ kind }) => BRANCHES.includes(kind));
+}
+
+/** Whether an effect says how the callee itself is written or reached, and nothing of its caller. */
+function staysPut(effect: Effect): boolean {
+  return effect.kind === "dispatch"
+    ? effect.action === "branch"
+    : ["clean-up", "loop", "gateway"].includes(effect.kind);
 }

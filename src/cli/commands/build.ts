@@ -9,17 +9,8 @@ import {
   type SettingsLayer,
 } from "../../contract/settings.js";
 import type { GateOptions } from "../shared/gate.js";
-import {
-  each,
-  parseCount,
-  parseDeclaration,
-  parsePin,
-  parseSeconds,
-  parseText,
-  requireOption,
-  withCommonOptions,
-  workspaceFor,
-} from "../shared/options.js";
+import { requireOption, withCommonOptions, workspaceFor } from "../shared/options.js";
+import { each, parseCount, parseDeclaration, parsePin, parseSeconds, parseText } from "../shared/parsers.js";
 
 interface Options extends GateOptions, Partial<Budget> {
   fresh?: boolean;

@@ -6,15 +6,8 @@ import type { Described, DescribeOptions, Preview } from "../../operations/descr
 import { callDocument, callLines } from "../output/calls.js";
 import { printDiagnostics } from "../output/diagnostics.js";
 import { counted, printError, printJson, printLines } from "../output/terminal.js";
-import {
-  type CommonOptions,
-  EXIT,
-  parseCount,
-  parseSeconds,
-  parseText,
-  withCommonOptions,
-  workspaceFor,
-} from "../shared/options.js";
+import { type CommonOptions, EXIT, withCommonOptions, workspaceFor } from "../shared/options.js";
+import { parseCount, parseSeconds, parseText } from "../shared/parsers.js";
 
 type Options = CommonOptions &
   Omit<DescribeOptions, "timeoutSeconds" | "interrupt"> & { timeout: number; dryRun?: boolean };

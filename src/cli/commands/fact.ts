@@ -4,15 +4,8 @@ import type { FactRow } from "../../contract/pack.js";
 import type { FactChange, ListedFact } from "../../operations/facts/facts.js";
 import { printDiagnostics } from "../output/diagnostics.js";
 import { outColours as colours, print, printJson, printLines } from "../output/terminal.js";
-import {
-  type CommonOptions,
-  EXIT,
-  each,
-  jsonOption,
-  parseText,
-  withCommonOptions,
-  workspaceFor,
-} from "../shared/options.js";
+import { type CommonOptions, EXIT, jsonOption, withCommonOptions, workspaceFor } from "../shared/options.js";
+import { each, parseText } from "../shared/parsers.js";
 
 type Options = CommonOptions & { unit?: string[] };
 

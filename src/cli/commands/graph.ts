@@ -46,9 +46,8 @@ async function printDiagram(
   workspace: Workspace,
   { format, order = "callers-first", depth, json }: Options,
 ): Promise<void> {
-  const { coreDiagram, unitDiagram } = await import("../../report/diagram.js");
+  const { coreDiagram, ordered, unitDiagram } = await import("../../report/diagram.js");
   const { dotOf, mermaidOf } = await import("../../report/graph-text.js");
-  const { ordered } = await import("../../report/order.js");
   const { findUnit } = await import("../../operations/project/load.js");
   const snapshot = await snapshotFor(workspace);
   const { knowledge } = snapshot;

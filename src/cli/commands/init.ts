@@ -5,7 +5,8 @@ import { visible } from "../../contract/masking.js";
 import type { InitOptions } from "../../operations/setup/init.js";
 import { HOSTS, type HostName } from "../../workspace/setup/hosts.js";
 import { outColours as colours, print, printJson } from "../output/terminal.js";
-import { directoryOf, each, jsonOption, parseText } from "../shared/options.js";
+import { directoryOf, jsonOption } from "../shared/options.js";
+import { each, parseText } from "../shared/parsers.js";
 
 const HOST_NAMES = Object.keys(HOSTS) as HostName[];
 

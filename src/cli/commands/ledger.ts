@@ -7,7 +7,8 @@ import type { LedgerSession } from "../../providers/session/ledger-session.js";
 import { callDocument, callLines, timeOf } from "../output/calls.js";
 import { printDiagnostics } from "../output/diagnostics.js";
 import { counted, print, printJson, printLines } from "../output/terminal.js";
-import { EXIT, jsonOption, parseText } from "../shared/options.js";
+import { EXIT, jsonOption } from "../shared/options.js";
+import { parseText } from "../shared/parsers.js";
 
 interface Options {
   json?: boolean;

@@ -3,7 +3,8 @@ import type { Command } from "commander";
 import { CannotRun } from "../../contract/diagnostic.js";
 import { visible } from "../../contract/masking.js";
 import { print, printJson } from "../output/terminal.js";
-import { type CommonOptions, directoryOf, parseText, withCommonOptions, workspaceFor } from "../shared/options.js";
+import { type CommonOptions, directoryOf, withCommonOptions, workspaceFor } from "../shared/options.js";
+import { parseText } from "../shared/parsers.js";
 import { noticeOf, snapshotFor } from "../shared/snapshot.js";
 
 export function addReport(program: Command): void {
@@ -18,7 +19,7 @@ export function addReport(program: Command): void {
         throw new CannotRun({ code: "usage", message: "--json and --out - would both write to stdout" });
       const { pageOf } = await import("../../report/page/page.js");
       const { readAsset } = await import("../../workspace/own-files.js");
-      const { writeOutput } = await import("../../workspace/output.js");
+      const { writeOutput } = await import("../../workspace/atomic-write.js");
       const snapshot = await snapshotFor(await workspaceFor(command));
       const sealed = snapshot.requirePack();
       const assets = { script: readAsset("report.js"), style: readAsset("report.css") };

@@ -5,15 +5,8 @@ import { VERSION } from "../../contract/version.js";
 import { printDiagnostics } from "../output/diagnostics.js";
 import { print, printJson } from "../output/terminal.js";
 import type { GateOptions } from "../shared/gate.js";
-import {
-  budgetOption,
-  EXIT,
-  each,
-  parseText,
-  requireOption,
-  withCommonOptions,
-  workspaceFor,
-} from "../shared/options.js";
+import { budgetOption, EXIT, requireOption, withCommonOptions, workspaceFor } from "../shared/options.js";
+import { each, parseText } from "../shared/parsers.js";
 
 interface Options extends GateOptions {
   unit?: string[];

@@ -11,7 +11,7 @@ import { type Choice, choose, type ProviderFlags } from "../../providers/session
 import { Dispatcher, type Limits } from "../../providers/session/dispatcher.js";
 import { LedgerSession } from "../../providers/session/ledger-session.js";
 import { questionsFor, textOf, type UnitSource } from "../../providers/wording/prompt.js";
-import { storedReplies } from "../../providers/wording/stored-replies.js";
+import { storedReplies } from "../../providers/wording/reply.js";
 import { recertify } from "../certify/commands.js";
 import type { Report } from "../certify/report.js";
 import type { Workspace } from "../project/workspace.js";

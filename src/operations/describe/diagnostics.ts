@@ -5,7 +5,7 @@ import { askAgain, nextStep, unresolvedAdvice } from "../../providers/advice.js"
 import type { Call } from "../../providers/call.js";
 import type { Dispatched } from "../../providers/session/dispatcher.js";
 import type { UnitSource } from "../../providers/wording/prompt.js";
-import { storedReplies } from "../../providers/wording/stored-replies.js";
+import { storedReplies } from "../../providers/wording/reply.js";
 import type { Report } from "../certify/report.js";
 import type { WordingNeeds } from "./wording.js";
 

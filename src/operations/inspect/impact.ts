@@ -1,5 +1,5 @@
+import { syntaxWarnings } from "../../analysis/analysis.js";
 import { type ChangedUnit, type Impact, impactOf, type Way } from "../../analysis/impact.js";
-import { syntaxWarnings } from "../../analysis/warnings.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import type { FactRow } from "../../contract/pack.js";
 import { requireRepository } from "../../workspace/git.js";

@@ -1,11 +1,15 @@
-/** The caller's record of its calls. It stores what `admission` and `transitions` decide, one transaction each. */
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { present } from "../../contract/collections.js";
+import { digestOf } from "../../contract/digest.js";
+import { gitLine, repositoryTop, requireRepository } from "../../workspace/git.js";
+import { userFolder } from "../../workspace/system.js";
 import type { Call, Intent } from "../call.js";
 import { Database, IN_MEMORY } from "../database.js";
 import { type Admission, type AdmissionRequest, admit } from "./admission.js";
+
+/** The caller's record of its calls. It stores what `admission` and `transitions` decide, one transaction each. */
 
 const FORMAT_STEPS = [
   `CREATE TABLE calls (position INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, record TEXT NOT NULL);
@@ -71,4 +75,17 @@ export class Ledger {
   private addEvent(key: string, event: LedgerEvent): void {
     this.database.run("INSERT INTO events (key, record) VALUES (?, ?)", key, JSON.stringify(event));
   }
+}
+
+/** The folder of a root's ledger. Linked work trees share it, since a call made in one is paid for in all. */
+export function stateFolder(root: string): string {
+  if (repositoryTop(root) === null) return join(userFolder("state"), "kpack-state", nameFor(root));
+  // Falling back to the user's folder when git fails would hide the calls that are already recorded.
+  const { top, prefix } = requireRepository(root, "the ledger of this project");
+  const common = gitLine(top, ["rev-parse", "--git-common-dir"]);
+  return join(resolve(top, common), "kpack-state", nameFor(prefix));
+}
+
+function nameFor(path: string): string {
+  return digestOf(path).slice(-16);
 }

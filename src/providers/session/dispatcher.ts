@@ -2,6 +2,7 @@
 
 import { setMaxListeners } from "node:events";
 import { digestOf } from "../../contract/digest.js";
+import { orNull } from "../../workspace/system.js";
 import { type Call, type Intent, isLive, isSettled, type Subject } from "../call.js";
 import { type Admission, barringCalls } from "../ledger/admission.js";
 import { pause, type Reconciler } from "../ledger/reconciler.js";
@@ -131,11 +132,7 @@ export class Dispatcher {
 
   /** A failed read is no reason to drop a paid connection. The next write reports what is wrong with the ledger. */
   private isCancelRequested(key: string): boolean {
-    try {
-      return this.reconciler.ledger.call(key).cancelRequested;
-    } catch {
-      return false;
-    }
+    return orNull(() => this.reconciler.ledger.call(key).cancelRequested) ?? false;
   }
 
   /** `action` is told of an interrupt, of the end of its time, and of the `other` signal. */

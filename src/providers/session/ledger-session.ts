@@ -4,9 +4,8 @@ import { commandProvider, commandTracker } from "../command/command.js";
 import { Jobs } from "../command/jobs.js";
 import { responsesTracker } from "../http/responses.js";
 import { scopeOf } from "../http/server.js";
-import { Ledger } from "../ledger/ledger.js";
+import { Ledger, stateFolder } from "../ledger/ledger.js";
 import { Reconciler } from "../ledger/reconciler.js";
-import { stateFolder } from "../ledger/state-folder.js";
 import type { CallTracker, Provider } from "../provider.js";
 import { type Choice, serverFor } from "./choice.js";
 

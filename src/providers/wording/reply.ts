@@ -1,10 +1,12 @@
-/** Checks a model's reply. Wording is taken as it is or not at all. */
 import { Ajv, type ValidateFunction } from "ajv";
+import { getOrCreate } from "../../contract/collections.js";
 import { MASK, maskLiteral, visible } from "../../contract/masking.js";
-import type { Reply, Subject } from "../call.js";
+import { type Call, covers, type Reply, type Subject } from "../call.js";
 import { parseFencedJson } from "../json.js";
 import { excerptOf } from "../secrets.js";
 import { REPLY_FORMAT, type Wording } from "./format.js";
+
+/** Checks a model's reply. Wording is taken as it is or not at all. */
 
 export interface CheckedReply {
   accepted: Wording[];
@@ -42,4 +44,24 @@ function faultIn({ unit, text }: Wording, sent: readonly Subject[], accepted: re
   if (visible(text) !== text) return `the fact about ${unit} holds a line break or a control character`;
   if (text.includes(MASK) || maskLiteral(text) !== text) return `the fact about ${unit} seems to hold a credential`;
   return accepted.some((each) => each.unit === unit) ? `there is a second fact about ${unit}` : null;
+}
+
+/** Takes wording from the replies that the ledger holds, whichever run paid for them. */
+
+export interface StoredReplies {
+  wordings: Wording[];
+  /** The newest reply about each subject. Null when the reply has been pruned. */
+  replies: Map<Call, CheckedReply | null>;
+}
+
+/** Takes wording from the replies that the ledger holds, whichever run paid for them. */
+export function storedReplies(calls: readonly Call[], wanted: readonly Subject[]): StoredReplies {
+  const confirmed = calls.filter(({ state, decision }) => state === "confirmed" && decision === null);
+  const replies: StoredReplies["replies"] = new Map();
+  const wordings = wanted.flatMap((subject) => {
+    const call = confirmed.findLast((each) => covers(each, subject));
+    const checked = call && getOrCreate(replies, call, () => call.reply && checkReply(call.reply, call.subjects));
+    return checked?.accepted.filter(({ unit }) => unit === subject.unit) ?? [];
+  });
+  return { wordings, replies };
 }

@@ -1,7 +1,6 @@
 /** Every way into a Python project. */
 
-import type { SkippedFile } from "../../contract/diagnostic.js";
-import { PAST_PROJECT_LIMIT } from "../../contract/diagnostic.js";
+import { PAST_PROJECT_LIMIT, type SkippedFile } from "../../contract/diagnostic.js";
 import { folderOf, isAtOrBelow } from "../../contract/paths.js";
 import { type Entry, type FoundEntries, startingAt } from "../../model/entries.js";
 import type { Registration } from "../../model/findings.js";
@@ -33,13 +32,11 @@ export function findEntries(search: EntrySearch, registrations: readonly Registr
   const withHolders = (entry: Entry): Entry => {
     const file = program.file(entry.unit.file.path);
     if (!file || entry.form === "public-api") return entry;
-    const modules = [file, ...program.importsOf(file).flatMap((module) => module.file ?? [])].map(
-      ({ module }) => module,
-    );
+    const modules = [file, ...program.filesImportedBy(file)].map(({ module }) => module);
     const added = modules.filter((unit) => holders.has(unit) && entry.starts.every((start) => start.unit !== unit));
     return { ...entry, starts: [...entry.starts, ...startingAt(...added)] };
   };
-  const { entries: scripts, unreadable, warnings } = findScripts(search.manifests, program);
+  const { all: scripts, unreadable, warnings } = findScripts(search.manifests, program);
   const roots = libraryRoots(product, search.name);
   const all = [
     ...scripts,

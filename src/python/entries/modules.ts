@@ -2,13 +2,15 @@
 
 import { pushAll } from "../../contract/collections.js";
 import { folderOf } from "../../contract/paths.js";
+import type { EntryForm } from "../../contract/vocabulary.js";
 import { type Entry, startingAt } from "../../model/entries.js";
+import type { Unit } from "../../model/units.js";
 import type { ExprId } from "../facts/model.js";
 import type { Value } from "../flow/values.js";
 import { makerOf } from "../graph/arguments.js";
 import type { Program } from "../graph/program.js";
 import { LIBRARIES } from "../libraries/index.js";
-import { gatewayOf } from "../libraries/stdlib/gateway-callable.js";
+import { gatewayOf } from "../libraries/stdlib/network.js";
 import type { SourceFile } from "../link/source-file.js";
 import { isSourcePath } from "../text/source-paths.js";
 import { codeRunBy } from "./scripts.js";
@@ -21,35 +23,19 @@ const MOST_WRAPPERS = 4;
 export function moduleEntries(file: SourceFile, program: Program): Entry[] {
   const dotted = program.nameOf(file);
   const guards = file.definitions.filter(({ kind }) => kind === "main");
-  const entries = guards.map(
-    (unit): Entry => ({
-      form: "main-guard",
-      name: file.path,
-      level: "resolved",
-      unit,
-      statement: unit.header,
-      starts: startingAt(unit),
-    }),
-  );
-  if (/(^|\/)__main__\.py$/.test(file.path) && file.facts.statements.length > 0) {
+  const entryAt = (form: EntryForm, name: string, unit: Unit, ...others: Unit[]): Entry => {
+    return { form, name, level: "resolved", unit, starts: startingAt(unit, ...others) };
+  };
+  const entries = guards.map((unit): Entry => ({ ...entryAt("main-guard", file.path, unit), statement: unit.header }));
+  const hasCode = file.facts.statements.length > 0;
+  if (hasCode && /(^|\/)__main__\.py$/.test(file.path)) {
     const name = folderOf(file.path) === "" ? "__main__" : dotted.replace(/\.?__main__$/, "") || folderOf(file.path);
-    entries.unshift({
-      form: "main-module",
-      name,
-      level: "resolved",
-      unit: file.module,
-      starts: startingAt(file.module, ...guards),
-    });
+    entries.unshift(entryAt("main-module", name, file.module, ...guards));
   }
-  if (!isSourcePath(file.path) && guards.length === 0 && file.facts.statements.length > 0) {
-    const unit = file.module;
-    entries.push({ form: "main-guard", name: file.path, level: "resolved", unit, starts: startingAt(unit) });
-  }
-  return [
-    ...entries,
-    ...LIBRARIES.flatMap((library) => library.entries?.(file, program) ?? []),
-    ...serverEntries(file, dotted, program),
-  ];
+  if (hasCode && !isSourcePath(file.path) && guards.length === 0)
+    entries.push(entryAt("main-guard", file.path, file.module));
+  const byConvention = LIBRARIES.flatMap((library) => library.entries?.(file, program) ?? []);
+  return [...entries, ...byConvention, ...serverEntries(file, dotted, program)];
 }
 
 function* serverEntries(file: SourceFile, dotted: string, program: Program): Iterable<Entry> {
@@ -95,12 +81,8 @@ function wrappedValues(file: SourceFile, id: ExprId, program: Program): Value[] 
 }
 
 function gatewayOfValue(value: Value, program: Program): "wsgi" | "asgi" | null {
-  const makers =
-    value.is === "foreign" && value.name.endsWith("()")
-      ? [value.name.slice(0, -2)]
-      : value.is === "instance"
-        ? value.of.foreignBases
-        : [];
+  const called = value.is === "foreign" && value.name.endsWith("()") ? [value.name.slice(0, -2)] : [];
+  const makers = value.is === "instance" ? value.of.foreignBases : called;
   for (const form of ["wsgi", "asgi"] as const)
     if (LIBRARIES.some(({ applications }) => makers.some((name) => applications?.[form]?.test(name)))) return form;
   return value.is === "class" ? null : (codeRunBy(value, program).map(gatewayOf).find(Boolean) ?? null);

@@ -1,63 +1,45 @@
-import type { Diagnostic } from "../../contract/diagnostic.js";
+import type { FoundEntries } from "../../model/entries.js";
 import { type Entry, startingAt } from "../../model/entries.js";
 import type { Value } from "../flow/values.js";
 import type { Program } from "../graph/program.js";
+import type { Module } from "../link/module-index.js";
 import type { Named } from "../link/named.js";
 import type { Definition } from "../link/source-file.js";
-import type { Manifest, Script } from "../manifests/manifest.js";
+import type { Manifest } from "../manifests/manifest.js";
 
-export interface Scripts {
-  entries: Entry[];
-  /** Scripts whose module is in the project, but could not be read. */
-  unreadable: { name: string; path: string }[];
-  warnings: Diagnostic[];
-}
+type Scripts = Pick<FoundEntries, "all" | "unreadable" | "warnings">;
 
 /** The commands that manifests declare. */
 export function findScripts(manifests: readonly Manifest[], program: Program): Scripts {
-  const found: Scripts = { entries: [], unreadable: [], warnings: [] };
+  const found: Scripts = { all: [], unreadable: [], warnings: [] };
   const seen = new Set<string>();
   for (const manifest of manifests) {
-    const { path, scripts } = manifest;
-    for (const script of scripts.filter(
-      ({ name, target }) => !seen.has(`${name} ${target}`) && seen.add(`${name} ${target}`),
-    )) {
-      const [, attributes = ""] = script.target
-        .replace(/\[.*/, "")
-        .split(":")
-        .map((part) => part.trim());
-      const module = program.modules.ofScript(manifest, script.target);
-      if (typeof module !== "string" && module.skipped) {
-        found.unreadable.push({ name: script.name, path: module.skipped });
-        continue;
-      }
-      const [first = "", ...rest] = attributes.split(".");
-      const [named] =
-        typeof module === "string"
-          ? []
-          : first === ""
-            ? [{ is: "module", module } as const]
-            : program.names.member(module, first);
-      const entry = named && entryFor(script, named, rest, program);
-      if (entry) found.entries.push(entry);
-      else if (
-        named?.is === "missing" &&
-        named.reason === "skipped-file" &&
-        typeof module !== "string" &&
-        module.file
-      ) {
-        const skipped = program.importsOf(module.file).find((each) => each.skipped)?.skipped;
-        found.unreadable.push({ name: script.name, path: skipped ?? module.file.path });
-      } else {
-        const message = `the script \`${script.name}\` names ${script.target}, which is not defined in the project`;
-        found.warnings.push({ code: "script-not-found", message, location: { path } });
-      }
+    for (const { name, target } of manifest.scripts) {
+      if (seen.has(`${name} ${target}`)) continue;
+      seen.add(`${name} ${target}`);
+      const module = program.modules.ofScript(manifest, target);
+      const resolved = typeof module === "string" ? null : resolveScript(name, target, module, program);
+      const message = `the script \`${name}\` names ${target}, which is not defined in the project`;
+      if (!resolved) found.warnings.push({ code: "script-not-found", message, location: { path: manifest.path } });
+      else if (typeof resolved === "string") found.unreadable.push({ name, path: resolved });
+      else found.all.push(resolved);
     }
   }
   return found;
 }
 
-function entryFor({ name }: Script, named: Named, attributes: string[], program: Program): Entry | null {
+/** A script's entry, or the path of the file that hides it because it could not be read. */
+function resolveScript(name: string, target: string, module: Module, program: Program): Entry | string | null {
+  if (module.skipped) return module.skipped;
+  const [, attributes = ""] = target.replace(/\[.*/, "").split(":");
+  const [first = "", ...rest] = attributes.trim().split(".");
+  const [named] = first === "" ? [{ is: "module", module } as const] : program.names.member(module, first);
+  if (named?.is === "missing" && named.reason === "skipped-file" && module.file)
+    return program.importsOf(module.file).find((each) => each.skipped)?.skipped ?? module.file.path;
+  return named ? entryFor(name, named, rest, program) : null;
+}
+
+function entryFor(name: string, named: Named, attributes: string[], program: Program): Entry | null {
   const { flow } = program;
   const entry = { form: "script", name, level: "declared" } as const;
   const values = attributes.reduce<readonly Value[]>(

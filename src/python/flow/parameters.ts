@@ -1,7 +1,7 @@
 /** Carries the arguments of a call into the parameters of one function. */
 
 import { getOrCreate } from "../../contract/collections.js";
-import { UnitTable } from "../../model/unit-table.js";
+import { UnitTable } from "../../model/units.js";
 import { type Binding, type Call, type ExprId, NONE, type Parameter, row } from "../facts/model.js";
 import { getterOf } from "../link/hierarchy.js";
 import type { Definition, SourceFile } from "../link/source-file.js";

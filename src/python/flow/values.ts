@@ -1,7 +1,7 @@
 /** What an expression can evaluate to. Values are interned, so they compare by identity. */
 import { append, getOrCreate, put } from "../../contract/collections.js";
 import type { UnknownReason } from "../../contract/vocabulary.js";
-import { UnitTable } from "../../model/unit-table.js";
+import { UnitTable } from "../../model/units.js";
 import type { Call } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import type { Module } from "../link/module-index.js";

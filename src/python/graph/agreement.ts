@@ -33,6 +33,12 @@ function commonMethod(flow: Flow, methods: Definition[]): Definition | null {
   return base ? flow.hierarchy.ownMethod(base, name) : null;
 }
 
+/** As `agreedFunction`, for values of which only the functions count. */
+export function agreedAmong(flow: Flow, values: readonly Value[]): Target | null {
+  const functions = values.filter((value) => value.is === "function");
+  return agreedFunction(flow, functions);
+}
+
 /** Methods, some of them from mixins or aliases, agree on the method of a base that all their receivers have. */
 export function agreedByReceivers(
   flow: Flow,

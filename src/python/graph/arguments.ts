@@ -15,7 +15,11 @@ export function argumentOf({ call }: Site, position: number, keyword = ""): Expr
 }
 
 export function isConstant(site: Site, keyword: string, text: "True" | "False"): boolean {
-  const value = site.file.facts.expressions[argumentOf(site, NONE, keyword) ?? NONE];
+  return isBoolean(site.file, argumentOf(site, NONE, keyword), text);
+}
+
+export function isBoolean(file: SourceFile, id: ExprId | undefined, text: "True" | "False"): boolean {
+  const value = file.facts.expressions[id ?? NONE];
   return value?.is === "constant" && value.text === text;
 }
 

@@ -22,13 +22,8 @@ export class Candidates {
 
   /** Every method of the project with this name. */
   named(name: string): Definition[] {
-    return getOrCreate(this.byName, name, () =>
-      sortedUnits(
-        this.flow.hierarchy
-          .defining(name)
-          .flatMap((owner) => definitionsIn(this.ownMember(owner, name)).filter(isFunction)),
-      ),
-    );
+    const methodsOf = (owner: ClassInfo): Definition[] => definitionsIn(this.ownMember(owner, name)).filter(isFunction);
+    return getOrCreate(this.byName, name, () => sortedUnits(this.flow.hierarchy.defining(name).flatMap(methodsOf)));
   }
 
   /** As `behind`, but only where a fixed part of the name picks them out. */
@@ -65,15 +60,8 @@ export class Candidates {
   /** Values that were stepped from one share their first steps, and so the list that each of those gave. */
   private afterAny(owners: Named[], step: string): Named[] {
     if (owners.length === 0) return owners;
-    return getOrCreate(
-      getOrCreate(this.stepped, owners, () => new Map<string, Named[]>()),
-      step,
-      () => {
-        const found = new Set<Named>();
-        for (const owner of owners) for (const each of this.after(owner, step)) found.add(each);
-        return [...found];
-      },
-    );
+    const byStep = getOrCreate(this.stepped, owners, () => new Map<string, Named[]>());
+    return getOrCreate(byStep, step, () => [...new Set(owners.flatMap((owner) => this.after(owner, step)))]);
   }
 
   /** What an attribute of a module or class is; a call ("()") of a class stays with that class. */
@@ -129,11 +117,8 @@ export class Candidates {
     const namespace = expressions.findIndex((expr) => expr.is === "call" && calls[expr.call] === call);
     const item = expressions.find((expr) => expr.is === "item" && expr.of === namespace);
     const getter = expressions.findIndex((expr) => expr.is === "attribute" && expr.of === namespace);
-    return patternsOf(
-      this.flow,
-      file,
-      item?.is === "item" ? item.index : calls.find(({ callee }) => callee === getter)?.args[0],
-    );
+    const key = item?.is === "item" ? item.index : calls.find(({ callee }) => callee === getter)?.args[0];
+    return patternsOf(this.flow, file, key);
   }
 
   private members(owner: Named, matches: (name: string) => boolean): Named[] {

@@ -22,10 +22,7 @@ export function declare(
     if (!from) continue;
     const sites = program.sitesOf(from).filter((site) => isWrittenAs(site, declaration.call));
     if (sites.length === 0) {
-      const unknown = program
-        .sitesOf(from)
-        .filter(({ verdict }) => verdict.is === "unknown")
-        .map(({ callee }) => callee);
+      const unknown = program.sitesOf(from).flatMap(({ verdict, callee }) => (verdict.is === "unknown" ? callee : []));
       const shown = [...new Set([...closestMatches(declaration.call, unknown), ...unknown])].slice(0, 5);
       finder.mistakes.push({
         code: "no-such-call",
@@ -47,10 +44,8 @@ export function declare(
 
 /** The callee alone, or with its arguments. Spaces and the kind of quote do not matter. A pack cuts a long one with `…`. */
 function isWrittenAs(site: Site, written: string): boolean {
-  const [callee, wanted] = [site.callee, written].map((text) => text.replace(/\s/g, "").replaceAll("'", '"')) as [
-    string,
-    string,
-  ];
+  const plain = (text: string): string => text.replace(/\s/g, "").replaceAll("'", '"');
+  const [callee, wanted] = [plain(site.callee), plain(written)];
   return (
     wanted === callee ||
     (wanted.endsWith("…") && callee.startsWith(wanted.slice(0, -1))) ||

@@ -18,7 +18,7 @@ import type { ClassInfo } from "../link/hierarchy.js";
 import { BUILTIN_METHODS } from "../link/known-names.js";
 import type { Named } from "../link/named.js";
 import { type Definition, memberName, type SourceFile, sortedUnits } from "../link/source-file.js";
-import { agreedByReceivers, agreedClass, agreedFunction, type Target } from "./agreement.js";
+import { agreedAmong, agreedByReceivers, agreedClass, agreedFunction, type Target } from "./agreement.js";
 import { Candidates } from "./candidates.js";
 import type { Verdict } from "./sites.js";
 
@@ -67,12 +67,8 @@ export class Judge {
     const { functions, classes, foreign, unknown, lambdas } = found;
     if (foreign.some((name) => RUNS_TEXT.has(name)))
       return { is: "unknown", reason: "computed-name", candidates: [], traced: false };
-    const kinds =
-      Math.sign(functions.length) +
-      Math.sign(classes.length) +
-      Math.sign(foreign.length) +
-      Math.sign(unknown.length) +
-      lambdas;
+    const own = Math.sign(functions.length) + Math.sign(classes.length) + lambdas;
+    const kinds = own + Math.sign(foreign.length) + Math.sign(unknown.length);
     if (kinds === 1 && foreign.length > 0 && !this.mayBeOwn(file, callee, foreign))
       return { is: "foreign", level: this.levelOf(file, callee), names: foreign };
     if (kinds === 1 && !this.hasEmptyOption(file, callee)) {
@@ -81,13 +77,8 @@ export class Judge {
       const type = agreedClass(classes);
       if (type) {
         const subclasses = sortedUnits(classes.flatMap(({ of }) => (of === type ? [] : [of.definition])));
-        return {
-          is: "class",
-          level: this.levelOf(file, callee),
-          type,
-          initializers: this.initializers(type, classes),
-          subclasses,
-        };
+        const level = this.levelOf(file, callee);
+        return { is: "class", level, type, initializers: this.initializers(type, classes), subclasses };
       }
     }
     return this.unknown(file, callee, found);
@@ -128,17 +119,9 @@ export class Judge {
       const { owner, before } = this.flow.hierarchy.find(type.order, name);
       if (!owner || before.length > 0) return [];
       const methods = receivers.flatMap((receiver) => this.flow.settled(this.flow.attribute(receiver, name)));
-      return (
-        agreedFunction(
-          this.flow,
-          methods.filter((value) => value.is === "function"),
-        ) ?? []
-      );
+      return agreedAmong(this.flow, methods) ?? [];
     });
-    const intercepts = this.flow
-      .settled(metaclassMember(this.flow, type, "__call__"))
-      .filter((value) => value.is === "function");
-    const first = agreedFunction(this.flow, intercepts);
+    const first = agreedAmong(this.flow, this.flow.settled(metaclassMember(this.flow, type, "__call__")));
     return first ? [first, ...own] : own;
   }
 

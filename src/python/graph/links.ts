@@ -17,13 +17,8 @@ export interface PythonLink extends Link {
   home: Definition;
 }
 
-type Add = (
-  kind: RelationKind,
-  level: Level,
-  target: Target | null,
-  place: Pick<Link, "statement" | "at">,
-  from?: Definition,
-) => void;
+type Place = Pick<Link, "statement" | "at">;
+type Add = (kind: RelationKind, level: Level, target: Target | null, place: Place, from?: Definition) => void;
 
 /** These look at a function and never call it. */
 const INSPECTORS =
@@ -64,31 +59,21 @@ function addWritten({ file, call, verdict }: Site, flow: Flow, add: Add): void {
     add("construct", verdict.level, { definition: verdict.type.definition, overrides: verdict.subclasses }, call);
     for (const initializer of verdict.initializers) add("call", verdict.level, initializer, call);
   }
-  if (call.decorates !== NONE || (verdict.is === "foreign" && verdict.names.some(onlyInspects))) return;
+  if (call.decorates !== NONE || (verdict.is === "foreign" && verdict.names.some((name) => INSPECTORS.test(name))))
+    return;
   for (const argument of argumentsIn(call)) {
     const passed = passedFunction(flow, file, argument);
     if (passed) add("callback", flow.names.resolve(file, argument).length > 0 ? "resolved" : "inferred", passed, call);
   }
 }
 
-function onlyInspects(name: string): boolean {
-  return INSPECTORS.test(name);
-}
-
 function getterBehind(flow: Flow, file: SourceFile, owner: ExprId, name: string): Target | null {
-  return agreed(
-    flow,
-    flow.valuesOf(file, owner).map((value) => flow.attributes.getter(value, name)),
-  );
+  const getters = flow.valuesOf(file, owner).map((value) => flow.attributes.getter(value, name));
+  return agreed(flow, getters);
 }
 
 function agreed(flow: Flow, functions: (FunctionValue | undefined)[]): Target | null {
-  return functions.includes(undefined)
-    ? null
-    : agreedFunction(
-        flow,
-        functions.flatMap((value) => value ?? []),
-      );
+  return functions.every((value) => value !== undefined) ? agreedFunction(flow, functions) : null;
 }
 
 function methodOf(flow: Flow, owner: Value, names: string[]): FunctionValue | undefined {
@@ -112,8 +97,7 @@ export function passedFunction(flow: Flow, file: SourceFile, argument: ExprId): 
     return named.length === 1 && definition && isFunction(definition) ? { definition, overrides: [] } : null;
   if (flow.hierarchy.defining(expr.name).length === 0) return null;
   const values = flow.valuesOf(file, argument);
-  return agreed(
-    flow,
-    values.map((value) => (value.is === "function" && memberName(value.definition) === expr.name ? value : undefined)),
-  );
+  const isMethod = (value: Value): value is FunctionValue =>
+    value.is === "function" && memberName(value.definition) === expr.name;
+  return values.every(isMethod) ? agreedFunction(flow, values) : null;
 }

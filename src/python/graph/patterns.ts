@@ -7,6 +7,7 @@ const MAX_DEPTH = 6;
 const MAX_STEPS = 1000;
 const MAX_PATTERNS = 40;
 const ANYTHING = [HOLE];
+const OWN_NAMES = ["__name__", "__package__"];
 
 /** One question, with the steps that it may still take. */
 interface Search {
@@ -48,23 +49,15 @@ function spell(search: Search, file: SourceFile, id: ExprId | undefined, depth: 
       return elementPatterns(search, file, expr.of, depth + 1);
     case "name":
     case "attribute":
-      if (
-        expr.is === "name" &&
-        expr.bindings.length === 0 &&
-        (expr.name === "__name__" || expr.name === "__package__")
-      ) {
+      if (expr.is === "name" && expr.bindings.length === 0 && OWN_NAMES.includes(expr.name))
         return [flow.names.modules.dottedName(flow.names.modules.of(file))];
-      }
-      return anyOf(
-        variablesOf(flow, file, id).map((variable) => bindingPatterns(search, variable, depth + 1)),
-        ANYTHING,
-      );
+      return anySource(variablesOf(flow, file, id).map((variable) => bindingPatterns(search, variable, depth + 1)));
     default:
       return ANYTHING;
   }
 }
 
-export interface Variable {
+interface Variable {
   file: SourceFile;
   binding: Binding;
 }
@@ -86,29 +79,25 @@ function bindingPatterns(search: Search, { file, binding }: Variable, depth: num
   if (file.facts.expressions[binding.value]?.is !== "parameter") return spell(search, file, binding.value, depth);
   const passed = search.flow.calls.argumentsFor(file, binding);
   if (passed.length > MAX_PATTERNS) return ANYTHING;
-  return anyOf(
-    passed.map((argument) => spell(search, argument.file, argument.expr, depth + 1)),
-    ANYTHING,
-  );
+  return anySource(passed.map((argument) => spell(search, argument.file, argument.expr, depth + 1)));
 }
 
 function elementPatterns(search: Search, file: SourceFile, id: ExprId, depth: number): string[] {
   const expr = file.facts.expressions[id];
   if (!expr || depth > MAX_DEPTH || search.steps-- <= 0) return ANYTHING;
-  if (expr.is === "sequence")
-    return anyOf(
-      expr.items.map((item) => spell(search, file, item, depth)),
-      ANYTHING,
-    );
-  return anyOf(
-    variablesOf(search.flow, file, id).map((each) => elementPatterns(search, each.file, each.binding.value, depth + 1)),
-    ANYTHING,
-  );
+  if (expr.is === "sequence") return anySource(expr.items.map((item) => spell(search, file, item, depth)));
+  const variables = variablesOf(search.flow, file, id);
+  return anySource(variables.map((each) => elementPatterns(search, each.file, each.binding.value, depth + 1)));
 }
 
-function anyOf(lists: string[][], whenEmpty: string[] = []): string[] {
+function anyOf(lists: string[][]): string[] {
   const all = [...new Set(lists.flat())];
-  return lists.length === 0 ? whenEmpty : all.length > MAX_PATTERNS ? ANYTHING : all;
+  return all.length > MAX_PATTERNS ? ANYTHING : all;
+}
+
+/** A value with no known source may be anything. */
+function anySource(lists: string[][]): string[] {
+  return lists.length === 0 ? ANYTHING : anyOf(lists);
 }
 
 /** Puts each choice of `parts` into the gaps between the fixed `pieces`. */

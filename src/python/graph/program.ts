@@ -5,7 +5,7 @@ import type { SkippedFile } from "../../contract/diagnostic.js";
 import { pathOf } from "../../contract/ids.js";
 import { sortedBy } from "../../contract/order.js";
 import { Links } from "../../model/calls.js";
-import { UnitTable } from "../../model/unit-table.js";
+import { UnitTable } from "../../model/units.js";
 import type { LibraryValues } from "../flow/evaluator.js";
 import { Flow } from "../flow/flow.js";
 import { Hierarchy } from "../link/hierarchy.js";
@@ -46,18 +46,11 @@ export class Program {
     const skippedPaths = skipped.map(({ path }) => path);
     this.files = sortedBy(files, ({ path }) => path);
     this.modules = new Modules(this.files, skippedPaths, layout);
-    this.names = new Names(
-      this.modules,
-      libraries.flatMap(({ twins }) => twins ?? []),
-    );
+    const twins = libraries.flatMap((library) => library.twins ?? []);
+    this.names = new Names(this.modules, twins);
     this.hierarchy = new Hierarchy(this.names);
     this.flow = new Flow(this.names, this.hierarchy, libraries);
     this.byPath = new Map(this.files.map((file) => [file.path, file]));
-  }
-
-  /** It opens every file. */
-  get units(): Definition[] {
-    return this.files.flatMap(({ definitions }) => definitions);
   }
 
   file(path: string): SourceFile | undefined {
@@ -76,7 +69,7 @@ export class Program {
    */
   link(wanted: readonly SourceFile[]): void {
     const closure = new Set(wanted);
-    for (const file of closure) for (const module of this.importsOf(file)) if (module.file) closure.add(module.file);
+    for (const file of closure) for (const imported of this.filesImportedBy(file)) closure.add(imported);
     const files = this.files.filter((file) => closure.has(file) && !this.isLinked(file));
     this.hierarchy.add(files);
     this.flow.add(files);
@@ -121,6 +114,10 @@ export class Program {
   loadedWith(file: SourceFile): Module[] {
     const imported = this.importsOf(file);
     return [...imported, ...[this.modules.of(file), ...imported].flatMap((module) => this.modules.around(module))];
+  }
+
+  filesImportedBy(file: SourceFile): SourceFile[] {
+    return this.importsOf(file).flatMap((module) => module.file ?? []);
   }
 
   importsOf(file: SourceFile): readonly Module[] {

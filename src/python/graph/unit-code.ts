@@ -1,5 +1,6 @@
+import type { ConditionKind } from "../../contract/vocabulary.js";
 import type { UnitCode } from "../../model/code.js";
-import { UnitTable } from "../../model/unit-table.js";
+import { UnitTable } from "../../model/units.js";
 import { type Clause, NONE, row, type Statement, type Store } from "../facts/model.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
 import { countUpTo } from "../text/lines.js";
@@ -64,11 +65,19 @@ export class PythonCode implements UnitCode {
     return row(this.file.facts.clauses, index);
   }
 
+  clausesOf(...kinds: ConditionKind[]): Clause[] {
+    return this.clauses.map((index) => this.clause(index)).filter(({ kind }) => kinds.includes(kind));
+  }
+
   clausesOver(statement: number): Clause[] {
     const over: Clause[] = [];
     for (let at = this.statement(statement).clause; at !== NONE; at = this.clause(at).parent)
       over.push(this.clause(at));
     return over;
+  }
+
+  isUnder(statement: number, kind: ConditionKind): boolean {
+    return this.clausesOver(statement).some((clause) => clause.kind === kind);
   }
 
   isDead(statement: number): boolean {

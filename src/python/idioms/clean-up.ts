@@ -29,11 +29,8 @@ export const cleansUp: CodeRule = {
     const yielding = isContextManager
       ? code.statements.filter((index) => /^(\w+ = )?yield\b/.test(code.text(index)))
       : [];
-    for (const clause of code.clauses.map((index) => code.clause(index))) {
-      const sites =
-        clause.kind === "finally"
-          ? code.sitesIn(clause).filter((site) => !site.onlyReports && !isTest(site, code))
-          : [];
+    for (const clause of code.clausesOf("finally")) {
+      const sites = code.sitesIn(clause).filter((site) => !site.onlyReports && !isTest(site, code));
       const site = sites.find(callsProject) ?? sites[0];
       if (!site) continue;
       const weight = isContextManager ? MAJOR : callsProject(site) ? NOTABLE : MINOR;
@@ -41,7 +38,7 @@ export const cleansUp: CodeRule = {
       yield { effect: { kind: "clean-up", action: "finally" }, statements: [site.statement], weight, highlights };
     }
     const [held] = yielding;
-    if (held !== undefined && code.clausesOver(held).some(({ kind }) => kind === "with"))
+    if (held !== undefined && code.isUnder(held, "with"))
       yield { effect: { kind: "clean-up", action: "context" }, statements: [held], weight: NOTABLE };
   },
 };

@@ -52,12 +52,8 @@ export const buildsSettings: CodeRule = {
       callsIn(index.of(method)).some(({ effect }) => effect.kind === "parse-settings");
     for (const site of sites) {
       const type = site.verdict.is === "class" && site.verdict.type;
-      if (type && (settingsReaders.get(type) ?? put(settingsReaders, type, type.methods.some(parses))))
-        yield {
-          effect: { kind: "setting", action: "reader", name: type.definition.name },
-          weight: NOTABLE - 0.5,
-          site,
-        };
+      if (!type || !(settingsReaders.get(type) ?? put(settingsReaders, type, type.methods.some(parses)))) continue;
+      yield { effect: { kind: "setting", action: "reader", name: type.definition.name }, weight: NOTABLE - 0.5, site };
     }
   },
 };

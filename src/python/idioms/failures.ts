@@ -9,8 +9,7 @@ export const handlesError: CodeRule = {
   id: "handles-error",
   role: "failure",
   *find(code) {
-    for (const clause of code.clauses.map((index) => code.clause(index))) {
-      if (clause.kind !== "except") continue;
+    for (const clause of code.clausesOf("except")) {
       const body = code.statementsIn(clause).filter((index) => code.statement(index).kind !== "header");
       const sites = code.sitesIn(clause);
       const exit = sites.find((site) => foreignName(site, /^(sys\.exit|os\._exit|builtins\.(exit|SystemExit))$/));
@@ -25,15 +24,8 @@ export const handlesError: CodeRule = {
       const work = calls.find(callsProject) ?? calls.find((site) => site.verdict.is === "unknown");
       const guarded = (work ?? calls[0])?.statement ?? code.statementsIn(tried)[0] ?? follows;
       const onlyPassesOn = !exit && !action && code.text(follows) === "raise";
-      const weight = !work
-        ? MINOR / 2
-        : onlyPassesOn
-          ? MINOR
-          : isBroad && sites.length > 0
-            ? MAJOR
-            : exit || action
-              ? NOTABLE
-              : MINOR;
+      const ownWeight = isBroad && sites.length > 0 ? MAJOR : exit || action ? NOTABLE : MINOR;
+      const weight = !work ? MINOR / 2 : onlyPassesOn ? MINOR : ownWeight;
       const effect = { kind: "catch", action: exit ? "exit" : "continue", target: caught || undefined } as const;
       const highlights = weight > MINOR && leaving !== undefined ? [leaving] : [];
       yield { effect, statements: [follows, guarded], weight, highlights };
@@ -61,12 +53,7 @@ export const runsOnError: CodeRule = {
   *find(code) {
     const { unit, program, index } = code;
     const callers = program.links.writtenTo(unit).filter(({ kind, from }) => kind === "call" && from !== unit);
-    const inHandlers = callers.filter(({ from, statement }) =>
-      index
-        .of(from)
-        .clausesOver(statement)
-        .some(({ kind }) => kind === "except"),
-    );
+    const inHandlers = callers.filter(({ from, statement }) => index.of(from).isUnder(statement, "except"));
     const [first] = inHandlers;
     if (!first || inHandlers.length * 2 < callers.length || unit.naming === "initializer") return;
     const work = code.sites.filter((site) => callsProject(site) && !site.onlyReports).map(({ statement }) => statement);

@@ -1,10 +1,9 @@
 /** Rules about how Python itself is written, whatever the libraries. */
 import type { CodeRule } from "../rules/rule.js";
-import { branchDispatch } from "./branch-dispatch.js";
 import { cleansUp, closesResource } from "./clean-up.js";
 import { buildsChosenClass, buildsComponent, buildsSettings } from "./construction.js";
+import { branchDispatch, runTimeDispatch } from "./dispatch.js";
 import { handlesError, raisesOwnError, runsOnError } from "./failures.js";
-import { runTimeDispatch } from "./run-time-dispatch.js";
 import { fillsRegistry, handsOverFunction } from "./wiring.js";
 import { workLoop } from "./work-loop.js";
 

@@ -5,19 +5,15 @@ import { foreignName } from "../graph/sites.js";
 import type { PythonCode } from "../graph/unit-code.js";
 import type { CodeRule, Match } from "../rules/rule.js";
 
+function fills(target: string): Pick<Match, "effect" | "weight" | "level" | "assembles"> {
+  return { effect: { kind: "wire", action: "registry", target }, weight: NOTABLE, level: "inferred", assembles: true };
+}
+
 /** Keeps code that it was given in a table that outlives the call, as `self.handlers[name] = handler` does. */
 export const fillsRegistry: CodeRule = {
   id: "fills-registry",
   role: "wiring",
   *find(code) {
-    const fills = (target: string): Pick<Match, "effect" | "weight" | "level" | "assembles"> => {
-      return {
-        effect: { kind: "wire", action: "registry", target },
-        weight: NOTABLE,
-        level: "inferred",
-        assembles: true,
-      };
-    };
     for (const { of, name, value, statement } of code.stores) {
       if (name === null && isLasting(code, of) && isGivenCode(code, value))
         yield { ...fills(code.text(statement).split("[")[0] ?? ""), statements: [statement] };
@@ -36,13 +32,9 @@ export const handsOverFunction: CodeRule = {
   role: "wiring",
   *find({ unit, program }) {
     for (const { kind, to, statement, level } of program.links.from(unit)) {
-      if (kind === "callback")
-        yield {
-          effect: { kind: "wire", action: "callback", name: to.name },
-          statements: [statement],
-          weight: MINOR,
-          level,
-        };
+      if (kind !== "callback") continue;
+      const effect = { kind: "wire", action: "callback", name: to.name } as const;
+      yield { effect, statements: [statement], weight: MINOR, level };
     }
   },
 };
@@ -74,17 +66,11 @@ function mentionsCallable(code: Pick<PythonCode, "file" | "program">, id: ExprId
   const { file, program } = code;
   const expr = file.facts.expressions[id];
   if (!expr || depth > 6) return false;
-  const parts =
-    expr.is === "item"
-      ? [expr.of, expr.index]
-      : expr.is === "either"
-        ? expr.options
-        : expr.is === "operation"
-          ? expr.operands
-          : expr.is === "sequence"
-            ? expr.items
-            : null;
-  if (parts) return parts.some((part) => mentionsCallable(code, part, depth + 1));
+  const inPart = (part: ExprId): boolean => mentionsCallable(code, part, depth + 1);
+  if (expr.is === "item") return inPart(expr.of) || inPart(expr.index);
+  if (expr.is === "either") return expr.options.some(inPart);
+  if (expr.is === "operation") return expr.operands.some(inPart);
+  if (expr.is === "sequence") return expr.items.some(inPart);
   return program.names
     .resolve(file, id)
     .some((named) =>

@@ -15,10 +15,7 @@ export const workLoop: CodeRule = {
   id: "work-loop",
   role: "dispatch",
   *find(code) {
-    for (const clause of code.clauses.map((index) => code.clause(index))) {
-      if (clause.kind === "loop" && !code.clausesOver(clause.header).some(({ kind }) => kind === "loop"))
-        yield* loopFinding(code, clause);
-    }
+    for (const loop of code.clausesOf("loop")) if (!code.isUnder(loop.header, "loop")) yield* loopFinding(code, loop);
   },
 };
 
@@ -48,20 +45,14 @@ function loopFinding(code: PythonCode, loop: Clause): Match[] {
 
 /** A `while` that leaves at the end of its first clean pass, under no condition but `try` and `with`. */
 function isRetry(code: PythonCode, loop: Clause): boolean {
-  return (
-    code.text(loop.header).startsWith("while") &&
-    code.statementsIn(loop).some((index) => {
-      const { kind } = code.statement(index);
-      const over = code.clausesOver(index);
-      const between = over.slice(0, over.indexOf(loop));
-      const leaves = kind === "return" || (kind === "jump" && code.text(index) === "break");
-      return (
-        leaves &&
-        between.some((clause) => clause.kind === "try") &&
-        between.every((clause) => clause.kind === "try" || clause.kind === "with")
-      );
-    })
-  );
+  if (!code.text(loop.header).startsWith("while")) return false;
+  return code.statementsIn(loop).some((index) => {
+    const { kind } = code.statement(index);
+    const over = code.clausesOver(index);
+    const between = over.slice(0, over.indexOf(loop)).map((clause) => clause.kind);
+    const leaves = kind === "return" || (kind === "jump" && code.text(index) === "break");
+    return leaves && between.includes("try") && between.every((each) => each === "try" || each === "with");
+  });
 }
 
 function isWeighty({ verdict }: Site, code: PythonCode): boolean {

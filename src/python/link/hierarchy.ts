@@ -1,8 +1,7 @@
 /** Classes, their C3 order, and where a member is found. */
 
 import { append, getOrCreate } from "../../contract/collections.js";
-import { UnitTable } from "../../model/unit-table.js";
-import { isFunction } from "../../model/units.js";
+import { isFunction, UnitTable } from "../../model/units.js";
 import { type ExprId, NONE, row } from "../facts/model.js";
 import { BUILTIN_METHODS, isBuiltin } from "./known-names.js";
 import { definitionsIn, lastName, type Names } from "./names.js";

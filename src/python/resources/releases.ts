@@ -7,7 +7,8 @@ import { type ExprId, row, type Store } from "../facts/model.js";
 import { foreignName, type Site } from "../graph/sites.js";
 import type { CodeIndex } from "../graph/unit-code.js";
 import type { SourceFile } from "../link/source-file.js";
-import { attributesIn, indexUses, type Uses } from "./uses.js";
+import type { AttributeRead } from "./uses.js";
+import { attributeReads, indexUses, type Uses } from "./uses.js";
 
 export interface Closers {
   /** Methods of the resource that release it. */
@@ -28,7 +29,7 @@ const MOST_RETURNS = 3;
 
 export class Releases {
   private readonly uses = new Map<SourceFile, Uses>();
-  private readonly attributes = new Map<SourceFile, Map<string, ExprId[]>>();
+  private attributes: Map<string, AttributeRead[]> | undefined;
 
   constructor(private readonly code: CodeIndex) {}
 
@@ -78,7 +79,7 @@ export class Releases {
         } else if (use.as === "stored") {
           escapes = true;
           isKept = true;
-          for (const [other, read] of this.readsOf(file, use.store)) follow(other, read);
+          for (const read of this.readsOf(file, use.store)) follow(read.file, read.id);
         } else if (use.as === "returned") {
           escapes = true;
           for (const link of program.links.writtenTo(use.from)) {
@@ -112,7 +113,7 @@ export class Releases {
     const uses = this.usesIn(file);
     const namesOf = (binding: number): ExprId[] => uses.namesOfBinding.get(binding) ?? [];
     const readsOf = (place: Pick<Store, "of" | "name">): ExprId[] =>
-      this.readsOf(file, place).flatMap(([other, read]) => (other === file ? [read] : []));
+      this.readsOf(file, place).flatMap((read) => (read.file === file ? [read.id] : []));
     const expr = file.expr(list);
     const aliases =
       expr.is === "name"
@@ -126,23 +127,16 @@ export class Releases {
   }
 
   /** The reads of the same attribute, on an instance of the same family. */
-  private readsOf(file: SourceFile, { of, name }: Pick<Store, "of" | "name">): [SourceFile, ExprId][] {
+  private readsOf(file: SourceFile, { of, name }: Pick<Store, "of" | "name">): AttributeRead[] {
     const { flow, linked } = this.code.program;
     const classesOf = (at: SourceFile, id: ExprId) =>
       flow.valuesOf(at, id).flatMap((value) => (value.is === "instance" ? [value.of] : []));
     const owners = classesOf(file, of);
     if (name === null || owners.length === 0) return [];
-    return linked
-      .filter((other) => other.text.includes(`.${name}`))
-      .flatMap((other) =>
-        (getOrCreate(this.attributes, other, () => attributesIn(other)).get(name) ?? []).flatMap(
-          (id): [SourceFile, ExprId][] => {
-            const read = other.expr(id);
-            const readers = read.is === "attribute" ? classesOf(other, read.of) : [];
-            return readers.some((reader) => owners.some((owner) => reader.family.has(owner))) ? [[other, id]] : [];
-          },
-        ),
-      );
+    this.attributes ??= attributeReads(linked);
+    return (this.attributes.get(name) ?? []).filter((read) =>
+      classesOf(read.file, read.of).some((reader) => owners.some((owner) => reader.family.has(owner))),
+    );
   }
 
   private usesIn(file: SourceFile): Uses {

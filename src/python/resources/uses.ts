@@ -57,11 +57,14 @@ export function indexUses(file: SourceFile): Uses {
   return uses;
 }
 
-/** The expressions that read each attribute. */
-export function attributesIn({ facts }: SourceFile): Map<string, ExprId[]> {
-  const reads = new Map<string, ExprId[]>();
-  facts.expressions.forEach((expr, id) => {
-    if (expr.is === "attribute") append(reads, expr.name, id);
-  });
+export type AttributeRead = { file: SourceFile; id: ExprId; of: ExprId };
+
+/** The expressions that read each attribute, by its name. */
+export function attributeReads(files: readonly SourceFile[]): Map<string, AttributeRead[]> {
+  const reads = new Map<string, AttributeRead[]>();
+  for (const file of files)
+    file.facts.expressions.forEach((expr, id) => {
+      if (expr.is === "attribute") append(reads, expr.name, { file, id, of: expr.of });
+    });
   return reads;
 }

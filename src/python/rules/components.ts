@@ -36,20 +36,16 @@ export class Components {
 
   /** By what its methods do, never by their names. Null if it keeps nothing, or others release that directly. */
   private closersOf(type: ClassInfo, initializers: readonly Definition[]): Closers | null {
-    const fates = initializers
-      .map((init) => this.code.of(init))
-      .flatMap((code) =>
-        this.resources
-          .apply(code)
-          .filter(({ statements }) => code.stores.some(({ statement }) => statements.includes(statement))),
-      )
-      .flatMap(({ fate }) => fate?.() ?? []);
+    const fates = initializers.flatMap((init) => {
+      const code = this.code.of(init);
+      const isKept = ({ statements }: Finding): boolean =>
+        code.stores.some(({ statement }) => statements.includes(statement));
+      return this.resources.apply(code).flatMap((finding) => (isKept(finding) && finding.fate ? finding.fate() : []));
+    });
     const releasers = new Set(fates.flatMap(({ all }) => all.map(({ unit }) => unit)));
-    if (
-      fates.length === 0 ||
-      initializers.some((init) => releasers.has(init) && fates.every(({ release }) => release?.unit === init))
-    )
-      return null;
+    const releasesAll = (init: Unit): boolean =>
+      releasers.has(init) && fates.every(({ release }) => release?.unit === init);
+    if (fates.length === 0 || initializers.some(releasesAll)) return null;
     const { hierarchy } = this.code.program;
     const methods = type.memberNames.filter((name) => {
       const method = hierarchy.method(type, name);

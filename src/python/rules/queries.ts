@@ -38,13 +38,8 @@ export function rowsOf(flow: Evaluator, name: string, model: ClassInfo): Foreign
     behaviour: {
       contents,
       attribute(method) {
-        const result = NARROWS.has(method)
-          ? narrowed
-          : PICKS.has(method)
-            ? one
-            : PICKS_OR_MAKES.has(method)
-              ? tupleOf(flow, [one, NOTHING])
-              : undefined;
+        const picked = PICKS.has(method) ? one : PICKS_OR_MAKES.has(method) ? tupleOf(flow, [one, NOTHING]) : undefined;
+        const result = NARROWS.has(method) ? narrowed : picked;
         return result && { is: "foreign", name: `${own}.${method}`, behaviour: { call: () => result } };
       },
     },

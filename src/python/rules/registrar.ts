@@ -50,12 +50,7 @@ export function holderOf(site: Site, id: ExprId | undefined, program: Program): 
 }
 
 /** The table behind a name, with the prefix that its constructor was given as `prefixKeyword`. */
-export function tableOf(
-  site: Site,
-  id: ExprId | undefined,
-  program: Program,
-  prefixKeyword: string,
-): Table | undefined {
+export function tableOf(site: Site, id: ExprId | undefined, program: Program, prefixKeyword = ""): Table | undefined {
   const maker = makerOf(site.file, id, program);
   return maker && { key: maker.call, prefix: textArgument(maker, NONE, prefixKeyword, program) ?? "" };
 }

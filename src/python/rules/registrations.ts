@@ -1,13 +1,14 @@
 /** Everything that the project registers with a framework. */
 
+import { append } from "../../contract/collections.js";
+import { COMPUTED, type Effect } from "../../model/effects.js";
 import type { Registration } from "../../model/findings.js";
 import type { Program } from "../graph/program.js";
 import { foreignName, type Site } from "../graph/sites.js";
 import { isBuiltin } from "../link/known-names.js";
 import type { Definition } from "../link/source-file.js";
 import type { Library } from "./library.js";
-import { Prefixes } from "./prefixes.js";
-import type { Registered, Registrar } from "./registrar.js";
+import type { Registered, Registrar, Table } from "./registrar.js";
 
 /** Also adds a link for each to the program. */
 export function findRegistrations(program: Program, libraries: readonly Library[]): Registration[] {
@@ -17,7 +18,7 @@ export function findRegistrations(program: Program, libraries: readonly Library[
   for (const site of sites.filter(mayRegister))
     for (const by of registrars) for (const each of by.find(site, program)) found.push({ ...each, by });
   const prefixes = new Prefixes(found);
-  const loose = new Set(libraries.flatMap(({ routers }) => (routers ? looseRouters(routers, sites, found) : [])));
+  const loose = new Set(looseRouters(libraries, sites, found));
   return found
     .filter(({ table }) => !table || !loose.has(table.key))
     .map((each) => {
@@ -40,14 +41,43 @@ function homeOf({ from, to, site }: Registered): Definition {
 }
 
 /** The routers that an application never takes in. One inclusion that is not understood spares all. */
-function looseRouters(
-  { application, router, include }: NonNullable<Library["routers"]>,
-  sites: readonly Site[],
-  found: readonly Registered[],
-): object[] {
-  const routers = sites.filter((site) => foreignName(site, router));
-  if (routers.length === 0 || !sites.some((site) => foreignName(site, application))) return [];
+function looseRouters(libraries: readonly Library[], sites: readonly Site[], found: readonly Registered[]): object[] {
+  const known = libraries.flatMap(({ routers }) => routers ?? []);
+  const routers = sites.filter((site) => known.some(({ router }) => foreignName(site, router)));
+  const isApplication = (site: Site): boolean => known.some(({ application }) => foreignName(site, application));
+  if (routers.length === 0 || !sites.some(isApplication)) return [];
   const joining = found.filter(({ joins }) => joins);
-  if (sites.some((site) => site.name === include && !joining.some((each) => each.site === site))) return [];
+  const inclusions = sites.filter((site) => known.some(({ include }) => site.name === include));
+  if (!inclusions.every((site) => joining.some((each) => each.site === site))) return [];
   return routers.map(({ call }) => call).filter((call) => !joining.some(({ joins }) => joins?.key === call));
+}
+
+/** Gives a route its full path, and a command its full name: its own part after the prefixes of the tables above it. */
+class Prefixes {
+  private readonly joiners = new Map<object, Registered[]>();
+  private readonly prefixes = new Map<object, string>();
+
+  constructor(all: readonly Registered[]) {
+    for (const each of all) if (each.joins) append(this.joiners, each.joins.key, each);
+  }
+
+  applyTo({ effect, table }: Registered): Effect {
+    if (effect.kind === "command") return { ...effect, name: (this.prefixOf(table) + effect.name).trim() };
+    if (effect.kind !== "route") return effect;
+    const whole = this.prefixOf(table) + effect.path;
+    return { ...effect, path: (whole.startsWith(COMPUTED) ? whole : `/${whole}`).replace(/\/{2,}/g, "/") };
+  }
+
+  private prefixOf(table: Table | undefined): string {
+    const joiners = table && this.joiners.get(table.key);
+    if (!table || !joiners) return table?.prefix ?? "";
+    if (!this.prefixes.has(table.key)) {
+      // It stays so for a table that is joined to itself, or in several places.
+      this.prefixes.set(table.key, COMPUTED);
+      const [only = "", ...others] = new Set(joiners.map((each) => this.prefixOf(each.table) + each.joins?.prefix));
+      if (others.length === 0) this.prefixes.set(table.key, only);
+    }
+    const prefix = this.prefixes.get(table.key) ?? COMPUTED;
+    return prefix === COMPUTED && joiners[0]?.joins?.prefix.endsWith(" ") ? `${COMPUTED} ` : prefix;
+  }
 }

@@ -81,17 +81,12 @@ export class RuleSet {
 
 function matchRow(row: Row, site: Site, code: PythonCode): Match | null {
   if (row.when?.(site, code) === false) return null;
-  const read = (operand: Operand | undefined): string | null | undefined =>
-    operand === "receiver"
-      ? receiverText(site)
-      : Array.isArray(operand)
-        ? argumentText(site, ...operand)
-        : operand?.(site, code);
-  const [target, detail, name] = [
-    read(row.target),
-    read(row.detail),
-    typeof row.name === "string" ? row.name : read(row.name),
-  ];
+  const read = (operand: Operand | undefined): string | null | undefined => {
+    if (operand === "receiver") return receiverText(site);
+    return Array.isArray(operand) ? argumentText(site, ...operand) : operand?.(site, code);
+  };
+  const [target, detail] = [read(row.target), read(row.detail)];
+  const name = typeof row.name === "string" ? row.name : read(row.name);
   if (target === null || detail === null || name === null) return null;
   const effect = { kind: row.kind, action: row.action, target, detail, name } as Action;
   return { effect, weight: row.weight, site, acquires: row.acquires };

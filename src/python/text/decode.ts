@@ -1,5 +1,5 @@
 import { lineAt } from "../../contract/text.js";
-import { iconv } from "../../workspace/iconv.js";
+import { iconv } from "../../workspace/read.js";
 
 export type Decoded = { text: string } | { reason: string };
 

@@ -1,11 +1,11 @@
 /** Installs the git hooks, keeping those that are there. */
 
 import { isUtf8 } from "node:buffer";
-import { lstatSync, mkdirSync, readFileSync, readlinkSync, renameSync, type Stats, symlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, readlinkSync, renameSync, type Stats, symlinkSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { writeAtomically } from "../atomic-write.js";
 import { gitLine, gitOutput, type Repository } from "../git.js";
-import { writing } from "../io-error.js";
+import { statsOf, writing } from "../io-error.js";
 import { isInside } from "../read.js";
 import {
   forwardingScript,
@@ -99,8 +99,4 @@ function planGitConfig(top: string, file: string): Change {
       for (const [key, value] of outdated) gitOutput(top, ["config", "--local", "--replace-all", key, value]);
     },
   };
-}
-
-function statsOf(file: string): Stats | undefined {
-  return writing(file, () => lstatSync(file, { throwIfNoEntry: false }));
 }

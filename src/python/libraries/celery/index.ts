@@ -10,6 +10,7 @@ const CELERY = String.raw`^celery\.(app\.(base\.)?)?`;
 const APP = String.raw`${CELERY}(Celery\(\)|current_app)\.`;
 const TASK = new RegExp(`(^celery\\.(app\\.)?shared_task|${APP}task)(\\(\\))?$`);
 const SIGNAL = new RegExp(`(^celery\\.signals\\.|${APP}on_)\\w+\\.connect(\\(\\))?$`);
+const CONFIGURES = new RegExp(`${APP}(config_from_\\w+|conf\\.update)$`);
 const QUEUES = /^(delay|apply_async)(_on_commit)?$/;
 const SIGNS = /^(s|si|signature)$/;
 
@@ -35,12 +36,7 @@ export const celery: Library = {
       { names: new RegExp(`${APP}autodiscover_tasks$`), action: "task-search", weight: MAJOR },
     ]),
     callRule({ id: "celery-settings", role: "config", kind: "setting" }, [
-      {
-        names: new RegExp(`${APP}(config_from_\\w+|conf\\.update)$`),
-        action: "configure",
-        name: "Celery",
-        weight: NOTABLE,
-      },
+      { names: CONFIGURES, action: "configure", name: "Celery", weight: NOTABLE },
     ]),
   ],
 };

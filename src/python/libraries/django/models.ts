@@ -31,15 +31,11 @@ export const djangoModel = modelRule("django-model", {
 const SAVES = new RegExp(`${QUERY}a?(create|get_or_create|update_or_create|bulk_create)$|(${ROW}|${FORM})a?save$`);
 const UPDATES = new RegExp(`${QUERY}a?(bulk_)?update$|${MANY_TO_MANY}\\.a?(add|remove|set|clear)$`);
 
+const commits = (site: Site): boolean => !isConstant(site, "commit", "False");
+
 /** Writes through the ORM: on a model's instance, a manager, a queryset, or a form made from a model. */
 export const djangoWrite = callRule({ id: "django-write", role: "persistence", kind: "row-write" }, [
-  {
-    names: SAVES,
-    action: "save",
-    target: targetOf,
-    weight: MAJOR,
-    when: (site) => !isConstant(site, "commit", "False"),
-  },
+  { names: SAVES, action: "save", target: targetOf, weight: MAJOR, when: commits },
   { names: UPDATES, action: "update", target: targetOf, weight: MAJOR },
   { names: new RegExp(`(${QUERY}|${ROW})a?delete$`), action: "delete", target: targetOf, weight: NOTABLE },
 ]);

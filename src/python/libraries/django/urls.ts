@@ -6,8 +6,8 @@ import type { Program } from "../../graph/program.js";
 import { foreignName, type Site } from "../../graph/sites.js";
 import type { Definition, SourceFile } from "../../link/source-file.js";
 import { holderOf, MOUNT, type Registrar, type Table, tableOf } from "../../rules/registrar.js";
+import { routed } from "../../rules/routes.js";
 import { perFile } from "../../rules/rule.js";
-import { routed } from "../../rules/views.js";
 
 const URL_PATTERN = /^django\.(urls\.(conf\.)?(re_)?path|conf\.urls\.(url|re_path))$/;
 const INCLUDE = /^django\.(conf\.urls|urls(\.conf)?)\.include$/;
@@ -19,7 +19,7 @@ export const djangoUrls: Registrar = {
   assembles: true,
   find(site, program) {
     if (foreignName(site, REST_ROUTE)) {
-      const route = { effect: routeAt(site, "prefix", program), table: tableOf(site, site.receiver, program, "") };
+      const route = { effect: routeAt(site, "prefix", program), table: tableOf(site, site.receiver, program) };
       return routed(site, argumentOf(site, 1, "viewset"), route, program);
     }
     if (!foreignName(site, URL_PATTERN)) return [];

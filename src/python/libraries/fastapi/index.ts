@@ -3,9 +3,8 @@
 import { MAJOR, NOTABLE } from "../../../model/findings.js";
 import type { Library } from "../../rules/library.js";
 import { callRule } from "../../rules/rule.js";
-import { fastapiDependencies } from "./dependencies.js";
+import { dependencyValues, fastapiDependencies } from "./dependencies.js";
 import { fastapiRoutes } from "./routes.js";
-import { dependencyValues } from "./values.js";
 
 const MAKES_APPLICATION = /^(fastapi\.(applications\.)?FastAPI|starlette\.applications\.Starlette)$/;
 const ADDS_MIDDLEWARE = /^(fastapi|starlette)\.(\w+\.)?(FastAPI|Starlette)\(\)\.add_middleware$/;

@@ -12,8 +12,7 @@ import {
   type Registrar,
   tableOf,
 } from "../../rules/registrar.js";
-import { decoratedRoute, errorHandler, routeOf } from "../../rules/routes.js";
-import { routed } from "../../rules/views.js";
+import { decoratedRoute, errorHandler, routed, routeOf } from "../../rules/routes.js";
 
 const TABLE = String.raw`^(fastapi|starlette)\.(\w+\.)?(FastAPI|APIRouter|Starlette)`;
 const APP = String.raw`${TABLE}\(\)\.`;

@@ -12,6 +12,8 @@ import { FLASK_APP, flaskRoutes } from "./routes.js";
 
 const MAKES_APPLICATION = /^(flask|quart)\.(app\.)?(Flask|Quart)$/;
 
+/** For an extension that was made without an application, as under a factory. */
+const ATTACHES_EXTENSION = /^(flask|quart)_\w+\.(\w+\.)*\w+\(\)\.init_app$/;
 /** The `flask` command is built on click. */
 export const FLASK_COMMAND_GROUP = String.raw`^flask\.cli\.(App|Flask)Group\(\)|${FLASK_APP}cli`;
 
@@ -43,12 +45,7 @@ export const flask: Library = {
       { names: MAKES_APPLICATION, action: "web-application", weight: MAJOR },
     ]),
     callRule({ id: "flask-extensions", role: "assembly", kind: "build" }, [
-      {
-        names: /^(flask|quart)_\w+\.(\w+\.)*\w+\(\)\.init_app$/,
-        action: "extension",
-        target: "receiver",
-        weight: NOTABLE,
-      },
+      { names: ATTACHES_EXTENSION, action: "extension", target: "receiver", weight: NOTABLE },
     ]),
     callRule({ id: "flask-settings", role: "config", kind: "setting" }, [
       { names: /^(flask|quart)\..*\.config\.from_\w+$/, action: "load", weight: MAJOR },

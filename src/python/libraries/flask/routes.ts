@@ -12,8 +12,7 @@ import {
   type Registrar,
   tableOf,
 } from "../../rules/registrar.js";
-import { decoratedRoute, errorHandler, routeOf } from "../../rules/routes.js";
-import { routed } from "../../rules/views.js";
+import { decoratedRoute, errorHandler, routed, routeOf } from "../../rules/routes.js";
 
 export const FLASK_APP = String.raw`^(flask|quart)\.(\w+\.)?(Flask|Quart|Blueprint)\(\)\.`;
 const ROUTE = new RegExp(`${FLASK_APP}(route|get|post|put|patch|delete|websocket)\\(\\)$`);

@@ -16,21 +16,13 @@ const settingsClass: CodeRule = {
     const { unit, program } = code;
     if (unit.kind === "class" && isSettings(program.hierarchy.of(unit))) {
       const highlights = code.statements.filter((index) => code.statement(index).kind === "simple");
-      yield {
-        effect: { kind: "setting", action: "define-class" },
-        statements: [unit.header],
-        weight: MAJOR,
-        highlights,
-      };
+      const effect = { kind: "setting", action: "define-class" } as const;
+      yield { effect, statements: [unit.header], weight: MAJOR, highlights };
     }
     for (const site of code.sites) {
       const type = site.verdict.is === "class" && site.verdict.type;
-      if (type && isSettings(type))
-        yield {
-          effect: { kind: "setting", action: "fill-class", target: type.definition.name },
-          weight: NOTABLE,
-          site,
-        };
+      if (!type || !isSettings(type)) continue;
+      yield { effect: { kind: "setting", action: "fill-class", target: type.definition.name }, weight: NOTABLE, site };
     }
   },
 };

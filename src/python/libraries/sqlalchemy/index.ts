@@ -1,8 +1,8 @@
 /** SQLAlchemy, with Flask-SQLAlchemy and SQLModel, which wrap it. */
 
 import { MAJOR, NOTABLE } from "../../../model/findings.js";
-import { keywordIn, NONE } from "../../facts/model.js";
-import { argumentText, classNameOf, receiverText } from "../../graph/arguments.js";
+import { keywordIn } from "../../facts/model.js";
+import { argumentText, classNameOf, isBoolean, receiverText } from "../../graph/arguments.js";
 import type { Site } from "../../graph/sites.js";
 import type { PythonCode } from "../../graph/unit-code.js";
 import type { Definition } from "../../link/source-file.js";
@@ -45,8 +45,7 @@ function statements(verb: "insert" | "update" | "delete"): CallRow<"row-write">[
 
 /** A class of SQLModel is only a schema, unless it says `table=True`. */
 function isSchema({ file, scope }: Definition, base: string): boolean {
-  const table = file.facts.expressions[keywordIn(scope, "table") ?? NONE];
-  return base.startsWith("sqlmodel.") && !(table?.is === "constant" && table.text === "True");
+  return base.startsWith("sqlmodel.") && !isBoolean(file, keywordIn(scope, "table"), "True");
 }
 
 export const sqlalchemy: Library = {

@@ -1,5 +1,6 @@
 import { MAJOR, MINOR, NOTABLE } from "../../../model/findings.js";
-import { argumentText, isConstant, makerOf } from "../../graph/arguments.js";
+import type { Store } from "../../facts/model.js";
+import { argumentText, isBoolean, isConstant, makerOf } from "../../graph/arguments.js";
 import type { Site } from "../../graph/sites.js";
 import type { PythonCode } from "../../graph/unit-code.js";
 import { callRule } from "../../rules/rule.js";
@@ -9,15 +10,9 @@ const POOL = /^concurrent\.futures\.(\w+\.)?\w+PoolExecutor$|^multiprocessing\.(
 
 /** By keyword, or by `thread.daemon = True` afterwards. */
 function isDaemon(site: Site, { file, program, stores }: PythonCode): boolean {
-  return (
-    isConstant(site, "daemon", "True") ||
-    stores.some(({ of, name, value }) => {
-      const expr = file.facts.expressions[value];
-      return (
-        name === "daemon" && expr?.is === "constant" && expr.text === "True" && makerOf(file, of, program) === site
-      );
-    })
-  );
+  const makesDaemon = ({ of, name, value }: Store): boolean =>
+    name === "daemon" && isBoolean(file, value, "True") && makerOf(file, of, program) === site;
+  return isConstant(site, "daemon", "True") || stores.some(makesDaemon);
 }
 
 function locks(site: Site): boolean {

@@ -4,13 +4,11 @@ import { RECORD_BASE } from "../../link/records.js";
 import type { Library } from "../../rules/library.js";
 import { concurrency } from "./concurrency.js";
 import { DATA_DUMPS, fileHandle, fileWrite } from "./files.js";
-import { gatewayCallable } from "./gateway-callable.js";
 import { mayWriteFiles } from "./may-write.js";
-import { eventLoop, NETWORK } from "./network.js";
+import { eventLoop, gatewayCallable, NETWORK } from "./network.js";
 import { childProcess, exitsProcess, loadsByName, processHooks } from "./processes.js";
-import { ENVIRONMENT, parsesCommandLine, SETTINGS_FILES } from "./settings.js";
+import { ENVIRONMENT, parsesCommandLine, SETTINGS_FILES, subcommands } from "./settings.js";
 import { sqlite } from "./sql.js";
-import { subcommands } from "./subcommands.js";
 
 export const stdlib: Library = {
   values: { twins: [[/^typing_extensions\.NamedTuple$/, RECORD_BASE]] },

@@ -1,7 +1,9 @@
-/** Sockets, servers, and the loops that wait on them. */
+/** Sockets, servers, the loops that wait on them, and the callables to which they hand a request. */
 
+import { callsProject } from "../../../model/calls.js";
 import { MAJOR, NOTABLE } from "../../../model/findings.js";
-import { type CallRule, callRule } from "../../rules/rule.js";
+import type { Definition } from "../../link/source-file.js";
+import { type CallRule, type CodeRule, callRule } from "../../rules/rule.js";
 
 const OPENS = { id: "network", role: "resource", kind: "acquire" } as const;
 const WAITS = { id: "event-loop", role: "dispatch", kind: "event-loop" } as const;
@@ -41,3 +43,24 @@ export const eventLoop = callRule(WAITS, [
   { names: RUNS_LOOP, action: "run", weight: NOTABLE },
   { names: SUBMITS, action: "pool", weight: NOTABLE },
 ]);
+
+/** By the parameters that the two specifications name. */
+export function gatewayOf({ scope }: Definition): "wsgi" | "asgi" | null {
+  const names = scope.parameters
+    .map(({ name }) => name)
+    .slice(scope.kind === "method" ? 1 : 0)
+    .join(" ");
+  return /^env(iron)? start_response$/.test(names) ? "wsgi" : names === "scope receive send" ? "asgi" : null;
+}
+
+/** Has the signature by which a web server hands over a request. */
+export const gatewayCallable: CodeRule = {
+  id: "gateway-callable",
+  role: "dispatch",
+  *find({ unit, sites }) {
+    const action = gatewayOf(unit);
+    if (!action) return;
+    const highlights = sites.filter(callsProject).map(({ statement }) => statement);
+    yield { effect: { kind: "gateway", action }, statements: [unit.header], weight: MAJOR, highlights };
+  },
+};

@@ -11,28 +11,19 @@ const RUNS = /^subprocess\.(run|call|check_call|check_output)$|^os\.system$/;
 const SETS_HANDLER = /^signal\.signal$|^asyncio\..*\.add_signal_handler$/;
 const IMPORTS =
   /^(importlib\.import_module|builtins\.__import__|pkgutil\.resolve_name|importlib\.util\.spec_from_file_location|runpy\.run_(module|path))$|\.import_string$/;
-const ENDED_BY = ["terminate", "kill"];
+const PLUG_INS = /^(importlib[._]metadata\.entry_points|pkg_resources\.iter_entry_points)$/;
+const WAITED_FOR = { methods: ["wait", "communicate", "terminate", "kill"] };
+const JOINED = { methods: ["join", "terminate", "kill"] };
 
 export const childProcess = callRule({ id: "child-process", role: "resource", kind: "process" }, [
-  {
-    names: SPAWNS,
-    action: "start",
-    target: [0, "args"],
-    weight: MAJOR,
-    acquires: { methods: ["wait", "communicate", ...ENDED_BY] },
-  },
+  { names: SPAWNS, action: "start", target: [0, "args"], weight: MAJOR, acquires: WAITED_FOR },
   { names: RUNS, action: "run", target: [0, "args"], weight: NOTABLE },
   { names: /^os\.fork(pty)?$/, action: "fork", weight: MAJOR },
   { names: /^os\.(exec|spawn|posix_spawn)\w*$/, action: "exec", weight: MAJOR },
   { names: /^os\.wait(pid|id|3|4)?$/, action: "reap", weight: MAJOR },
   { names: /^os\.kill(pg)?$/, action: "probe", weight: NOTABLE, when: (site) => argumentText(site, 1) === "0" },
   { names: /^os\.kill(pg)?$/, action: "signal", weight: NOTABLE },
-  {
-    names: /^multiprocessing\.(.*\.)?Process$/,
-    action: "start",
-    weight: MAJOR,
-    acquires: { methods: ["join", ...ENDED_BY] },
-  },
+  { names: /^multiprocessing\.(.*\.)?Process$/, action: "start", weight: MAJOR, acquires: JOINED },
 ]);
 
 function setsHandlerTo(builtIn: string): (site: Site, code: PythonCode) => boolean {
@@ -66,9 +57,5 @@ function hasComputedName({ file, call }: Site): boolean {
 /** Imports code whose name is computed, as plug-ins and back ends are. */
 export const loadsByName = callRule({ id: "loads-by-name", role: "wiring", kind: "wire" }, [
   { names: IMPORTS, action: "import", target: [0, "name"], weight: MAJOR, when: hasComputedName },
-  {
-    names: /^(importlib[._]metadata\.entry_points|pkg_resources\.iter_entry_points)$/,
-    action: "plug-ins",
-    weight: MAJOR,
-  },
+  { names: PLUG_INS, action: "plug-ins", weight: MAJOR },
 ]);

@@ -21,7 +21,7 @@ const commands: Registrar = {
     if (foreignName(site, CALLBACK)) return decorated(site, program, hook("before-command"));
     if (foreignName(site, COMMAND) || foreignName(site, /^typer\.run$/)) {
       const given = call === site ? undefined : textArgument(call, 0, "name", program);
-      const table = tableOf(call, call.receiver, program, "");
+      const table = tableOf(call, call.receiver, program);
       const command = (to: Definition): Effect => ({ kind: "command", name: given ?? commandName(to) });
       return handed(site, site.call.args[0], program, command).map((each) => ({ ...each, table }));
     }
@@ -32,7 +32,7 @@ const commands: Registrar = {
       ...inner,
       prefix: `${textArgument(site, NONE, "name", program) ?? inner.prefix} `.trimStart(),
     };
-    const table = tableOf(site, site.receiver, program, "");
+    const table = tableOf(site, site.receiver, program);
     return mounted(site, argument, program).map((mount) => ({ ...mount, table, joins }));
   },
 };
