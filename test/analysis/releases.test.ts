@@ -76,3 +76,15 @@ test("`with` does not close a SQLite connection, but a later call does", () =>
             pass
         db.close()
   `));
+
+test("a resource is followed through a private attribute, whose name Python mangles", () =>
+  check(`
+    import socket
+
+    class Line:
+        def __init__(self):
+            self.__link = socket.socket()  # resource: opens a socket, released in Line.stop
+
+        def stop(self):
+            self.__link.close()
+  `));

@@ -22,33 +22,6 @@ const ROUNDS: readonly { forms: readonly EntryForm[]; adds: number; room: number
   { forms: ["script"], adds: 0.1, room: MOST_PRIMARY },
 ];
 
-/**
- * `primary` has the widest first, and of two that are about as wide, the declared one. `covered` is the size of what
- * they reach, with distant code counted for less.
- */
-function primaryEntries(entries: Entry[], reachOf: (entry: Entry) => Reach): { primary: Entry[]; covered: number } {
-  const chosen: Entry[] = [];
-
-  let covered = 0;
-  // An entry that runs directly what another reaches only by a long way round adds to it.
-  const gain = (entry: Entry): number => reachOf(entry).extentBeyond(chosen.map(reachOf));
-  const isOpen = (entry: Entry): boolean =>
-    !chosen.includes(entry) && (entry.form !== "public-api" || chosen.every(({ form }) => form !== "public-api"));
-  // An API reaches every public method, used or not, so a guard that runs most of that is the better account.
-  const merit = (entry: Entry): number => gain(entry) * (entry.form === "public-api" ? 0.6 : 1);
-  for (const { forms, adds, room } of ROUNDS) {
-    while (chosen.length < room) {
-      const open = entries.filter((entry) => forms.includes(entry.form) && isOpen(entry));
-      const [best] = bestFirst(open, merit);
-      if (!best || (chosen.length > 0 && gain(best) <= adds * covered)) break;
-      covered += gain(best);
-      chosen.push(best);
-    }
-  }
-  const width = (entry: Entry): number => reachOf(entry).extentBeyond([]) * (entry.form === "script" ? 1.5 : 1);
-  return { primary: bestFirst(chosen, width), covered };
-}
-
 export interface Entries {
   all: Entry[];
   primary: Entry[];
@@ -87,4 +60,30 @@ export function entryRows({ primary, all }: Entries): EntryRow[] {
   return Array.from(entries, ([id, { unit, form, name, level }]) => {
     return { id, unit: unit.id, form, name, level, primary: primaryIds.has(id) };
   });
+}
+
+/**
+ * `primary` has the widest first, and of two that are about as wide, the declared one. `covered` is the size of what
+ * they reach, with distant code counted for less.
+ */
+function primaryEntries(entries: Entry[], reachOf: (entry: Entry) => Reach): { primary: Entry[]; covered: number } {
+  const chosen: Entry[] = [];
+  let covered = 0;
+  // An entry that runs directly what another reaches only by a long way round adds to it.
+  const gain = (entry: Entry): number => reachOf(entry).extentBeyond(chosen.map(reachOf));
+  const isOpen = (entry: Entry): boolean =>
+    !chosen.includes(entry) && (entry.form !== "public-api" || chosen.every(({ form }) => form !== "public-api"));
+  // An API reaches every public method, used or not, so a guard that runs most of that is the better account.
+  const merit = (entry: Entry): number => gain(entry) * (entry.form === "public-api" ? 0.6 : 1);
+  for (const { forms, adds, room } of ROUNDS) {
+    while (chosen.length < room) {
+      const open = entries.filter((entry) => forms.includes(entry.form) && isOpen(entry));
+      const [best] = bestFirst(open, merit);
+      if (!best || (chosen.length > 0 && gain(best) <= adds * covered)) break;
+      covered += gain(best);
+      chosen.push(best);
+    }
+  }
+  const width = (entry: Entry): number => reachOf(entry).extentBeyond([]) * (entry.form === "script" ? 1.5 : 1);
+  return { primary: bestFirst(chosen, width), covered };
 }

@@ -1,5 +1,5 @@
 import { firstOf } from "../../contract/collections.js";
-import { UnitTable } from "../../model/unit-table.js";
+import { UnitTable } from "../../model/units.js";
 import { type Binding, type Expr, type ExprId, NONE, row } from "../facts/model.js";
 import { DecoratorBodies } from "../link/decorator-bodies.js";
 import { type FunctionStyle, styleOf } from "../link/decorators.js";
