@@ -190,14 +190,16 @@ export class Knowledge {
     return builder.close();
   }
 
-  /** Where evidence that was sealed earlier still holds, it is the first option. */
-  requirements(sealed: readonly ObligationRow[] = []): Requirement[] {
-    const { entries, pins, ranking, walks } = this.analysis;
-    const context = this.context(sealed);
+  /** Where the sealed evidence still holds it is the only option, or with `searchesAlways` the first. */
+  requirements(sealed: readonly ObligationRow[] = [], searchesAlways = false): Requirement[] {
+    const { entries, pins, walks } = this.analysis;
+    const context = this.context(sealed, searchesAlways);
     const pinned = pins.map(({ pin, unit }) => pinnedRequirement(pin, unit, context));
     if (entries.primary.length === 0) return [noEntryRequirement(context), ...pinned];
     return [
-      ...entries.primary.map((entry) => startRequirement(entry, context, mainPaths(entry, context, ranking, walks))),
+      ...entries.primary.map((entry) =>
+        startRequirement(entry, context, () => mainPaths(entry, context, this.analysis.ranking, walks)),
+      ),
       ...(this.settings.entries.length === 0 ? unreadEntriesRequirements(context) : []),
       effectRequirement("assembly", context),
       effectRequirement("persistence", context),
@@ -247,9 +249,9 @@ export class Knowledge {
     ).map(({ id }) => id);
   }
 
-  /** The whole map. Rows and names come most telling first; a pack holds what fits. */
-  outline(): OutlineRow[] {
-    return outlineOf(this.analysis.graph, this.analysis.ranking.reach);
+  /** The whole map. When it is `ranked`, rows and names come most telling first; a pack holds what fits. */
+  outline(order: "ranked" | "any"): OutlineRow[] {
+    return outlineOf(this.analysis.graph, order === "ranked" ? this.analysis.ranking.reach : null);
   }
 
   private get analysis(): Analysis {
@@ -273,10 +275,19 @@ export class Knowledge {
     );
   }
 
-  private context(rows: readonly ObligationRow[] = []): Context {
+  private context(rows: readonly ObligationRow[] = [], searchesAlways = false): Context {
     const { project, graph, roles, reachable } = this.analysis;
     const sealed = new Map(rows.map((row) => [row.id, row]));
-    return { project, graph, roles, reachable, sealed, bodyOf: (unit) => this.bodyOf(unit), phraseOf: this.phraseOf };
+    return {
+      project,
+      graph,
+      roles,
+      reachable,
+      sealed,
+      searchesAlways,
+      bodyOf: (unit) => this.bodyOf(unit),
+      phraseOf: this.phraseOf,
+    };
   }
 }
 

@@ -18,7 +18,7 @@ import type { Reach } from "./graph/reach.js";
 
 const MAX_LABEL = 56;
 
-export function outlineOf({ project, semantics }: CallGraph, reach: Reach): OutlineRow[] {
+export function outlineOf({ project, semantics }: CallGraph, reach: Reach | null): OutlineRow[] {
   return [...registered(project, semantics.registrations), ...packages(project, reach)];
 }
 
@@ -42,10 +42,10 @@ function registered(project: Project, registrations: readonly Registration[]): O
   return bestFirst(rows, ({ names }) => names.length);
 }
 
-function packages(project: Project, reach: Reach): OutlineRow[] {
+function packages(project: Project, reach: Reach | null): OutlineRow[] {
   const children = new Map<string, Map<string, number>>();
   const prominence = (file: CodeFile): number =>
-    sum(file.definitions, (unit) => sizeOf(unit, project) * reach.closeness(unit));
+    reach ? sum(file.definitions, (unit) => sizeOf(unit, project) * reach.closeness(unit)) : 0;
   for (const file of project.product) {
     const amount = prominence(file);
     let name = file.moduleName;

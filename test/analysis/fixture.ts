@@ -4,7 +4,7 @@ import { Knowledge } from "../../src/analysis/knowledge.js";
 import { Roles } from "../../src/analysis/roles/roles.js";
 import { effectiveSettings, type Settings, type SettingsLayer } from "../../src/contract/settings.js";
 import { compile } from "../../src/pack/compile/compile.js";
-import { phraseOf } from "../../src/pack/render/render.js";
+import { phraseOf } from "../../src/pack/render/v1/phrases.js";
 import { sourceFaults } from "../../src/pack/verify/verify.js";
 import { IDIOMS } from "../../src/python/idioms/index.js";
 import { loadSources, type Sources } from "../../src/python/load.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Purpose } from "../../src/contract/vocabulary.js";
-import type { Need, Requirement } from "../../src/pack/select/needs.js";
+import type { Alternatives, Need } from "../../src/pack/select/needs.js";
 import { selectRequired } from "../../src/pack/select/required.js";
 import { lanes, need } from "./needs.js";
 
@@ -30,7 +30,7 @@ const anyCase = fc.record({
 
 /** The rules of the design, applied to every choice in turn. Shares no code with the selector. */
 function bruteForce(
-  requirements: Requirement[],
+  requirements: Alternatives[],
   bodyBytes: number,
   overflows: (choice: number[]) => boolean,
 ): number[] | string {

@@ -1,14 +1,14 @@
 import { describe, expect, test } from "vitest";
-import type { Need, Requirement } from "../../src/pack/select/needs.js";
+import type { Alternatives, Need } from "../../src/pack/select/needs.js";
 import { type Limits, selectRequired } from "../../src/pack/select/required.js";
 import { lanes, need } from "./needs.js";
 
-function anyOf(...options: Need[][]): Requirement {
+function anyOf(...options: Need[][]): Alternatives {
   return { id: "requirement", options };
 }
 
 /** The choice, or the refusal. */
-function select(requirements: Requirement[], limits: Partial<Limits> = {}) {
+function select(requirements: Alternatives[], limits: Partial<Limits> = {}) {
   const result = selectRequired(requirements, {
     bodyBytes: 10_000,
     searchStates: 1000,
@@ -19,7 +19,7 @@ function select(requirements: Requirement[], limits: Partial<Limits> = {}) {
   return result.ok ? result.choice : result.refusal;
 }
 
-function tenBySix(option: (requirement: number, at: number) => Need[]): Requirement[] {
+function tenBySix(option: (requirement: number, at: number) => Need[]): Alternatives[] {
   return Array.from({ length: 10 }, (_, requirement) =>
     anyOf(...Array.from({ length: 6 }, (_, at) => option(requirement, at))),
   );

@@ -17,7 +17,7 @@ import {
   type Requirement,
   sealedPath,
 } from "./evidence-builder.js";
-import { sameStateAsBest } from "./options.js";
+import { keepsStates, optionsOf } from "./options.js";
 import { type EffectObligation, type ReachableCode, SUBJECT } from "./reachable-code.js";
 
 const MOST_BY_MERIT = 3;
@@ -30,23 +30,25 @@ export function effectRequirement(kind: EffectObligation, context: Context): Req
   const findingsOf = context.roles.withRoles(kind === "assembly" ? [kind, "wiring"] : [kind]);
   const showing = (unit: Unit): Finding[] => findingsOf(unit).filter((finding) => shows(kind, finding));
   const sealed = sealedPath(obligationId(kind, SUBJECT), context);
-  const called = presences(kind, context.reachable, showing, sealed, context);
-  if (called.length > 0) return { id: kind, options: called };
-  // What runs on import is second best as evidence, but it must be looked at before anything is ruled out.
-  const reachable = context.reachable.withImports();
-  const imported = presences(kind, reachable, showing, sealed, context);
-  const proves = (unit: Unit): string | undefined => showing(unit).map(({ effect }) => context.phraseOf(effect))[0];
-  return {
-    id: kind,
-    options: imported.length > 0 ? imported : [absence({ kind, reachable, sealed, proves }, context)],
+  const along = (reachable: ReachableCode): Evidence | null => sealed && presence(kind, sealed, reachable, context);
+  const direct = along(context.reachable);
+  const checked = sealed && !keepsStates(direct, context) ? (along(context.reachable.withImports()) ?? direct) : direct;
+  const search = (): (Evidence | null)[] => {
+    const called = presences(kind, context.reachable, showing, context);
+    if (called.length > 0) return called;
+    // What runs on import is second best as evidence, but it must be looked at before anything is ruled out.
+    const reachable = context.reachable.withImports();
+    const imported = presences(kind, reachable, showing, context);
+    const proves = (unit: Unit): string | undefined => showing(unit).map(({ effect }) => context.phraseOf(effect))[0];
+    return imported.length > 0 ? imported : [absence({ kind, reachable, sealed, proves }, context)];
   };
+  return { id: kind, options: optionsOf(checked, search, context) };
 }
 
 function presences(
   kind: EffectObligation,
   reachable: ReachableCode,
   findingsOf: (unit: Unit) => Finding[],
-  sealed: Unit[] | null,
   context: Context,
 ): Evidence[] {
   const { any, proven, citable } = reachable;
@@ -69,11 +71,10 @@ function presences(
   const alike = places.filter((unit) => proven.has(unit) === isProven);
   const nearest = bestFirst(alike, (unit) => -pathTo(unit).length).slice(0, 1);
   const near = alike.filter((unit) => pathTo(unit).length <= MOST_UNITS).slice(0, MOST_BY_MERIT);
-  const option = (path: Unit[] | null): Evidence | null => path && presence(kind, path, reachable, context);
   const paths = [...new Set([...near, ...nearest])].map((unit) =>
     pathTo(unit).length <= (isProven ? MOST_UNITS_AT_NEED[kind] : MOST_UNITS) ? pathTo(unit) : [unit],
   );
-  return sameStateAsBest(paths.map(option), option(sealed));
+  return paths.flatMap((path) => presence(kind, path, reachable, context) ?? []);
 }
 
 function shows(kind: EffectObligation, { role, effect, assembles, level, site }: Finding): boolean {

@@ -45,6 +45,8 @@ export interface Context {
   phraseOf: Wording;
   /** The obligations of the sealed pack, by id. */
   sealed: ReadonlyMap<string, ObligationRow>;
+  /** Other evidence is looked for even where the sealed path holds. */
+  searchesAlways: boolean;
 }
 
 export interface Claim extends Partial<Pick<ObligationRow, "entry" | "steps" | "evidence" | "cause">> {
@@ -65,7 +67,7 @@ export class EvidenceBuilder {
   private readonly citations: Citation[] = [];
   private readonly cited = new Set<Unit>();
 
-  constructor(private readonly context: Omit<Context, "sealed">) {}
+  constructor(private readonly context: Context) {}
 
   /** Makes the evidence answer for what a unit acquires, without citing a line of it. */
   include(unit: Unit): void {

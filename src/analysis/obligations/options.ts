@@ -1,16 +1,29 @@
-import type { Evidence } from "./evidence-builder.js";
+import type { ObligationRow } from "../../contract/pack.js";
+import type { Context, Evidence } from "./evidence-builder.js";
 
 /**
- * Keeps the options that leave the requirement's own obligations as the best one does, the sealed one first. So neither
- * a budget nor a forged path can choose a better status. Ownership is left out: it follows from the blocks.
+ * A requirement's options. Evidence along a sealed path that leaves each obligation in its sealed state is the only
+ * one: it is true, so no other is searched for, and no ranking has a say.
  */
-export function sameStateAsBest(options: readonly (Evidence | null)[], sealed: Evidence | null): Evidence[] {
-  const found = options.filter((option) => option !== null);
+export function optionsOf(sealed: Evidence | null, search: () => (Evidence | null)[], context: Context): Evidence[] {
+  if (sealed && !context.searchesAlways && keepsStates(sealed, context)) return [sealed];
+  const found = search().filter((option) => option !== null);
   const [best] = found;
+  // All options give one outcome, so that no budget can choose a better status.
   return best ? [...(sealed ? [sealed] : []), ...found].filter((option) => outcomeOf(option) === outcomeOf(best)) : [];
 }
 
-function outcomeOf({ obligations }: Evidence): string {
-  const own = obligations.filter(({ kind }) => kind !== "ownership");
-  return own.map(({ id, state }) => `${id} ${state}`).join("\n");
+export function keepsStates(evidence: Evidence | null, { sealed }: Context): boolean {
+  return evidence !== null && ownObligations(evidence).every(({ id, state }) => sealed.get(id)?.state === state);
+}
+
+function outcomeOf(evidence: Evidence): string {
+  return ownObligations(evidence)
+    .map(({ id, state }) => `${id} ${state}`)
+    .join("\n");
+}
+
+/** Ownership is left out: it follows from the blocks. */
+function ownObligations({ obligations }: Evidence): ObligationRow[] {
+  return obligations.filter(({ kind }) => kind !== "ownership");
 }

@@ -1,6 +1,5 @@
 import { firstOf } from "../../contract/collections.js";
 import type { Root } from "../../model/entries.js";
-import { startingAt } from "../../model/entries.js";
 import { mayEnterCore } from "../../model/project.js";
 import type { CodeFile, Unit } from "../../model/units.js";
 import type { CallGraph } from "../graph/call-graph.js";
@@ -18,6 +17,7 @@ export class ReachableCode {
   readonly any: Reach;
   readonly citable: Reach;
   readonly proven: Reach;
+  private wider: ReachableCode | undefined;
   private files: CodeFile[] | undefined;
 
   constructor(
@@ -47,7 +47,9 @@ export class ReachableCode {
 
   /** Also from the top-level code of each module that is loaded. */
   withImports(): ReachableCode {
-    const modules = this.loaded.map(({ module }) => module).filter((unit) => mayEnterCore(this.graph.project, unit));
-    return new ReachableCode([...this.roots, ...modules.flatMap((unit) => startingAt(unit))], this.graph, this.walks);
+    const { roots, graph, walks } = this;
+    const modules = this.loaded.map(({ module }) => module).filter((unit) => mayEnterCore(graph.project, unit));
+    this.wider ??= new ReachableCode([...roots, ...modules.map((unit) => ({ unit, closeness: 1 }))], graph, walks);
+    return this.wider;
   }
 }

@@ -21,16 +21,23 @@ import {
   sealedPath,
 } from "./evidence-builder.js";
 import { dispatchFinding } from "./main-path.js";
-import { sameStateAsBest } from "./options.js";
+import { optionsOf } from "./options.js";
 
-export function startRequirement(entry: Entry, context: Context, paths: readonly Unit[][]): Requirement {
+export function startRequirement(entry: Entry, context: Context, searchPaths: () => Unit[][]): Requirement {
   const subject = entryId(entry).slice("entry:".length);
   const option = (path: Unit[] | null): Evidence | null => {
     const edges = path && entry.starts.some(({ unit }) => unit === path[0]) ? edgesAlong(path, context) : null;
     return path && edges && evidenceFor(entry, subject, path, edges, context);
   };
-  const sealed = option(sealedPath(obligationId("orchestration", subject), context));
-  return { id: entryId(entry), options: sameStateAsBest(paths.map(option), sealed) };
+  const path = sealedPath(obligationId("orchestration", subject), context);
+  const sealed = path && !onlyHandsOn(path, context) ? option(path) : null;
+  return { id: entryId(entry), options: optionsOf(sealed, () => searchPaths().map(option), context) };
+}
+
+/** An entry that calls on into the project, and dispatches nothing itself, is not its own work. */
+function onlyHandsOn([start, next]: readonly Unit[], { project, graph, roles }: Context): boolean {
+  if (!start || next || dispatchFinding(roles.direct(start))) return false;
+  return graph.from(start).some(({ is, to }) => is !== "guess" && to.kind !== "class" && mayEnterCore(project, to));
 }
 
 function evidenceFor(entry: Entry, subject: string, path: Unit[], edges: Edge[], context: Context): Evidence {

@@ -3,7 +3,7 @@ import { CannotRun } from "../../contract/diagnostic.js";
 import { encodedBytes } from "../../contract/message.js";
 import type { FactRow } from "../../contract/pack.js";
 import { newFact } from "../../pack/facts/facts.js";
-import { renderFact } from "../../pack/render/render.js";
+import { renderFact } from "../../pack/render/v1/render.js";
 import type { Snapshot } from "../project/snapshot.js";
 import { checkStatement, resolveUnits } from "./facts.js";
 

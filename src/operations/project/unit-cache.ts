@@ -4,7 +4,7 @@ import { deserialize, serialize } from "node:v8";
 import { Knowledge } from "../../analysis/knowledge.js";
 import { digestOf } from "../../contract/digest.js";
 import type { Settings } from "../../contract/settings.js";
-import { phraseOf } from "../../pack/render/render.js";
+import { phraseOf } from "../../pack/render/v1/phrases.js";
 import { TaskSearch } from "../../search/task-search.js";
 import { ByteCache } from "../../workspace/cache.js";
 import { codeDigest } from "../../workspace/own-files.js";

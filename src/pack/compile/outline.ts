@@ -16,7 +16,7 @@ const MOST_SIDE_ENTRIES = 6;
 export function addOutline(selection: Selection, sizer: CoreSizer): Selection {
   const entries = sideEntries(sizer.knowledge);
   let wider = sizer.longestFit(entries.length, (count) => ({ ...selection, entries: entries.slice(0, count) }));
-  for (const rows of groupBy(sizer.knowledge.outline(), ({ kind }) => kind === "package").values()) {
+  for (const rows of groupBy(sizer.knowledge.outline("ranked"), ({ kind }) => kind === "package").values()) {
     const steps = growth(rows, sizer.limit * SHARE);
     const before = wider;
     wider = sizer.longestFit(steps.length, (count) => ({

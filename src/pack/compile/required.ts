@@ -1,12 +1,12 @@
 /** The part of a core that no budget may drop: the evidence for each requirement, and people's facts. */
 
 import type { Knowledge } from "../../analysis/knowledge.js";
-import type { Evidence } from "../../analysis/obligations/evidence-builder.js";
+import type { Evidence, Requirement } from "../../analysis/obligations/evidence-builder.js";
 import { present } from "../../contract/collections.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import { encodedBytes } from "../../contract/message.js";
 import { sortedBy } from "../../contract/order.js";
-import type { FactRow, ObligationRow } from "../../contract/pack.js";
+import type { FactRow } from "../../contract/pack.js";
 import { chargesFor, factCharges } from "../assemble/owners.js";
 import { type Selection, selectionFor } from "../assemble/selection.js";
 import { rendererOf } from "../render/render.js";
@@ -32,11 +32,10 @@ export interface RequiredInputs {
 export function selectEvidence(
   sizer: CoreSizer,
   { facts, timedOut }: RequiredInputs,
-  sealed: readonly ObligationRow[] = [],
+  requirements: readonly Requirement[] = sizer.knowledge.requirements(),
 ): RequiredPart | { refusal: Diagnostic } {
   const { knowledge, limit } = sizer;
   const { bodyBytes, searchStates } = sizer.policy.settings.budget;
-  const requirements = knowledge.requirements(sealed);
   const people = facts.filter(({ author }) => author === "person");
   const evidenceOf = (choice: readonly number[]): Evidence[] =>
     requirements.map(({ id, options }, index) => present(options[choice[index] ?? 0], `option for ${id}`));

@@ -3,7 +3,7 @@
 import type { Knowledge } from "../../analysis/knowledge.js";
 import type { Line } from "../../analysis/quoting/lines.js";
 import { isSame } from "../../contract/digest.js";
-import { bestFirst } from "../../contract/order.js";
+import { bestFirst, sortedBy } from "../../contract/order.js";
 import type { BlockRow, Core } from "../../contract/pack.js";
 import { quoting, type Selection } from "../assemble/selection.js";
 import { lineFor } from "../compare/block-changes.js";
@@ -14,7 +14,8 @@ import { addLines } from "../compile/lines.js";
 import { addOutline } from "../compile/outline.js";
 import { type RequiredPart, selectEvidence } from "../compile/required.js";
 import { CoreSizer } from "../compile/sizer.js";
-import { stillTrue } from "../verify/verify.js";
+import { laneFaults } from "../select/lanes.js";
+import { stillTrue, withSealedChoices } from "../verify/verify.js";
 import { describeChanges } from "./changes.js";
 import { findMoves, type Moves, movedObligations } from "./moves.js";
 
@@ -36,25 +37,51 @@ export function recertify(sealed: Core, inputs: Inputs): Recertified {
   if (knowledge.faults.length > 0) return { ...failed(knowledge.faults), changes: [] };
   const sizer = new CoreSizer(knowledge, policyOf(inputs));
   const moves = findMoves(sealed, knowledge);
-  const required = selectEvidence(sizer, inputs, movedObligations(sealed.obligations, moves));
-  if ("refusal" in required) return { ...blocked(required.refusal), changes: [] };
-
-  const keptBlocks = keptBlocksOf(sealed, moves, knowledge);
-  const kept = keepLines(keepOutline(keepBlocks(required, keptBlocks, sizer), sealed, sizer), keptBlocks, sizer);
   // Other settings or another renderer may leave more room, so the pack takes in as much as a new one would.
   const hasNewRoom =
     settingChanges(sealed.policy.settings, inputs.settings).length > 0 ||
     sealed.policy.renderer !== sizer.policy.renderer;
+  const select = (searches: boolean): ReturnType<typeof selectEvidence> =>
+    selectEvidence(sizer, inputs, knowledge.requirements(movedObligations(sealed.obligations, moves), searches));
+  let required = select(hasNewRoom);
+  // The sealed paths may hold and yet no longer fit.
+  if ("refusal" in required && !hasNewRoom) required = select(true);
+  if ("refusal" in required) return { ...blocked(required.refusal), changes: [] };
+
+  const same = withSealedChoices(required.selection, sealed, knowledge);
+  const outcome =
+    !hasNewRoom && keepsAll(same, sealed, sizer)
+      ? finish(
+          same,
+          sealed.blocks.map(({ unit }) => unit),
+          sizer,
+        )
+      : mend(required, sealed, moves, hasNewRoom, sizer);
+  const core = outcome.sealed?.pack.core;
+  return { ...outcome, changes: core ? describeChanges(sealed, core, moves, knowledge) : [] };
+}
+
+/** Whether every sealed choice still stands, as after most edits. Then nothing has to be ranked. */
+function keepsAll(selection: Selection, sealed: Core, sizer: CoreSizer): boolean {
+  const choices = ({ blocks, sources, entries, outline }: Core): unknown => [
+    sortedBy(blocks, ({ unit }) => unit),
+    [sources, entries].map((rows) => rows.map(({ id }) => id)),
+    outline,
+  ];
+  const core = sizer.core(selection);
+  return isSame(choices(core), choices(sealed)) && laneFaults(core.blocks).length === 0 && sizer.isWithinBudgets(core);
+}
+
+function mend(required: RequiredPart, sealed: Core, moves: Moves, hasNewRoom: boolean, sizer: CoreSizer): Outcome {
+  const { knowledge } = sizer;
+  const keptBlocks = keptBlocksOf(sealed, moves, knowledge);
+  const kept = keepLines(keepOutline(keepBlocks(required, keptBlocks, sizer), sealed, sizer), keptBlocks, sizer);
   const vacancies = hasNewRoom ? Infinity : sealed.blocks.length - kept.blocks.length;
   const { selection, importance } = addSuggestedBlocks({ ...required, selection: kept }, sizer, vacancies);
   const intact = new Set(keptBlocks.filter(({ lostLines }) => !lostLines && !hasNewRoom).map(({ unit }) => unit));
   const units = new Set(selection.blocks.map(({ unit }) => unit).filter((unit) => !intact.has(unit)));
   const full = addLines(selection, sizer, { importance, units, limit: sizer.limit });
-  const outcome = finish(full, orderOf(full, keptBlocks, knowledge), sizer);
-  return {
-    ...outcome,
-    changes: outcome.sealed ? describeChanges(sealed, outcome.sealed.pack.core, moves, knowledge) : [],
-  };
+  return finish(full, orderOf(full, keptBlocks, knowledge), sizer);
 }
 
 function keptBlocksOf(sealed: Core, moves: Moves, knowledge: Knowledge): KeptBlock[] {

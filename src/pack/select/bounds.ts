@@ -2,7 +2,7 @@ import { append, sum } from "../../contract/collections.js";
 import { LANE_OF_PURPOSE, type Lane, type Purpose } from "../../contract/vocabulary.js";
 import { liesInside } from "./body-cost.js";
 import { outranks, placeRequired } from "./lanes.js";
-import type { BodyCharge, Need, Requirement } from "./needs.js";
+import type { Alternatives, BodyCharge, Need } from "./needs.js";
 
 /** Amounts by the unit or body that incurs them. However often a key is charged, it is paid once. */
 type Charges = [key: string, amount: number][];
@@ -20,7 +20,7 @@ export class Bounds {
 
   constructor(
     private readonly chosen: readonly Need[],
-    private readonly open: readonly Requirement[],
+    private readonly open: readonly Alternatives[],
     private readonly held: readonly BodyCharge[],
   ) {
     const openNeeds = open.flatMap(({ options }) => options.flat());

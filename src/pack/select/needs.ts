@@ -15,7 +15,7 @@ export interface Need {
   bodies: readonly BodyCharge[];
 }
 
-export interface Requirement {
+export interface Alternatives {
   id: string;
   /** Alternative evidence, preferred first. There is at least one option, and an option may be empty. */
   options: readonly (readonly Need[])[];

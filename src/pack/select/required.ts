@@ -2,7 +2,7 @@ import { present } from "../../contract/collections.js";
 import { LANES } from "../../contract/vocabulary.js";
 import { Bounds } from "./bounds.js";
 import { LANE_SLOTS, TOTAL_SLOTS } from "./lanes.js";
-import type { BodyCharge, Need, Requirement } from "./needs.js";
+import type { Alternatives, BodyCharge, Need } from "./needs.js";
 import {
   capacityRefusal,
   incompleteRefusal,
@@ -28,7 +28,7 @@ export type Selected = { ok: true; choice: number[]; needs: Need[] } | { ok: fal
 type SearchEnd = number[] | "exhausted" | "capped" | "timed-out";
 
 /** The lexicographically first choice of options, one for each requirement, that fits every limit. */
-export function selectRequired(requirements: readonly Requirement[], limits: Limits): Selected {
+export function selectRequired(requirements: readonly Alternatives[], limits: Limits): Selected {
   const search = new ChoiceSearch(requirements, limits);
   const refuse = (refusal: Refusal): Selected => ({ ok: false, refusal });
   const fitsCapacity = (bounds: Bounds): boolean =>
@@ -63,7 +63,7 @@ function fitsLanes(bounds: Bounds): boolean {
   );
 }
 
-function needsOf(requirements: readonly Requirement[], choice: readonly number[]): Need[] {
+function needsOf(requirements: readonly Alternatives[], choice: readonly number[]): Need[] {
   return requirements.flatMap(({ id, options }, at) => present(options[choice[at] ?? 0], `option for ${id}`));
 }
 
@@ -73,10 +73,10 @@ class ChoiceSearch {
   readonly preferred: readonly number[];
   /** A requirement with one option is no decision, so it counts from the first state. */
   private readonly forced: Need[];
-  private readonly open: (Requirement & { position: number })[];
+  private readonly open: (Alternatives & { position: number })[];
 
   constructor(
-    requirements: readonly Requirement[],
+    requirements: readonly Alternatives[],
     private readonly limits: Limits,
   ) {
     this.preferred = requirements.map(() => 0);

@@ -69,7 +69,7 @@ function aboutPack(code: string, message: string, notes?: string[]): Diagnostic 
 }
 
 /** A choice that today's source does not allow is left out, and so shows as a difference. */
-function withSealedChoices(required: Selection, sealed: Core, knowledge: Knowledge): Selection {
+export function withSealedChoices(required: Selection, sealed: Core, knowledge: Knowledge): Selection {
   const selection = quoting(required, sealed.sources);
   const optional = sealed.blocks.filter(({ unit, purpose }) => {
     if (required.blocks.some((block) => block.unit === unit) || !knowledge.unit(unit)) return false;
@@ -86,7 +86,7 @@ function withSealedChoices(required: Selection, sealed: Core, knowledge: Knowled
 }
 
 export function stillTrue(outline: readonly OutlineRow[], knowledge: Knowledge): OutlineRow[] {
-  const whole = outline.length > 0 ? knowledge.outline() : [];
+  const whole = outline.length > 0 ? knowledge.outline("any") : [];
   return outline.flatMap(({ id, names }) => {
     const row = whole.find((each) => each.id === id);
     const kept = names.filter((name) => row?.names.includes(name));
