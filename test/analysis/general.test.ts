@@ -166,4 +166,6 @@ test("what a lambda does is not said of the function around it", () =>
     def later(path):
         undo = lambda: os.remove(path)  # persistence: has a lambda that removes path
         print(lambda: 1, os.remove(path))  # persistence: removes path
+        both = lambda: (print(path), os.remove(path))  # persistence: has a lambda that removes path
+        print("lambda x: " + str(os.remove(path)))  # persistence: removes path
   `));

@@ -2,7 +2,7 @@
 
 import type { Level, UnknownReason } from "../../contract/vocabulary.js";
 import type { CallSite } from "../../model/calls.js";
-import { type Call, type ExprId, NONE, row } from "../facts/model.js";
+import { type Call, type ExprId, NONE } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import { BUILTIN_METHODS } from "../link/known-names.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
@@ -17,7 +17,7 @@ export type Verdict =
   | { is: "foreign"; level: Level; names: string[] }
   | { is: "unknown"; reason: UnknownReason; candidates: Definition[]; traced: boolean };
 
-const LOGGING = /(^|\.)_?(log|logger|logging|warnings|LOG|LOGGER)\.\w+$|^(print|click\.s?echo)$/;
+const LOGGER = /^_?(log|logger|logging|warnings|LOG|LOGGER)$/;
 
 export class Site implements CallSite {
   readonly from: Definition;
@@ -59,8 +59,7 @@ export class Site implements CallSite {
   }
 
   get inLambda(): boolean {
-    const start = Math.max(row(this.file.facts.statements, this.statement).start, this.call.start - 200);
-    return /\blambda\b[^:]*:[^,)]*$/.test(this.file.text.slice(start, this.call.start));
+    return this.call.inLambda;
   }
 
   get hasBuiltinName(): boolean {
@@ -68,7 +67,9 @@ export class Site implements CallSite {
   }
 
   get onlyReports(): boolean {
-    return LOGGING.test(this.file.text.slice(this.call.start, this.call.calleeEnd));
+    const owner = this.file.facts.expressions[this.receiver ?? NONE];
+    if (!owner) return this.name === "print";
+    return (owner.is === "name" || owner.is === "attribute") && (LOGGER.test(owner.name) || /^s?echo$/.test(this.name));
   }
 }
 
