@@ -182,9 +182,9 @@ describe("what the grammar misreads", () => {
     expect(outline("x.await()\ndef f(): g()")).toMatchObject({ units: ["f 2-2"], errors: 1 });
   });
 
-  test("a call in an annotation is read, or else reported as an error", () => {
+  test("a call in an annotation is read by both parsers", () => {
     expect(outline("x: A[int].b() = c()")).toMatchObject({ calls: ["<module>: c", "<module>: A[int].b"], errors: 0 });
-    expect(outline("é: A[int].b() = c()")).toMatchObject({ calls: ["<module>: c"], errors: 1 });
+    expect(outline("é: A[int].b() = c()")).toMatchObject({ calls: ["<module>: c", "<module>: A[int].b"], errors: 0 });
   });
 
   test("an astral name on the edge of the parser's buffer", () => {

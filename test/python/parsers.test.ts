@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { factsOf } from "../../src/python/facts/extract.js";
 import { parseQuickly } from "../../src/python/syntax/quick/parse.js";
 import { parseTolerantly } from "../../src/python/syntax/tolerant.js";
-import { check } from "./fixture.js";
+import { check, parse } from "./fixture.js";
 
 const SOUND = [
   "",
@@ -29,10 +29,41 @@ const SOUND = [
   "x = a + \\\n  b(c,  # type: C\n\n    d)\nmatch = type(print)\ndef f(a):\n  # type: (A) -> B\n  return 'é😀'",
 ];
 
-test.each(SOUND)("both parsers give the same facts for %j", (text) => {
-  const quick = parseQuickly(text);
-  expect(quick && factsOf(text, quick)).toEqual(factsOf(text, parseTolerantly(text)));
+/** What tree-sitter's grammar misreads, unless the text is repaired or the tree regrouped. */
+const MISREAD = {
+  "an annotation that begins with a subscript": [
+    "x: A[b] | C | None = d",
+    "def f(x:\n  A[b] | C[d] | E.F) -> type[G] | None | H: pass",
+    "x: A[b:c]\ny: A[::2].b() = c",
+    "x = (a  # else:\n  or [b])",
+    "if a: return [b]\nelse: del [c]",
+  ],
+  "`as` after an expression that ends in another": [
+    "with A() if b else C() as x, d or e as y, not f as z, lambda: g as w: pass",
+    "try: pass\nexcept A if b else C as e: e.f()",
+  ],
+  "brackets around the items of `with`": ["with (a if b\n  else c): pass", "with (a,): pass\nwith ((b)) as c: pass"],
+  "brackets around a target": ["(a.f(b, c)[d]) = e", "((a, b)) = c\n((d,)) = e", "(a) += b\n(c.d) += e"],
+  "an attribute of a constant": ["None.__class__, True.real"],
+  "a shift of `print`": ["print >> a, b()"],
+  precedence: ["a ^ b & c\na & b ^ c", "await a ** b", "(a := b if c else d)"],
+  "a starred item": [
+    "a = *[b], *(c), *{d}, *'e', *f'{g}', * \\\n  (h)",
+    "*[a, b], c = d\nfor e, *(f, *[g]) in h: pass",
+    "[* f(a)]",
+  ],
+};
+
+test.each(Object.entries(MISREAD))("both parsers read %s alike", (_, texts) => {
+  for (const text of texts) expectSameFacts(text);
 });
+
+test.each(SOUND)("both parsers give the same facts for %j", expectSameFacts);
+
+function expectSameFacts(text: string) {
+  const quick = parseQuickly(text);
+  expect(quick && factsOf(text, quick), text).toEqual(factsOf(text, parseTolerantly(text)));
+}
 
 test.each([
   "match a:\n  case 1: pass",
@@ -64,8 +95,7 @@ test("the quick parser hides no syntax error that the tolerant one reports", () 
     fc.property(fc.constantFrom(...SOUND), fc.nat(), fc.nat(2), inserted, (sound, place, cut, piece) => {
       const at = place % (sound.length + 1);
       const text = `${sound.slice(0, at)}${piece}${sound.slice(at + cut)}\n`;
-      // The tolerant parser takes a starred bracket, or a slice in an annotation, for an error.
-      if (!parseQuickly(text) || /\* ?[([{-]|List\[\w*:/.test(text)) return;
+      if (!parseQuickly(text)) return;
       accepted++;
       expect(parseTolerantly(text).errors, text).toEqual([]);
     }),
@@ -74,8 +104,10 @@ test("the quick parser hides no syntax error that the tolerant one reports", () 
   expect(accepted).toBeGreaterThan(400);
 });
 
-test("operators bind as in Python, where the tolerant parser's grammar differs", () => {
-  check(`
+test.each(["", "match 1:\n        case _: pass"])(
+  "operators bind as in Python, in a file that ends with %j",
+  (ending) => {
+    check(`
     class A:
         def __enter__(self): pass
         def m(self): pass
@@ -85,7 +117,22 @@ test("operators bind as in Python, where the tolerant parser's grammar differs",
         items.m()  # inferred: A.m
         with A() if ready else A() as x:  # resolved: A(); resolved: A(); inferred: A.__enter__
             pass
+    ${ending}
   `);
+  },
+);
+
+test.each([
+  ["a or \\\n  b", { is: "either", isOr: true }],
+  ["a + \\\n  b", { is: "operation", operator: "+" }],
+  ["(a is  # why\n  not b)", { is: "operation", operator: "is not" }],
+  ["(a +#\n  b)", { is: "operation", operator: "+" }],
+])("the layout of %j is no part of its operator", (text, expr) => {
+  expect(parse(text).facts.expressions.at(-1)).toMatchObject(expr);
+});
+
+test("an augmented assignment binds a name in brackets", () => {
+  expect(parse("(a) += b").facts.bindings.map(({ name }) => name)).toEqual(["a"]);
 });
 
 test("a tab goes to the next multiple of eight", () => {

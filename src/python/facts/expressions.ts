@@ -10,6 +10,7 @@ import { mangled } from "./private-names.js";
 /** A table of plain data says nothing new after this many items. */
 const MAX_LITERAL_ITEMS = 64;
 const CONSTANTS = new Set(["none", "true", "false", "integer", "float", "ellipsis"]);
+const STAR = /^\*(?:#.*|[\s\\])*/;
 
 export function lower(b: Builder, node: Node | undefined): ExprId {
   if (!node) return b.opaque;
@@ -166,7 +167,7 @@ function noteSetattr(b: Builder, { callee, args, statement }: Call): void {
 }
 
 export function newCall(b: Builder, node: Node, callee: ExprId): Call {
-  const start = node.start + (isStarred(b, node) ? 1 : 0);
+  const start = node.start + (isStarred(b, node) ? (STAR.exec(b.text(node))?.[0].length ?? 0) : 0);
   const expr = row(b.facts.expressions, callee);
   const at = expr.is === "attribute" ? expr.at : start;
   return {
@@ -325,14 +326,10 @@ function lowerInTurn(b: Builder, head: ExprId, rest: Node[], outcome: boolean): 
   );
 }
 
-function operatorBetween(b: Builder, left: Node | undefined, right: Node | undefined): string {
-  const gap = left && right ? b.source.slice(left.end, right.start).trim() : "";
-  return gap.length > 3
-    ? gap
-        .replace(/#.*|\\/g, "")
-        .trim()
-        .replace(/\s+/g, " ")
-    : gap;
+/** The operator between two operands, without comments and line continuations. */
+export function operatorBetween(b: Builder, left: Node | undefined, right: Node | undefined): string {
+  const gap = left && right ? b.source.slice(left.end, right.start) : "";
+  return gap.replace(/(?:#.*|[\s\\])+/g, " ").trim();
 }
 
 const PATTERNS = new Set(["pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"]);
@@ -351,7 +348,6 @@ export function assign(
   }
   const first = target.children[0];
   const rest = target.children.slice(1);
-  const isWrapped = target.type === "tuple_pattern" && rest.length === 0 && !b.text(target).includes(",");
   b.descend();
   if (target.type === "attribute" || target.type === "subscript") {
     const of = lower(b, first);
@@ -361,7 +357,7 @@ export function assign(
     if (name === "__class__" && first?.type === "identifier")
       b.bind(identifier(b, first), b.add({ is: "instance", type: value }), target.end, NONE, "narrow");
     b.facts.stores.push({ of, name, index, value, annotation, statement: b.statement });
-  } else if (PATTERNS.has(target.type) && !isWrapped) {
+  } else if (PATTERNS.has(target.type)) {
     const star = target.children.findIndex((part) => isStarred(b, part));
     target.children.forEach((part, position) => {
       const isCertain = star === NONE || position < star;

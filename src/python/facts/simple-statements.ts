@@ -1,8 +1,8 @@
 import type { StatementKind } from "../../model/code.js";
-import { field, fields, type Node } from "../syntax/node.js";
+import { field, fields, type Node, withoutParentheses } from "../syntax/node.js";
 import { lowerAnnotation, typeCommentAt } from "./annotations.js";
 import type { Builder } from "./builder.js";
-import { assign, identifier, lower } from "./expressions.js";
+import { assign, identifier, lower, operatorBetween } from "./expressions.js";
 import { type ExprId, NONE, row } from "./model.js";
 import { narrow } from "./narrowing.js";
 
@@ -76,8 +76,9 @@ function lowerAssignment(b: Builder, node: Node, end: number): void {
   let right: Node | undefined = node;
   for (; right?.type === "assignment"; right = field(right, "right")) targets.push(...fields(right, "left"));
   if (node.type === "augmented_assignment") {
-    const [left, added] = node.children;
-    const operator = left && added ? b.source.slice(left.end, added.start).replace(/[=\\\s]/g, "") : "";
+    const [written, added] = node.children;
+    const left = written && withoutParentheses(written);
+    const operator = operatorBetween(b, written, added).replace("=", "");
     const value = b.add({ is: "operation", operator, operands: [lower(b, left), lower(b, added)], inPlace: true });
     // The target's own calls were just lowered; doing it again would count them twice.
     if (left?.type === "identifier") b.bind(identifier(b, left), value, end);

@@ -1,7 +1,7 @@
 /** Lowers blocks: definitions, and the compound statements whose clauses become conditions. */
 import { MAIN_NAME } from "../../contract/ids.js";
 import type { ConditionKind } from "../../contract/vocabulary.js";
-import { endOfCode, field, fields, type Node } from "../syntax/node.js";
+import { endOfCode, field, fields, type Node, withoutParentheses } from "../syntax/node.js";
 import { endOfLine } from "../text/segments.js";
 import type { Builder } from "./builder.js";
 import { lowerCase } from "./cases.js";
@@ -125,9 +125,9 @@ function lowerSubject(b: Builder, node: Node): ExprId {
 }
 
 function splitAlias(node: Node): [value: Node, alias: Node | undefined] {
-  const [inner] = node.children;
-  if (node.type === "parenthesized_expression" && inner?.type === "as_pattern") return splitAlias(inner);
-  return node.type === "as_pattern" && inner ? [inner, field(node, "alias")] : [node, undefined];
+  const bare = withoutParentheses(node);
+  const [value] = bare.children;
+  return bare.type === "as_pattern" && value ? [withoutParentheses(value), field(bare, "alias")] : [bare, undefined];
 }
 
 function bindInClause(b: Builder, node: Node, subject: ExprId, at: number): void {

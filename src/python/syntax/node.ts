@@ -17,7 +17,7 @@ export interface Syntax {
 /** The file is past one of the limits, and is skipped. */
 export class PastLimit extends Error {}
 
-export const NO_CHILDREN: Node[] = [];
+const NO_CHILDREN: Node[] = [];
 
 export function nodeOf(type: string, start: number, end: number, children: Node[] = NO_CHILDREN): Node {
   return { type, field: "", start, end, children };
@@ -46,4 +46,10 @@ export function endOfCode(node: Node): number {
 
 function holdsBlock(node: Node): boolean {
   return node.type === "decorated_definition" || node.children.some((child) => child.type === "block");
+}
+
+export function withoutParentheses(node: Node): Node {
+  let inner = node;
+  while (inner.type === "parenthesized_expression" && inner.children[0]) inner = inner.children[0];
+  return inner;
 }

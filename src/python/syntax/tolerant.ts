@@ -2,9 +2,11 @@
 
 import { createRequire } from "node:module";
 import type Parser from "tree-sitter";
+import { getOrCreate } from "../../contract/collections.js";
 import { indentationWidths, prepareForParser, RETRIES } from "../text/repair.js";
 import { indentationFaults } from "./indentation.js";
-import { NO_CHILDREN, type Node, PastLimit, type Syntax } from "./node.js";
+import { asField, type Node, nodeOf, PastLimit, type Syntax } from "./node.js";
+import { regroup } from "./regroup.js";
 
 /** The native parser aborts the process at 511 levels, or at 383 inside nested f-strings. CPython allows 100. */
 const MAX_INDENTATION = 350;
@@ -24,20 +26,13 @@ const POSITIONAL = new Set(
   tuple dictionary pair comparison_operator binary_operator boolean_operator not_operator parameters return_statement
   dotted_name parenthesized_expression`.split(/\s+/),
 );
-const DOTTED_NAME = /[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+/y;
 const WHOLE_PIECE = /_(statement|definition|clause)$|^(block|comment|decorator)$/;
 const OPENS_BLOCK = /^(async|class|def|if|elif|else|for|while|try|except|finally|with|match|case)$/;
 const [OPENING, CLOSING] = [new Set("([{"), new Set(")]}")];
 
-interface NodeKind {
-  type: string;
-  isLeaf: boolean;
-  hasFields: boolean;
-}
-
 let parser: Parser | undefined;
-/** The kinds of node by type id; null for a token that is not copied. */
-const kinds = new Map<number, NodeKind | null>();
+/** The names of node types by id; "" for a token that is not copied. */
+const typeNames = new Map<number, string>();
 const fieldNames: string[] = [""];
 
 export function parseTolerantly(source: string): Syntax {
@@ -120,36 +115,28 @@ function loadParser(): Parser {
 function copyNamedNodes(cursor: Parser.TreeCursor, source: string): Node {
   const root: Node = { type: "module", field: "", start: 0, end: source.length, children: [] };
   const parents: Node[] = [];
-  const hadFields: boolean[] = [];
   let parent: Node | undefined = cursor.gotoFirstChild() ? root : undefined;
-  let hasFields = false;
   while (parent) {
-    const kind = kindAt(cursor);
+    const type = typeAt(cursor);
     let end = 0;
-    if (kind) {
+    if (type) {
       end = cursor.endIndex;
-      const node = {
-        type: kind.type,
-        field: hasFields ? fieldAt(cursor) : "",
-        start: cursor.startIndex,
-        end,
-        children: NO_CHILDREN,
-      };
+      const node = asField(POSITIONAL.has(parent.type) ? "" : fieldAt(cursor), nodeOf(type, cursor.startIndex, end));
+      // `prepareForParser` writes some names as numbers.
+      if (type === "integer" && !/\d/.test(source.charAt(node.start))) node.type = "identifier";
       parent.children.push(node);
-      if (!kind.isLeaf && !fillFromText(node, source) && cursor.gotoFirstChild()) {
+      if (!LEAVES.has(type) && !isPlainString(node, source) && cursor.gotoFirstChild()) {
         node.children = [];
         parents.push(parent);
-        hadFields.push(hasFields);
         parent = node;
-        hasFields = kind.hasFields;
         continue;
       }
     }
     while (parent && (isLastChild(parent, end) || !cursor.gotoNextSibling())) {
       cursor.gotoParent();
+      regroup(parent, source);
       end = parent.end;
       parent = parents.pop();
-      hasFields = hadFields.pop() === true;
     }
   }
   return root;
@@ -159,37 +146,13 @@ function isLastChild(parent: Node, end: number): boolean {
   return parent.type === "argument_list" ? end === parent.end - 1 : end === parent.end;
 }
 
-/** Whether the node is complete without a look inside: a plain string, `()`, or a dotted name. */
-function fillFromText(node: Node, source: string): boolean {
-  const { type, start, end } = node;
-  if (type === "string") return !/^r?[ft]/i.test(source.slice(start, start + 2));
-  if (type === "argument_list") return end - start === 2;
-  if (type !== "attribute") return false;
-  DOTTED_NAME.lastIndex = start;
-  if (!DOTTED_NAME.test(source) || DOTTED_NAME.lastIndex !== end) return false;
-  for (let at = node; at.type === "attribute"; at = at.children[0] as Node) {
-    const dot = source.lastIndexOf(".", at.end - 1);
-    const type = source.indexOf(".", start) < dot ? "attribute" : "identifier";
-    at.children = [
-      { type, field: "", start, end: dot, children: NO_CHILDREN },
-      { type: "identifier", field: "", start: dot + 1, end: at.end, children: NO_CHILDREN },
-    ];
-  }
-  return true;
+function isPlainString({ type, start }: Node, source: string): boolean {
+  return type === "string" && !/^r?[ft]/i.test(source.slice(start, start + 2));
 }
 
-function kindAt(cursor: Parser.TreeCursor): NodeKind | null {
-  const id = cursor.nodeTypeId;
-  let kind = kinds.get(id);
-  if (kind === undefined) {
-    const type = cursor.nodeType;
-    kind =
-      cursor.nodeIsNamed && !IGNORED.has(type)
-        ? { type, isLeaf: LEAVES.has(type), hasFields: !POSITIONAL.has(type) }
-        : null;
-    kinds.set(id, kind);
-  }
-  return kind;
+function typeAt(cursor: Parser.TreeCursor): string {
+  const name = (): string => (cursor.nodeIsNamed && !IGNORED.has(cursor.nodeType) ? cursor.nodeType : "");
+  return getOrCreate(typeNames, cursor.nodeTypeId, name);
 }
 
 function fieldAt(cursor: Parser.TreeCursor): string {

@@ -1,15 +1,26 @@
-/** Rewrites what the grammar misreads. Every repair keeps each character's offset. */
+/** Rewrites what the grammar misreads. Offsets are kept, and names and operators are read from the real source. */
 import { TAB_WIDTH, widthOf } from "./lines.js";
-import { endOfLine, segmentsOf } from "./segments.js";
+import { endOfLine, KEYWORDS, segmentsOf } from "./segments.js";
 
 const BACKSLASH_ONLY_LINE = /^([ \t\f]*)\\$/gm;
 const LONG_COMMENT_RUN = 100;
+const SUBSCRIPTED_NAME = /((?:[:=]|->)(?:\s|\\\n)*)([\p{L}_][\p{L}\p{N}_]*)(?=[ \t]*\[)/gu;
+/** Words that may stand before a bracket, and be no name. */
+const RESERVED = new Set(`${KEYWORDS} match case print`.split(/\s+/));
+/** A star that begins an item, with the bracket that follows it. The grammar reads a starred name. */
+const STARRED_ITEM =
+  /\*(?<=(?:\n|^|\b(?:return|yield|for|in|as)|[,=;:([])[ \t]*\*) *(?:([([])|(?=[-+~{"'.\d]|\w\w?["']|(?:None|True|False|await)\b))/g;
 
 export function prepareForParser(source: string): string {
-  // `type(x).a = 1` would parse as a type alias. Names are always sliced from the real source.
-  const renamed = source.replace(/\btype(?=[ \t]*[([])/g, "typ_");
-  // From each `\N{` the scanner looks for a closing brace, to the end of the file if need be.
-  const text = withPlainTabs(renamed.replace(/\\N\{(?![\w -]+\})/g, "\\n{"));
+  const text = withPlainTabs(source)
+    // `type(x).a = 1` would parse as a type alias, and `print >> a` as Python 2's statement.
+    .replace(/\btype(?=(?:[ \t]|\\\n)*[([])|\bprint(?=(?:[ \t]|\\\n)*>>)/g, (word) => "_".repeat(word.length))
+    // An annotation that begins `A[` has a poorer grammar of its own. With a number for `A`, it is an expression.
+    .replace(SUBSCRIPTED_NAME, (all, before, name) => (RESERVED.has(name) ? all : before + "1".repeat(name.length)))
+    // The grammar binds `^` more tightly than `&`, and Python the other way round.
+    .replace(/[&^]/g, (operator) => (operator === "&" ? "^" : "&"))
+    // From each `\N{` the scanner looks for a closing brace, to the end of the file if need be.
+    .replace(/\\N\{(?![\w -]+\})/g, "\\n{");
   return hasLongCommentRun(text) || text.search(BACKSLASH_ONLY_LINE) >= 0 ? withoutLayout(text, false) : text;
 }
 
@@ -24,11 +35,16 @@ function withPlainTabs(text: string): string {
 export const RETRIES: readonly ((text: string) => string)[] = [
   // The grammar trips over dedented comments, and dedented lines in brackets.
   (text) => withoutLayout(text, true),
-  // It also trips over a starred bracket in a bare tuple, as in `return *[a], *(b)`.
-  (text) => withoutLayout(text, true).replace(/((?:return|yield|[,=])[ \t]{0,8})\*(?=[([])/g, "$1-"),
+  // It also trips over most starred items in a bare tuple, as in `return *[a], *(b)`.
+  (text) => withoutStars(withoutLayout(text, true)),
   // It also trips over the default of a type parameter, which is evaluated only on demand.
-  (text) => withoutTypeDefaults(withoutLayout(text, true)),
+  (text) => withoutTypeDefaults(withoutStars(withoutLayout(text, true))),
 ];
+
+/** The bracket or a minus takes the star's place, so that the item's node still begins at the star. */
+function withoutStars(text: string): string {
+  return text.replace(STARRED_ITEM, (all, bracket = "-") => bracket.padEnd(all.length));
+}
 
 const TYPE_PARAMETERS = /^[ \t\f]*(?:(?:async[ \t]+)?def|class|type)[ \t]+[^\s([:=]+[ \t]*\[.*/gm;
 const BRACKET_OR_STRING = /"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|[([{}\]),=]/g;
@@ -62,7 +78,7 @@ function withoutLayout(text: string, joinBrackets: boolean): string {
     else {
       parts.push(
         part.replace(/[([{}\])]|\\?\n/g, (token) => {
-          if (token.endsWith("\n")) return depth > 0 ? " ".repeat(token.length) : token;
+          if (token.endsWith("\n")) return depth > 0 || token !== "\n" ? " ".repeat(token.length) : token;
           depth = Math.max(0, depth + ("([{".includes(token) ? 1 : -1));
           return token;
         }),

@@ -1,3 +1,6 @@
+export const KEYWORDS = `False None True and as assert async await break class continue def del elif else except finally for
+  from global if import in is lambda nonlocal not or pass raise return try while with yield`;
+
 const LINE_FEED = 10;
 const BACKSLASH = 92;
 

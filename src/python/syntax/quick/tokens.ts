@@ -1,6 +1,6 @@
 /** Python's tokens, one at a time. */
 import { nextTabStop } from "../../text/lines.js";
-import { closeOfString, endOfLine } from "../../text/segments.js";
+import { closeOfString, endOfLine, KEYWORDS } from "../../text/segments.js";
 import { type Node, nodeOf } from "../node.js";
 
 /** The text is broken, or uses syntax that only the tolerant parser reads. */
@@ -9,8 +9,6 @@ export class Declined extends Error {}
 /** The deepest nesting of blocks and expressions together. The parser calls itself for each level. */
 const MAX_DEPTH = 100;
 
-const KEYWORDS = `False None True and as assert async await break class continue def del elif else except finally for
-  from global if import in is lambda nonlocal not or pass raise return try while with yield`;
 /** The operators, longest first. */
 const OPERATORS = `**= //= >>= <<= ... ** // >> << <= >= == != -> := += -= *= /= %= &= |= ^= @=
   ( ) [ ] { } , : ; . + - * / % & | ^ ~ < > = @ !`;
