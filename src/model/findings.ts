@@ -27,7 +27,7 @@ export interface Finding {
   /** Set for wiring that puts the program together, and so is evidence of its assembly. */
   assembles?: boolean;
   /** Set when the call acquires something that must be given back. */
-  fate?(): Fate;
+  fate?: (() => Fate) | undefined;
 }
 
 /** The first of the findings that weigh most. */

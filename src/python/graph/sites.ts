@@ -1,5 +1,6 @@
 /** A written call with its verdict. */
 
+import { words } from "../../contract/collections.js";
 import type { Level, UnknownReason } from "../../contract/vocabulary.js";
 import type { CallSite } from "../../model/calls.js";
 import { type Call, type ExprId, NONE } from "../facts/model.js";
@@ -17,12 +18,13 @@ export type Verdict =
   | { is: "foreign"; level: Level; names: string[] }
   | { is: "unknown"; reason: UnknownReason; candidates: Definition[]; traced: boolean };
 
-const LOGGER = /^_?(log|logger|logging|warnings|LOG|LOGGER)$/;
+const LOGGERS = words("log logger logging warnings LOG LOGGER _log _logger _logging _warnings _LOG _LOGGER");
 
 export class Site implements CallSite {
   readonly from: Definition;
   readonly statement: number;
   readonly at: number;
+  private reports: boolean | undefined;
 
   constructor(
     readonly file: SourceFile,
@@ -67,9 +69,15 @@ export class Site implements CallSite {
   }
 
   get onlyReports(): boolean {
-    const owner = this.file.facts.expressions[this.receiver ?? NONE];
-    if (!owner) return this.name === "print";
-    return (owner.is === "name" || owner.is === "attribute") && (LOGGER.test(owner.name) || /^s?echo$/.test(this.name));
+    this.reports ??= this.isSpelledAsReport();
+    return this.reports;
+  }
+
+  private isSpelledAsReport(): boolean {
+    const { receiver, name } = this;
+    if (receiver === undefined) return name === "print";
+    const owner = this.file.expr(receiver);
+    return (owner.is === "name" || owner.is === "attribute") && (LOGGERS.has(owner.name) || /^s?echo$/.test(name));
   }
 }
 

@@ -7,12 +7,13 @@ import { argumentText, receiverText } from "../graph/arguments.js";
 import type { Site } from "../graph/sites.js";
 import type { PythonCode } from "../graph/unit-code.js";
 import type { Releases } from "../resources/releases.js";
-import type { CallRule, Match, Operand, Rule } from "./rule.js";
+import type { CallRule, CodeRule, Match, Operand, Rule } from "./rule.js";
 
 type Row = CallRule["rows"][number];
 
 export class RuleSet {
   private readonly rules: Rule[] = [];
+  private readonly codeRules: CodeRule[];
   private readonly rowsByName = new Map<string, [CallRule, Row][]>();
 
   /** Call rules with one id become one, in the place of the last. */
@@ -20,6 +21,7 @@ export class RuleSet {
     rules: readonly Rule[],
     private readonly releases: Releases,
   ) {
+    this.codeRules = rules.filter((rule) => "find" in rule);
     for (const rule of rules) {
       const earlier = "rows" in rule ? this.rules.findIndex((each) => "rows" in each && each.id === rule.id) : -1;
       const [same] = earlier < 0 ? [] : (this.rules.splice(earlier, 1) as CallRule[]);
@@ -31,7 +33,7 @@ export class RuleSet {
   apply(code: PythonCode): Finding[] {
     const findings: Finding[] = [];
     const calls = this.matchCalls(code);
-    for (const rule of this.rules) {
+    for (const rule of calls ? this.rules : this.codeRules) {
       const matches = "rows" in rule ? calls?.get(rule) : rule.find(code, this.callsIn);
       if (matches)
         for (const match of matches)
@@ -65,17 +67,12 @@ export class RuleSet {
     );
   }
 
-  private findingOf({ id, role }: Rule, { site, acquires, statements, level, ...match }: Match): Finding {
-    const found: Finding = {
-      ...match,
-      role,
-      rule: id,
-      statements: statements ?? (site ? [site.statement] : []),
-      level: level ?? (site && site.verdict.is !== "unknown" ? site.verdict.level : "resolved"),
-    };
-    if (site) found.site = site;
-    if (site && acquires) found.fate = () => this.releases.fateOf(site, acquires);
-    return found;
+  private findingOf({ id, role }: Rule, match: Match): Finding {
+    const { effect, weight, highlights, assembles, site, acquires } = match;
+    const statements = match.statements ?? (site ? [site.statement] : []);
+    const level = match.level ?? (site && site.verdict.is !== "unknown" ? site.verdict.level : "resolved");
+    const fate = site && acquires && (() => this.releases.fateOf(site, acquires));
+    return { role, rule: id, effect, statements, weight, level, highlights, site, assembles, fate };
   }
 }
 

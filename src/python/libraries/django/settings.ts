@@ -23,9 +23,9 @@ export const djangoSettings: CodeRule = {
 const readsIn = perFile((file, program) => {
   const isSettings = (id: number | undefined): boolean =>
     id !== undefined && program.names.foreignName(file, id) === SETTINGS;
-  const direct = file.facts.expressions.flatMap((expr) =>
-    expr.is === "attribute" && /^[A-Z][A-Z\d_]*$/.test(expr.name) && isSettings(expr.of) ? [expr] : [],
-  );
+  const direct = file.facts.expressions
+    .filter((expr) => expr.is === "attribute")
+    .filter(({ name, of }) => /^[A-Z][A-Z\d_]*$/.test(name) && isSettings(of));
   const byName = program
     .sitesOfFile(file)
     .filter((site) => foreignName(site, /^builtins\.getattr$/) && isSettings(site.call.args[0]))

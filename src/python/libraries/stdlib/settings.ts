@@ -25,10 +25,12 @@ export function parsesCommandLine(names: RegExp): CallRule {
 
 /** `os.environ["NAME"]`, by the unit that reads it. */
 const subscriptsIn = perFile((file, { names }) => {
-  const reads = file.facts.expressions.flatMap((expr) => {
-    const name = expr.is === "item" && !expr.isDeleted && file.literal(expr.index);
-    return name && /^\w+$/.test(name) && names.foreignName(file, expr.of) === "os.environ" ? [expr] : [];
-  });
+  const reads = file.facts.expressions
+    .filter((expr) => expr.is === "item")
+    .filter(
+      ({ of, index, isDeleted }) =>
+        !isDeleted && /^\w+$/.test(file.literal(index) ?? "") && names.foreignName(file, of) === "os.environ",
+    );
   return groupBy(reads, ({ statement }) => file.unitOf(statement));
 });
 
