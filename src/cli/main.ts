@@ -8,6 +8,7 @@ import { addGraph } from "./commands/graph.js";
 import { addHook } from "./commands/hook.js";
 import { addImpact } from "./commands/impact.js";
 import { addInit } from "./commands/init.js";
+import { addInventory } from "./commands/inventory.js";
 import { addLedger } from "./commands/ledger.js";
 import { addRecertify } from "./commands/recertify.js";
 import { addReport } from "./commands/report.js";
@@ -20,7 +21,7 @@ import { printError } from "./output/terminal.js";
 import { EXIT } from "./shared/options.js";
 
 const CERTIFYING = [addBuild, addVerify, addRecertify];
-const READING = [addTask, addShow, addImpact, addGraph, addReport];
+const READING = [addTask, addShow, addInventory, addImpact, addGraph, addReport];
 const WORDING = [addFact, addDescribe, addLedger];
 const INTEGRATING = [addInit, addServe, addHook];
 

@@ -6,6 +6,7 @@ import type { CallSite, Link, Links } from "./calls.js";
 import type { StatementTrait, UnitCode } from "./code.js";
 import type { FoundEntries } from "./entries.js";
 import type { Finding, Registration } from "./findings.js";
+import type { CodeInventory } from "./inventory.js";
 import type { UnitFinder } from "./unit-finder.js";
 import type { Area, CodeFile, Unit } from "./units.js";
 
@@ -53,6 +54,7 @@ export interface SemanticModel {
   readonly links: Links;
   readonly registrations: readonly Registration[];
   readonly entries: FoundEntries;
+  readonly inventory: CodeInventory;
   isLinked(file: CodeFile): boolean;
   /** What is run when a file is loaded: the files that it imports, and the paths of those that were skipped. */
   loadedWith(file: CodeFile): { files: CodeFile[]; skipped: string[] };

@@ -7,8 +7,10 @@ import type { CallSite, Links } from "../model/calls.js";
 import type { StatementTrait } from "../model/code.js";
 import type { FoundEntries } from "../model/entries.js";
 import type { Finding, Registration } from "../model/findings.js";
+import type { CodeInventory } from "../model/inventory.js";
 import type { SemanticModel } from "../model/project.js";
 import type { Unit } from "../model/units.js";
+import { Constants } from "./constants/constants.js";
 import { type EntrySearch, findEntries } from "./entries/find.js";
 import { declare } from "./graph/declarations.js";
 import { impliedTargets, isNeverStarted } from "./graph/implicit.js";
@@ -22,6 +24,8 @@ import { BUILTIN_METHODS } from "./link/known-names.js";
 import type { Definition, SourceFile } from "./link/source-file.js";
 import { Releases } from "./resources/releases.js";
 import { Components } from "./rules/components.js";
+import type { InventoryContext } from "./rules/inventory.js";
+import { inventoryContext } from "./rules/inventory.js";
 import { findRegistrations } from "./rules/registrations.js";
 import { RuleSet } from "./rules/rule-set.js";
 
@@ -34,6 +38,8 @@ export class PythonSemantics implements SemanticModel {
   private readonly declared: ReadonlySet<CallSite>;
   private readonly releases: Releases;
   private readonly components: Components;
+  private readonly context: InventoryContext;
+  private listed: CodeInventory | undefined;
   private found: FoundEntries | undefined;
 
   constructor(
@@ -44,7 +50,14 @@ export class PythonSemantics implements SemanticModel {
     this.program = search.program;
     this.links = this.program.links;
     this.declared = declare(declarations, this.program, search.finder);
-    this.registrations = findRegistrations(this.program, LIBRARIES);
+    this.context = inventoryContext(
+      code,
+      new Constants(
+        this.program,
+        LIBRARIES.flatMap(({ constants }) => constants ?? []),
+      ),
+    );
+    this.registrations = findRegistrations(this.context, LIBRARIES);
     this.releases = new Releases(code);
     this.components = new Components(code, this.releases, this.ruleSet(["resource"]));
   }
@@ -52,6 +65,24 @@ export class PythonSemantics implements SemanticModel {
   get entries(): FoundEntries {
     this.found ??= findEntries(this.search, this.registrations);
     return this.found;
+  }
+
+  get inventory(): CodeInventory {
+    if (this.listed) return this.listed;
+    const parts = LIBRARIES.flatMap(({ inventory }) => inventory?.(this.context) ?? []);
+    const all = <Kind extends keyof CodeInventory>(kind: Kind): CodeInventory[Kind] =>
+      parts.flatMap((part): unknown[] => part[kind] ?? []) as CodeInventory[Kind];
+    const [routes, models, tasks, commands] = [all("routes"), all("models"), all("tasks"), all("commands")];
+    this.listed = {
+      routes,
+      models,
+      tasks,
+      commands,
+      settings: all("settings"),
+      services: all("services"),
+      extensions: all("extensions"),
+    };
+    return this.listed;
   }
 
   isLinked(file: SourceFile): boolean {

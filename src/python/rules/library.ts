@@ -1,8 +1,11 @@
 import type { Entry } from "../../model/entries.js";
+import type { CodeInventory } from "../../model/inventory.js";
+import type { ConstantRule } from "../constants/constants.js";
 import type { LibraryValues } from "../flow/evaluator.js";
 import type { Program } from "../graph/program.js";
 import type { Site } from "../graph/sites.js";
 import type { SourceFile } from "../link/source-file.js";
+import type { InventoryContext } from "./inventory.js";
 import type { Registrar } from "./registrar.js";
 import type { Rule } from "./rule.js";
 
@@ -11,6 +14,8 @@ export interface Library {
   rules?: readonly Rule[];
   registrars?: readonly Registrar[];
   values?: LibraryValues;
+  constants?: ConstantRule;
+  inventory?(context: InventoryContext): Partial<CodeInventory>;
   /** The calls that make an object which a server can run. */
   applications?: { wsgi?: RegExp; asgi?: RegExp };
   /** Whether the application that a call makes, and a file holds, is one that no server runs. */

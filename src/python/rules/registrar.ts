@@ -1,4 +1,5 @@
 /** Frameworks call what is registered with them. A registrar finds those registrations. */
+
 import type { Action, Actions, Effect } from "../../model/effects.js";
 import { type ExprId, NONE } from "../facts/model.js";
 import { makerOf, textArgument } from "../graph/arguments.js";
@@ -7,6 +8,7 @@ import type { Program } from "../graph/program.js";
 import type { Site } from "../graph/sites.js";
 import { definitionsIn } from "../link/names.js";
 import type { Definition } from "../link/source-file.js";
+import type { InventoryContext } from "./inventory.js";
 
 /** A registration as one call makes it, before the prefixes of the tables above it are known. */
 export interface Registered {
@@ -33,7 +35,10 @@ export interface Registrar {
   id: string;
   /** What it registers puts the program together, as routes do and the receivers of signals do not. */
   assembles?: true;
-  find(site: Site, program: Program): Iterable<Registered>;
+  /** The registrations that one call makes. */
+  find?(site: Site, program: Program): Iterable<Registered>;
+  /** The registrations that only the whole program shows. */
+  findAll?(context: InventoryContext): Iterable<Registered>;
 }
 
 /** For `@app.route("/")`, the call `app.route("/")`; for a bare decorator, its application. */

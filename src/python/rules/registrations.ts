@@ -3,20 +3,22 @@
 import { append } from "../../contract/collections.js";
 import { COMPUTED, type Effect } from "../../model/effects.js";
 import type { Registration } from "../../model/findings.js";
-import type { Program } from "../graph/program.js";
 import { foreignName, type Site } from "../graph/sites.js";
 import { isBuiltin } from "../link/known-names.js";
 import type { Definition } from "../link/source-file.js";
+import type { InventoryContext } from "./inventory.js";
 import type { Library } from "./library.js";
 import type { Registered, Registrar, Table } from "./registrar.js";
 
 /** Also adds a link for each to the program. */
-export function findRegistrations(program: Program, libraries: readonly Library[]): Registration[] {
+export function findRegistrations(context: InventoryContext, libraries: readonly Library[]): Registration[] {
+  const { program } = context;
   const sites = program.linked.flatMap((file) => program.sitesOfFile(file));
   const registrars = libraries.flatMap((library) => library.registrars ?? []);
   const found: (Registered & { by: Registrar })[] = [];
   for (const site of sites.filter(mayRegister))
-    for (const by of registrars) for (const each of by.find(site, program)) found.push({ ...each, by });
+    for (const by of registrars) for (const each of by.find?.(site, program) ?? []) found.push({ ...each, by });
+  for (const by of registrars) for (const each of by.findAll?.(context) ?? []) found.push({ ...each, by });
   const prefixes = new Prefixes(found);
   const loose = new Set(looseRouters(libraries, sites, found));
   return found
