@@ -2,7 +2,8 @@
 
 import type { Diagnostic } from "../contract/diagnostic.js";
 import type { Pin, Settings } from "../contract/settings.js";
-import type { Project, SemanticModel } from "../model/project.js";
+import type { Project } from "../model/project.js";
+import type { SemanticModel } from "../model/semantic-model.js";
 import type { CodeFile, Unit } from "../model/units.js";
 import { chooseEntries, type Entries } from "./entries/primary.js";
 import { CallGraph } from "./graph/call-graph.js";

@@ -11,6 +11,7 @@ const ACCEPTED_LEVELS: Record<ObligationKind, readonly Level[]> = {
   ownership: PROVEN,
   failure: ["resolved"],
   pinned: PROVEN,
+  process: ["declared"],
   task: ["resolved"],
 };
 

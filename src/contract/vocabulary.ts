@@ -50,6 +50,10 @@ export const ENTRY_FORMS = [
   "routes",
   "public-api",
   "configured",
+  "process",
+  "worker",
+  "plug-in",
+  "top-level",
 ] as const;
 export type EntryForm = (typeof ENTRY_FORMS)[number];
 
@@ -61,6 +65,7 @@ export const OBLIGATION_KINDS = [
   "ownership",
   "failure",
   "pinned",
+  "process",
   "task",
 ] as const;
 export type ObligationKind = (typeof OBLIGATION_KINDS)[number];

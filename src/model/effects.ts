@@ -5,7 +5,7 @@ type RequestMoment = "before-request" | "after-request" | "around-request";
 type FileResource = "file" | "pipe" | "temporary-file" | "temporary-folder";
 type NetworkResource = "socket" | "address" | "listener" | "server" | "connection";
 type ConcurrencyResource = "thread" | "daemon-thread" | "pool" | "task" | "event-loop" | "lock" | "file-lock";
-type TaskUse = "queue-task" | "prepare-task";
+type TaskUse = "send-signal" | "schedule-task" | "name-in-setting" | "queue-task" | "prepare-task";
 type SettingRead = "read-variable" | "read" | "look-up" | "fill-class" | "reader" | "load";
 
 export interface Actions {
@@ -17,11 +17,19 @@ export interface Actions {
   /** `name` is the unit that is taken in. */
   wire: Endpoint["kind"] | TaskUse | "mount" | "registry" | "callback" | "middleware" | "import" | "plug-ins";
   /** When a framework runs the unit. For a `signal`, `detail` is the sender. */
-  hook: ServerMoment | RequestMoment | "first-request" | "signal" | "dependency" | "template" | "before-command";
+  hook:
+    | ServerMoment
+    | RequestMoment
+    | "first-request"
+    | "signal"
+    | "setting"
+    | "dependency"
+    | "template"
+    | "before-command";
   middleware: RequestMoment | "before-view" | "view-error";
   /** `detail` is the handler. */
   "process-hook": "handle-signal" | "ignore-signal" | "reset-signal" | "exit";
-  loop: "retry" | "while" | "each";
+  loop: "retry" | "bounded-retry" | "while" | "each";
   "event-loop": "poll" | "serve" | "web-server" | "accept" | "run" | "pool";
   dispatch: "branch" | "look-up" | "override";
   /** `name` is the format of a `dump`. */

@@ -8,7 +8,7 @@ import type { StatementTrait } from "../model/code.js";
 import type { FoundEntries } from "../model/entries.js";
 import type { Finding, Registration } from "../model/findings.js";
 import type { CodeInventory } from "../model/inventory.js";
-import type { SemanticModel } from "../model/project.js";
+import type { SemanticModel } from "../model/semantic-model.js";
 import type { Unit } from "../model/units.js";
 import { Constants } from "./constants/constants.js";
 import { type EntrySearch, findEntries } from "./entries/find.js";

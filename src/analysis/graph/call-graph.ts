@@ -2,7 +2,8 @@
 
 import { append } from "../../contract/collections.js";
 import type { CallSite, Link, UnknownSite } from "../../model/calls.js";
-import type { Project, SemanticModel } from "../../model/project.js";
+import type { Project } from "../../model/project.js";
+import type { SemanticModel } from "../../model/semantic-model.js";
 import { isFunction, type Unit, UnitTable } from "../../model/units.js";
 
 interface Step {

@@ -24,6 +24,8 @@ export interface Library {
   entries?(file: SourceFile, program: Program): Entry[];
   /** An application has no routers but those that it includes. */
   routers?: { application: RegExp; router: RegExp; include: string };
+  /** The calls that are known to write no durable state, and to run no other program. */
+  harmless?: RegExp;
   /** Whether a call may write, although no rule proves it. Undefined leaves that to the next library. */
   mayWrite?(site: Site, program: Program): boolean | undefined;
 }

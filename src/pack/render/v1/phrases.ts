@@ -30,11 +30,15 @@ const PHRASES: { [Kind in keyof Actions]: Record<Actions[Kind], string | [string
     middleware: "passes requests through {target}",
     import: "imports {target} by name",
     "plug-ins": "looks for installed plug-ins",
+    "send-signal": "sends the signal {target}",
+    "schedule-task": "schedules the task {target}",
+    "name-in-setting": "names {name} in {target}",
     "queue-task": "queues the task {target}",
     "prepare-task": "prepares the task {target}",
   },
   hook: {
     signal: ["runs on the signal {target} of {detail}", "runs on the signal {target}"],
+    setting: "is named in the setting {target}",
     dependency: "is injected as a dependency",
     lifespan: "runs at startup and shutdown",
     event: "runs at {name}",
@@ -62,6 +66,7 @@ const PHRASES: { [Kind in keyof Actions]: Record<Actions[Kind], string | [string
     exit: "runs {target} at exit",
   },
   loop: {
+    "bounded-retry": "tries again after an error",
     retry: "tries until it succeeds",
     while: "loops",
     each: ["calls {target} for each item", "calls a function for each item"],

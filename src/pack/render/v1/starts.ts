@@ -11,6 +11,10 @@ const FORM_NAMES: Record<EntryForm, string> = {
   routes: "URL table",
   "public-api": "public API, for example",
   configured: "configured entry",
+  process: "process",
+  worker: "task worker",
+  "plug-in": "plug-in",
+  "top-level": "run as a script",
 };
 
 /** The primary entries, in the order in which their blocks are read. */

@@ -7,12 +7,12 @@ import { DATA_DUMPS, fileHandle, fileWrite } from "./files.js";
 import { mayWriteFiles } from "./may-write.js";
 import { eventLoop, gatewayCallable, NETWORK } from "./network.js";
 import { childProcess, exitsProcess, loadsByName, processHooks } from "./processes.js";
-import { ENVIRONMENT, parsesCommandLine, SETTINGS_FILES, subcommands } from "./settings.js";
+import { ENVIRONMENT, environmentDefaults, parsesCommandLine, SETTINGS_FILES } from "./settings.js";
 import { sqlite } from "./sql.js";
 
 export const stdlib: Library = {
   values: { twins: [[/^typing_extensions\.NamedTuple$/, RECORD_BASE]] },
-  registrars: [subcommands],
+  constants: environmentDefaults,
   rules: [
     childProcess,
     parsesCommandLine(/^(argparse|optparse)\..*\.parse_(known_)?(intermixed_)?args$|^getopt\.(gnu_)?getopt$/),

@@ -1,13 +1,9 @@
 /** The environment, the command line and files of settings. */
 
 import { groupBy } from "../../../contract/collections.js";
-import type { Effect } from "../../../model/effects.js";
 import { MAJOR, MINOR } from "../../../model/findings.js";
-import { makerOf, textArgument } from "../../graph/arguments.js";
-import type { Program } from "../../graph/program.js";
-import { foreignName, type Site } from "../../graph/sites.js";
-import type { Definition } from "../../link/source-file.js";
-import { handed, type Registrar } from "../../rules/registrar.js";
+import type { ConstantRule } from "../../constants/constants.js";
+import { NONE_VALUE } from "../../constants/folded.js";
 import { type CallRule, type CodeRule, callRule, perFile } from "../../rules/rule.js";
 import { shownText } from "../../text/quote.js";
 
@@ -67,28 +63,8 @@ export const SETTINGS_FILES = [
   ]),
 ];
 
-const MOST_CALLS = 12;
-
-/** argparse's idiom for subcommands: `sub = commands.add_parser("x")`, then `sub.set_defaults(run=handler)`. */
-export const subcommands: Registrar = {
-  id: "argparse-subcommand",
-  assembles: true,
-  find(site, program) {
-    if (site.name !== "set_defaults") return [];
-    const chain = callsLeadingTo(site, program);
-    if (!chain.some((each) => foreignName(each, /^argparse\./))) return [];
-    const names = chain
-      .filter((each) => each.name === "add_parser")
-      .map((each) => textArgument(each, 0, "name", program));
-    const command = (to: Definition): Effect => ({ kind: "command", name: names.join(" ") || to.name });
-    return site.call.keywords.flatMap(([, value]) => handed(site, value, program, command));
-  },
+/** A variable of the environment is taken at its default. */
+export const environmentDefaults: ConstantRule = {
+  call: (name, given) =>
+    /^os\.(getenv|environ\.get)$/.test(name) ? (given.at(1, "default") ?? NONE_VALUE) : undefined,
 };
-
-/** From the outermost parser down. The resolved name of a nested parser is too long to be kept. */
-function callsLeadingTo(site: Site, program: Program): Site[] {
-  const chain: Site[] = [];
-  for (let at: Site | undefined = site; at && chain.length < MOST_CALLS; at = makerOf(at.file, at.receiver, program))
-    chain.unshift(at);
-  return chain;
-}

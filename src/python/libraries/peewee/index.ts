@@ -1,0 +1,3 @@
+import type { Library } from "../../rules/library.js";
+
+export const peewee: Library = {};
