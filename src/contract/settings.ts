@@ -1,3 +1,4 @@
+import type { ServiceKind } from "./inventory.js";
 import type { Role } from "./vocabulary.js";
 
 export interface Pin {
@@ -14,6 +15,16 @@ export interface Declaration {
   to: string[];
 }
 
+/** The user's word on what a library's call does. */
+export interface LibraryCall {
+  /** A resolved dotted name, such as `h5py.File`, or a prefix, such as `h5py.*`. */
+  call: string;
+  role: Exclude<Role, "entry"> | null;
+  service: { kind: ServiceKind; name: string } | null;
+  /** It writes no durable state, and runs no other program. */
+  harmless: boolean;
+}
+
 export interface Budget {
   /** core.md, as encoded in a message. */
   coreBytes: number;
@@ -28,6 +39,8 @@ export interface Settings {
   exclude: string[];
   pins: Pin[];
   declarations: Declaration[];
+  /** Absent when there are none, so that a policy from before this setting keeps its digest. */
+  libraries?: LibraryCall[];
   budget: Budget;
 }
 
@@ -38,11 +51,13 @@ export const DEFAULT_BUDGET: Budget = { coreBytes: 14_336, bodyBytes: 262_144, s
 
 /** Flags replace the configured entries and budgets, and add to the other lists. */
 export function effectiveSettings(configured: SettingsLayer, flags: SettingsLayer): Settings {
+  const libraries = distinct([...(configured.libraries ?? []), ...(flags.libraries ?? [])]);
   return {
     entries: distinct(flags.entries ?? configured.entries ?? []),
     exclude: [...(configured.exclude ?? []), ...(flags.exclude ?? [])],
     pins: distinct([...(configured.pins ?? []), ...(flags.pins ?? [])]),
     declarations: distinct([...(configured.declarations ?? []), ...(flags.declarations ?? [])]),
+    ...(libraries.length > 0 && { libraries }),
     budget: { ...DEFAULT_BUDGET, ...configured.budget, ...flags.budget },
   };
 }

@@ -18,7 +18,15 @@ export const ROLES = [
 ] as const;
 export type Role = (typeof ROLES)[number];
 
-export const CAUSE_KINDS = ["unread-file", "unruled-write", "outside-core", "long-path"] as const;
+export const CAUSE_KINDS = [
+  "unread-file",
+  "unruled-write",
+  "outside-core",
+  "long-path",
+  "unruled-call",
+  "handed-code",
+  "declared-write",
+] as const;
 export type CauseKind = (typeof CAUSE_KINDS)[number];
 
 export const RELATION_KINDS = ["call", "construct", "inherit", "register", "callback", "release"] as const;
