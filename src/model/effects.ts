@@ -21,6 +21,9 @@ export interface Actions {
     | ServerMoment
     | RequestMoment
     | "first-request"
+    | "before-group-request"
+    | "after-group-request"
+    | "group-template"
     | "signal"
     | "setting"
     | "dependency"

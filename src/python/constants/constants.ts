@@ -155,6 +155,12 @@ export class Constants {
     });
   }
 
+  /** The object on which a method runs. */
+  selfOf({ file, scope }: Definition, frame: Frame): Folded {
+    const self = file.facts.bindings[scope.parameters[0]?.binding ?? NONE];
+    return self ? this.ofBinding(file, self, frame) : UNKNOWN;
+  }
+
   /** The calls of a function, or of the class that it initialises. */
   callersOf(unit: Definition): readonly Site[] {
     if (!this.callers) {
@@ -335,7 +341,10 @@ export class Constants {
   }
 
   private ofBinding(file: SourceFile, binding: Binding, frame: Frame): Folded {
-    if (file.facts.expressions[binding.value]?.is === "parameter") return this.ofParameter(file, binding, frame);
+    if (file.facts.expressions[binding.value]?.is === "parameter") {
+      const given = this.ofParameter(file, binding, frame);
+      return given.is === "dict" ? this.withChanges(given, file, binding, frame) : given;
+    }
     const { kind, clause } = row(file.facts.statements, binding.statement);
     const isGlobal = kind === "simple" && clause === NONE && file.members(0).get(binding.name)?.includes(binding.index);
     // One frame for all its readers, so that they get the same object.
@@ -420,9 +429,8 @@ export class Constants {
     if (receiver === undefined) return () => this.fold(file, site.call.callee, frame);
     if (flow.styleOf(method).binding === "instance" && definitionsIn(names.resolve(file, receiver)).length > 0)
       return undefined;
-    const self = file.facts.bindings[from.scope.parameters[0]?.binding ?? NONE];
     const isSuper = flow.valuesOf(file, receiver).some(({ is }) => is === "super");
-    return () => (isSuper && self ? this.ofBinding(file, self, frame) : this.fold(file, receiver, frame));
+    return () => (isSuper ? this.selfOf(from, frame) : this.fold(file, receiver, frame));
   }
 
   private ofCall(site: Site | undefined, frame: Frame): Folded {

@@ -89,9 +89,9 @@ export class Modules extends ModuleIndex {
     return this.layout.ownNames.some((own) => `${dotted}.`.startsWith(`${own}.`) || own.startsWith(`${dotted}.`));
   }
 
-  importedBy(file: SourceFile): Module[] {
+  importedBy(file: SourceFile, imports = file.imports): Module[] {
     const modules = new Set<Module>();
-    for (const expr of file.imports) {
+    for (const expr of imports) {
       const module = this.find(file.path, expr.module, expr.level);
       if (typeof module !== "string")
         modules.add(module).add((expr.name !== null && this.child(module, expr.name)) || module);

@@ -50,6 +50,9 @@ const PHRASES: { [Kind in keyof Actions]: Record<Actions[Kind], string | [string
     "before-request": "runs before each request",
     "after-request": "runs after each request",
     "around-request": "runs around each request",
+    "before-group-request": "runs before each request to its blueprint",
+    "after-group-request": "runs after each request to its blueprint",
+    "group-template": "gives values to the templates of its blueprint",
     "before-command": "runs before each command",
   },
   middleware: {
