@@ -174,7 +174,7 @@ test("whatever is done to pack.json, reading it gives a verdict, and its remains
   );
   fc.assert(
     fc.property(damage, (damaged) => {
-      const opened = openPack({ pack: damaged.join("\n"), prefix }, 1);
+      const opened = openPack({ pack: damaged.join("\n"), prefix }, RULES_VERSION);
       if (opened.is === "sound") expect(opened.sealed).toEqual(seal(pack.core));
       if (opened.is !== "broken" || !opened.remains) return;
       expect(sourceFaults((recertify(opened.remains.core, inputs).sealed as Sealed).pack.core, inputs)).toEqual([]);
