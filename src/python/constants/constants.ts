@@ -34,6 +34,8 @@ export interface ConstantRule {
   call?(name: string, given: FoldedArguments, made: Made, constants: Constants): Folded | undefined;
   /** For a foreign name that is read, such as `django.conf.settings.API_ROOT`. */
   name?(name: string, constants: Constants): Folded | undefined;
+  /** The calls through which the library calls a function that the project never calls itself, with the same keywords. */
+  callers?(unit: Definition, constants: Constants): readonly Site[] | undefined;
 }
 
 /** What a result depends on, and its frame does not say: a function's parameters, or a loop's item. */
@@ -142,6 +144,7 @@ export class Constants {
       if (owner.is === "module") return this.ofNamed(names.member(owner.module, name), TOP);
       if (owner.is === "foreign") return this.ofForeign(`${owner.name}.${name}`);
       if (owner.is === "unit" && name === "__name__") return text(owner.unit.name);
+      if (owner.is === "unit" && name === "__module__") return text(this.program.nameOf(owner.unit.file));
       if (owner.is === "unknown") return UNKNOWN;
       const verdict = owner.is === "made" ? owner.site.verdict : undefined;
       const type =
@@ -173,7 +176,7 @@ export class Constants {
           for (const each of [definition, ...overrides]) append(this.callers, each, site);
       }
     }
-    return this.callers.get(unit) ?? [];
+    return this.callers.get(unit) ?? firstOf(this.rules, (rule) => rule.callers?.(unit, this)) ?? [];
   }
 
   private sites(): Site[] {
