@@ -1,0 +1,5 @@
+test:
+	pytest
+
+lint:
+	ruff check .
