@@ -33,3 +33,6 @@ export interface SkippedFile {
 
 /** The reason for each file that was left unread because the project as a whole is too large. */
 export const PAST_PROJECT_LIMIT = "the project is past the limit of analysis";
+
+/** The reason for each notebook. */
+export const UNREAD_NOTEBOOK = "it is a notebook, and notebooks are not read";

@@ -16,6 +16,10 @@ export const SERVICE_KINDS = [
 ] as const;
 export type ServiceKind = (typeof SERVICE_KINDS)[number];
 
+/** A `start-up` process is a step that ends before others begin. */
+export const LIFETIMES = ["long-running", "start-up", "one-off", "scheduled"] as const;
+export type Lifetime = (typeof LIFETIMES)[number];
+
 /** Where a row stands in the source today. */
 export interface Place {
   path: string;
@@ -23,7 +27,7 @@ export interface Place {
 }
 
 export interface InventoryRows {
-  processes: { name: string; command: string; declaredIn: string; handler: string | null };
+  processes: { name: string; command: string; declaredIn: string; handler: string | null; lifetime: Lifetime | null };
   routes: { path: string; methods: string[]; handler: string | null; guards: string[] };
   models: { unit: string; table: string | null; fields: string[]; refers: string[] };
   tasks: { name: string; handler: string | null; schedule: string | null };

@@ -29,7 +29,9 @@ export function prominence({ project, semantics }: CallGraph, walks: Walks, role
     ...primary.flatMap(({ starts }, index) => scaled(starts, ((sizes[index] ?? 0) / widest) ** 0.25)),
     ...all
       .filter((entry) => !primary.includes(entry))
-      .flatMap(({ starts, form }) => scaled(starts, form === "main-guard" ? SIDE_GUARD : SIDE_ENTRY)),
+      .flatMap(({ starts, form }) =>
+        scaled(starts, form === "main-guard" || form === "top-level" ? SIDE_GUARD : SIDE_ENTRY),
+      ),
     ...units.filter(isCalledByFramework).map((unit) => ({ unit, closeness: REGISTERED })),
     ...units.filter(isUncalled).map((unit) => ({ unit, closeness: UNCALLED })),
   ];

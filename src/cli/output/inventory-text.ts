@@ -21,7 +21,12 @@ function few(names: readonly string[], most = MOST_LISTED): string {
 const HANDLER: [string, (row: { handler: string | null }) => string | null] = ["handler", ({ handler }) => handler];
 
 const COLUMNS: { [Kind in InventoryKind]: Column<Kind>[] } = {
-  processes: [["name", ({ name }) => name], ["command", ({ command }) => command], HANDLER],
+  processes: [
+    ["name", ({ name }) => name],
+    ["lifetime", ({ lifetime }) => lifetime],
+    ["command", ({ command }) => command],
+    HANDLER,
+  ],
   routes: [
     ["methods", ({ methods }) => methods.join(",") || "any"],
     ["path", ({ path }) => path],

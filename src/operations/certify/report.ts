@@ -1,7 +1,7 @@
 /** What build, verify and recertify answer, for the terminal and as JSON. */
 
 import type { Knowledge } from "../../analysis/knowledge.js";
-import { type Diagnostic, PAST_PROJECT_LIMIT, type SkippedFile } from "../../contract/diagnostic.js";
+import { type Diagnostic, PAST_PROJECT_LIMIT, type SkippedFile, UNREAD_NOTEBOOK } from "../../contract/diagnostic.js";
 import { pathOf } from "../../contract/ids.js";
 import { longestLineBytes, MESSAGE_LIMIT } from "../../contract/message.js";
 import { type Core, PACK_SCHEMA, type Pack, type Seal } from "../../contract/pack.js";
@@ -51,12 +51,17 @@ export function reportOf(outcome: Outcome, knowledge: Knowledge | null, extra: P
   };
 }
 
-/** A warning for each skipped file, but only one for all that a project past its limit leaves unread. */
+/** A warning for each skipped file, but only one for all notebooks, and one for all that is past the project's limit. */
 export function skipWarnings(skipped: readonly SkippedFile[]): Diagnostic[] {
   const unread = skipped.filter(({ reason }) => reason === PAST_PROJECT_LIMIT);
-  const each = skipped
-    .filter(({ reason }) => reason !== PAST_PROJECT_LIMIT)
+  const notebooks = skipped.filter(({ reason }) => reason === UNREAD_NOTEBOOK);
+  const each: Diagnostic[] = skipped
+    .filter(({ reason }) => reason !== PAST_PROJECT_LIMIT && reason !== UNREAD_NOTEBOOK)
     .map(({ path, reason }) => ({ code: "skipped", message: `${path} was skipped: ${reason}`, location: { path } }));
+  if (notebooks[0]) {
+    const others = notebooks.length > 1 ? ` and ${notebooks.length - 1} more` : "";
+    each.push({ code: "skipped", message: `notebooks are not read: ${notebooks[0].path}${others}` });
+  }
   if (!unread[0]) return each;
   const tooLarge = {
     code: "project-limit",

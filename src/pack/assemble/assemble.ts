@@ -15,7 +15,8 @@ export function assemble(knowledge: Knowledge, policy: Policy, selection: Select
 
 /** All that core.md is rendered from, which is every table but `units`. */
 export function assembleShown(knowledge: Knowledge, policy: Policy, selection: Selection): Core {
-  const entries = knowledge.entries.filter(({ id, primary }) => primary || selection.entries.includes(id));
+  const listed = new Set([...selection.entries, ...selection.obligations.map(({ entry }) => entry)]);
+  const entries = knowledge.entries.filter(({ id, primary }) => primary || listed.has(id));
   return { name: knowledge.name, policy, ...shownTables(knowledge, selection, entries) };
 }
 

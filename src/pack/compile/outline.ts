@@ -5,6 +5,7 @@ import { groupBy } from "../../contract/collections.js";
 import { encodedBytes } from "../../contract/message.js";
 import { bestFirst } from "../../contract/order.js";
 import type { OutlineRow } from "../../contract/pack.js";
+import type { EntryForm } from "../../contract/vocabulary.js";
 import type { Selection } from "../assemble/selection.js";
 import { renderOutline } from "../render/v1/render.js";
 import type { CoreSizer } from "./sizer.js";
@@ -44,9 +45,11 @@ function growth(rows: readonly OutlineRow[], room: number): OutlineRow[][] {
 
 /** The ids of entries that are not primary, scripts first. Beside any other form of entry, a main guard is a self-test or a repeat. */
 function sideEntries({ entries }: Knowledge): string[] {
-  const listsGuards = entries.some(({ primary, form }) => primary && form === "main-guard");
-  const others = entries.filter(({ primary, form }) => !primary && (form !== "main-guard" || listsGuards));
-  return bestFirst(others, ({ form }) => (form === "script" ? 2 : form === "main-guard" ? 0 : 1))
+  const isFile = (form: EntryForm): boolean => form === "main-guard" || form === "top-level";
+  const listsFiles = entries.some(({ primary, form }) => primary && isFile(form));
+  // A process is listed by its obligation.
+  const others = entries.filter(({ primary, form }) => !primary && form !== "process" && (!isFile(form) || listsFiles));
+  return bestFirst(others, ({ form }) => (form === "script" ? 2 : isFile(form) ? 0 : 1))
     .slice(0, MOST_SIDE_ENTRIES)
     .map(({ id }) => id);
 }

@@ -46,6 +46,8 @@ export function remedyFor(obligation: ObligationRow, core: Core): Remedy | null 
           ? "Release it, in `with` or `finally`."
           : "Release it where an entry reaches, and not only on an error. No setting can stand in for that.",
       );
+    case "process":
+      return advise("Name the application or the file in the command itself, or leave its file out with `exclude`.");
     case "pinned":
       return advise("Pin a unit whose own code proves that role, or pin this one with no role.");
     case "failure":

@@ -281,9 +281,9 @@ export class Constants {
         return ofOperation(expr.operator, expr.operands.map(fold));
       case "element":
         if (frame.items.has(expr)) return frame.items.get(expr) ?? UNKNOWN;
-        this.open.push({ is: "loop", file, expr });
-        // What it loops over may depend on a parameter.
+        // What it loops over may depend on a parameter, which must be settled first.
         fold(expr.of);
+        this.open.push({ is: "loop", file, expr });
         return UNKNOWN;
       case "unpacked":
         return mapped(fold(expr.of), (of) =>

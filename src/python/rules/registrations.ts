@@ -37,7 +37,7 @@ function mayRegister({ verdict }: Site): boolean {
 }
 
 function homeOf({ from, to, site }: Registered): Definition {
-  if (site.isDecorator) return to;
+  if (site.isDecorator) return site.file.definition(site.call.decorates);
   const heading = [from.header, ...from.scope.decorators.map((index) => from.file.facts.calls[index]?.statement)];
   return from.file === site.file && heading.includes(site.statement) ? from : site.from;
 }
