@@ -5,6 +5,7 @@ import { closureFaults } from "../../src/contract/closure.js";
 import { digestOf } from "../../src/contract/digest.js";
 import type { Core } from "../../src/contract/pack.js";
 import { REFERENCES, referredIds } from "../../src/contract/rows.js";
+import { RULES_VERSION } from "../../src/contract/rules-version.js";
 import { effectiveSettings } from "../../src/contract/settings.js";
 import { computeStatus } from "../../src/contract/status.js";
 import { STATUS_VALUES } from "../../src/contract/vocabulary.js";
