@@ -32,6 +32,7 @@ test.each([
   ['def v(n): return "/v" + n\nprint(v("1"), v(v("2")))', ["/v1 /v/v2"]],
   ['def get(name, fallback="no"): print(name, fallback)\nget("A")\nget("B", fallback="yes")', ["A no", "B yes"]],
   ['def a(x): print(x)\ndef b(*args, **kw): a(*args, **kw)\nb("1")\nb(x="2")', ["1", "2"]],
+  ['def show(all):\n    for x in [b for b in [a for a in all]]:\n        print(x)\nshow(["1", "2"])', ["1", "2"]],
   ["def unused(x): print(x)", ["…"]],
   ['def again(x): return again(x + "a")\nprint(again("b"))', ["…"]],
   ['x = "a"\nwhile input():\n    x += "b"\nprint(x)', ["a|ab|…b"]],

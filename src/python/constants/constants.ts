@@ -174,6 +174,9 @@ export class Constants {
           verdict.is === "function" ? [verdict.target] : verdict.is === "class" ? verdict.initializers : [];
         for (const { definition, overrides } of targets)
           for (const each of [definition, ...overrides]) append(this.callers, each, site);
+        // A star import of a file that is not there, such as `local_settings`, may replace any function.
+        if (verdict.is === "unknown" && verdict.reason === "unresolved-name" && verdict.traced)
+          for (const each of verdict.candidates) append(this.callers, each, site);
       }
     }
     return this.callers.get(unit) ?? firstOf(this.rules, (rule) => rule.callers?.(unit, this)) ?? [];
@@ -198,6 +201,12 @@ export class Constants {
       if (!byCallers) pushAll(outer, open);
       return [result];
     }
+    // What a loop goes over may still depend on a caller.
+    if (!byCallers)
+      pushAll(
+        outer,
+        open.filter(({ is }) => is === "function"),
+      );
     const results: T[] = [];
     for (const each of frames)
       if (results.length < MOST_CASES) pushAll(results, this.fork(compute, each, depth + 1, byCallers));
@@ -301,13 +310,13 @@ export class Constants {
   }
 
   /** One entry, or in a comprehension one for each pass. */
-  private entriesOf(file: SourceFile, key: ExprId, value: ExprId, frame: Frame): Folded[] {
+  private entriesOf(file: SourceFile, key: ExprId, value: ExprId, frame: Frame, byCallers = false): Folded[] {
     const entry = (each: Frame): Folded => ({
       is: "dict",
       entries: [[this.fold(file, key, each), this.fold(file, value, each)]],
       open: false,
     });
-    return file.literal(key) === null ? this.fork(entry, frame, 0, false) : [entry(frame)];
+    return file.literal(key) === null ? this.fork(entry, frame, 0, byCallers) : [entry(frame)];
   }
 
   private ofSequence(file: SourceFile, { items, open }: Extract<Expr, { is: "sequence" }>, frame: Frame): Folded {
@@ -371,6 +380,8 @@ export class Constants {
           : [])
           if (named.is === "variable") append(this.changes, named.binding, site);
     }
+    // A registry holds what every call of the function that fills it has added.
+    const isElsewhere = (unit: Definition): boolean => binding.scope === 0 && isFunction(unit);
     const added = (this.changes.get(binding) ?? []).flatMap((site) =>
       this.fork(
         (each): Folded => {
@@ -380,7 +391,7 @@ export class Constants {
         },
         frame,
         0,
-        false,
+        isElsewhere(site.from),
       ),
     );
     if (value.is === "list") return added.length > 0 ? concatenated([value, ...added]) : value;
@@ -390,7 +401,9 @@ export class Constants {
     const parts = [
       value,
       ...added,
-      ...stored.flatMap(({ index, value: given }) => this.entriesOf(file, index, given, frame)),
+      ...stored.flatMap(({ index, value: given, statement }) =>
+        this.entriesOf(file, index, given, frame, isElsewhere(file.unitOf(statement))),
+      ),
     ];
     return {
       is: "dict",

@@ -36,7 +36,7 @@ function mayRegister({ verdict }: Site): boolean {
   return verdict.is === "unknown" || (verdict.is === "foreign" && !verdict.names.every(isBuiltin));
 }
 
-function homeOf({ from, to, site }: Registered): Definition {
+function homeOf({ from, site }: Registered): Definition {
   if (site.isDecorator) return site.file.definition(site.call.decorates);
   const heading = [from.header, ...from.scope.decorators.map((index) => from.file.facts.calls[index]?.statement)];
   return from.file === site.file && heading.includes(site.statement) ? from : site.from;
