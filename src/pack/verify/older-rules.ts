@@ -27,5 +27,12 @@ export function deriveSealedRows(sealed: Core, current: Selection, facts: readon
     });
     return [name, sealedFields];
   });
-  return { ...derived, ...Object.fromEntries(trimmed) };
+  const core: Core = { ...derived, ...Object.fromEntries(trimmed) };
+  // A candidate that today's rules add makes no sealed one false.
+  const before = new Map(sealed.unknowns.map(({ id, candidates }) => [id, candidates]));
+  const unknowns = core.unknowns.map((row) => ({
+    ...row,
+    candidates: row.candidates.filter((unit) => before.get(row.id)?.includes(unit)),
+  }));
+  return { ...core, unknowns };
 }
