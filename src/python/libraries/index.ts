@@ -12,7 +12,7 @@ import { django } from "./django/index.js";
 import { dramatiq } from "./dramatiq/index.js";
 import { elasticsearch } from "./elasticsearch/index.js";
 import { fastapi } from "./fastapi/index.js";
-import { FLASK_COMMAND_GROUP, flask } from "./flask/index.js";
+import { flask } from "./flask/index.js";
 import { httpClients } from "./http-clients/index.js";
 import { huey } from "./huey/index.js";
 import { litestar } from "./litestar/index.js";
@@ -37,7 +37,7 @@ import { utilities } from "./utilities/index.js";
 export const LIBRARIES: readonly Library[] = [
   attrs,
   celery,
-  click(FLASK_COMMAND_GROUP),
+  click,
   django,
   fastapi,
   flask,

@@ -1,35 +1,36 @@
 import { MAJOR, NOTABLE } from "../../../model/findings.js";
 import { argumentOf, receiverText } from "../../graph/arguments.js";
-import type { Program } from "../../graph/program.js";
-import { foreignName, type Site } from "../../graph/sites.js";
+import { foreignName } from "../../graph/sites.js";
 import type { Library } from "../../rules/library.js";
-import { decorated, decoratorCall, handed, holderOf, hook, type Registered } from "../../rules/registrar.js";
+import { decoratorCall, handed, hook, type Registrar } from "../../rules/registrar.js";
 import { callRule } from "../../rules/rule.js";
+import { taskQueue } from "../../rules/tasks.js";
+import { APP, CELERY, findTasks } from "./tasks.js";
 
-const CELERY = String.raw`^celery\.(app\.(base\.)?)?`;
-const APP = String.raw`${CELERY}(Celery\(\)|current_app)\.`;
-const TASK = new RegExp(`(^celery\\.(app\\.)?shared_task|${APP}task)(\\(\\))?$`);
 const SIGNAL = new RegExp(`(^celery\\.signals\\.|${APP}on_)\\w+\\.connect(\\(\\))?$`);
 const CONFIGURES = new RegExp(`${APP}(config_from_\\w+|conf\\.update)$`);
-const QUEUES = /^(delay|apply_async)(_on_commit)?$/;
-const SIGNS = /^(s|si|signature)$/;
+const HARMLESS = [
+  `${CELERY}Celery`,
+  `${APP}(task(\\(\\))?|config_from_\\w+|conf\\.(update|get|setdefault)|autodiscover_tasks|set_default|set_current|register_task|add_periodic_task|signature|on_\\w+\\.connect(\\(\\))?)`,
+  String.raw`^celery\.((app\.)?shared_task(\(\))?|signals\.\w+\.connect(\(\))?|(schedules|exceptions)\.\w+|utils\.log\.\w+(\(\)\.\w+)?|(canvas\.)?(signature|chain|group|chord))`,
+  String.raw`^celery\..*task(\(\))+\.(s|si|signature)`,
+];
 
-/** Defines a task, queues one or makes its signature, or listens to a worker's signal. */
-function findTasks(site: Site, program: Program): Registered[] {
-  if (foreignName(site, TASK)) return decorated(site, program, ({ name }) => ({ kind: "task", name }));
-  if (foreignName(site, SIGNAL)) {
+const signals: Registrar = {
+  id: "celery-task",
+  find(site, program) {
+    if (!foreignName(site, SIGNAL)) return [];
     const target = receiverText(decoratorCall(site, program));
     return handed(site, argumentOf(site, 0, "receiver"), program, hook("signal", { target }));
-  }
-  const queues = QUEUES.test(site.name);
-  const to = queues || SIGNS.test(site.name) ? holderOf(site, site.receiver, program) : undefined;
-  if (!to || !program.decoratorsOf(to).some((each) => foreignName(each, TASK))) return [];
-  const effect = { kind: "wire", action: queues ? "queue-task" : "prepare-task", target: to.name } as const;
-  return [{ effect, from: site.from, to, site }];
-}
+  },
+};
+
+const queue = taskQueue({ id: "celery-task", packages: /^celery$/ }, findTasks);
 
 export const celery: Library = {
-  registrars: [{ id: "celery-task", find: findTasks }],
+  registrars: [signals, ...queue.registrars],
+  inventory: queue.inventory,
+  harmless: new RegExp(`(${HARMLESS.join("|")})$`),
   rules: [
     callRule({ id: "celery-application", role: "assembly", kind: "build" }, [
       { names: new RegExp(`${CELERY}Celery$`), action: "application", name: "Celery", weight: MAJOR },
