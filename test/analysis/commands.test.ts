@@ -1,5 +1,6 @@
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { check } from "./fixture.js";
+import { rowsOf } from "./rows.js";
 
 test("click commands are named through their groups, also when they are added from another module", () =>
   check(`
@@ -113,3 +114,142 @@ test("Celery tasks are defined, queued and chained", () =>
         tasks.mail.s()  # wiring: prepares the task mail
         tasks.plain.delay()
   `));
+
+test("click lists leaves and groups that run alone, under its own names", async () => {
+  const { commands } = await rowsOf(`
+    import click
+
+    class Aliased(click.Group):
+        def command(self, *args, **kwargs):
+            return super().command(*args, **kwargs)
+
+    cli = Aliased()
+
+    def admin(name):
+        return user_group.command(name, help="For staff, e.g. clerks. Take care.")
+
+    @cli.command()
+    def init_db_command():
+        """Makes the
+        tables. Run it once."""
+
+    @cli.group(invoke_without_command=True)
+    def user_group(): ...
+
+    @admin("ban")
+    def ban_user(): ...
+
+    @click.command
+    def start_cmd(): ...
+    @click.command("halt")
+    def stop(): ...
+    @click.command()
+    def command(): ...
+
+    for each in (start_cmd, stop):
+        user_group.add_command(each)
+    cli.add_command(stop, "quit")
+    cli.add_command(click.Group("more", commands=[command]))
+  `);
+  expect(commands).toEqual([
+    "init-db -> init_db_command: Makes the tables.",
+    "more command -> command",
+    "quit -> stop",
+    "user -> user_group",
+    "user ban -> ban_user: For staff, e.g. clerks.",
+    "user halt -> stop",
+    "user start -> start_cmd",
+  ]);
+});
+
+test("Flask's commands stand under their blueprint's group", async () => {
+  const { commands } = await rowsOf(`
+    from flask import Blueprint, Flask
+    from flask.cli import AppGroup
+
+    app = Flask(__name__)
+    shop = Blueprint("shop", __name__)
+    inner = Blueprint("inner", __name__)
+    flat = Blueprint("flat", __name__, cli_group=None)
+    moved = Blueprint("moved", __name__)
+    users = AppGroup("users")
+
+    @shop.cli.command()
+    def fill(): ...
+    @inner.cli.command()
+    def deep(): ...
+    @flat.cli.command()
+    def top(): ...
+    @moved.cli.command()
+    def there(): ...
+    @users.command("add")
+    def add_user(): ...
+
+    def register(application):
+        @application.cli.command()
+        def seed(): ...
+
+    register(app)
+    app.cli.add_command(users)
+    shop.register_blueprint(inner)
+    for each in (shop, flat):
+        app.register_blueprint(each)
+    app.register_blueprint(moved, cli_group="away")
+  `);
+  expect(commands).toEqual([
+    "away there -> there",
+    "seed -> register.seed",
+    "shop fill -> fill",
+    "shop.inner deep -> deep",
+    "top -> top",
+    "users add -> add_user",
+  ]);
+});
+
+test("typer keeps suffixes, merges an application without a name, and makes a lone command the program", async () => {
+  const { commands } = await rowsOf(`
+    import typer
+
+    app = typer.Typer(name="shop")
+    users = typer.Typer(name="users")
+    flat = typer.Typer()
+    alone = typer.Typer()
+    app.add_typer(users)
+    app.add_typer(flat)
+
+    @users.command(help="Adds one.")
+    def add_command(): ...
+    @flat.command("go")
+    def start(): ...
+    @alone.command()
+    def only(): ...
+  `);
+  expect(commands).toEqual([" -> only", "go -> start", "users add-command -> add_command: Adds one."]);
+});
+
+test("argparse's subcommands, with a handler or without; a default that is only a value is none", async () => {
+  const { commands } = await rowsOf(`
+    import argparse
+
+    def add_user(): ...
+    def drop_user(): ...
+    def plain(): ...
+
+    def add(commands, name, handler):
+        commands.add_parser(name, help=f"Will {name} one.").set_defaults(func=handler, style=plain)
+
+    parser = argparse.ArgumentParser()
+    commands = parser.add_subparsers(dest="command")
+    users = commands.add_parser("users").add_subparsers()
+    add(users, "add", add_user)
+    add(users, "drop", drop_user)
+    for name in ("start", "stop"):
+        commands.add_parser(name).set_defaults(style=plain)
+  `);
+  expect(commands).toEqual([
+    "start -> -",
+    "stop -> -",
+    "users add -> add_user: Will add one.",
+    "users drop -> drop_user: Will drop one.",
+  ]);
+});

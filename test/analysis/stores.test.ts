@@ -83,3 +83,46 @@ test("Redis clients that are kept, passed in or piped; what they return is no cl
         await client.delete(key)  # persistence: deletes the Redis key key
         await client.srem(key, 1)  # persistence: removes from the Redis key key
   `));
+
+test("a base has no rows, a statement that is only built writes nothing, nor does a fetched value", () =>
+  check(`
+    from sqlalchemy import delete, func, text
+    from sqlalchemy.orm import DeclarativeBase, MappedAsDataclass, Session, mapped_column
+
+    class Base(DeclarativeBase):  # persistence: gives stored fields to its subclasses
+        id = mapped_column()
+
+    class Stamped(MappedAsDataclass):  # persistence: gives stored fields to its subclasses
+        made = mapped_column()
+
+    def show():
+        print(delete(Base), text("DELETE FROM users"))
+
+    def read(session: Session):
+        session.query(Base.data).scalar().update(a=1)
+        session.execute(func.insert("a", 1, 1, "b"))
+  `));
+
+test("peewee writes rows, and queries that are executed", () =>
+  check(`
+    import peewee
+
+    db = peewee.SqliteDatabase("shop.db")
+
+    class Base(peewee.Model):  # persistence: gives stored fields to its subclasses
+        made = peewee.DateField()
+
+    class User(Base):  # persistence: is stored in the database
+        name = peewee.CharField()
+
+    def work():
+        db.create_tables([User])  # persistence: creates the database's tables
+        User.create(name="a")  # persistence: saves User to the database
+        User.get(1).save()  # persistence: saves User to the database
+        for each in User.select().where(True):
+            each.delete_instance()  # persistence: deletes User from the database
+        User.update(name="b").where(True).execute()  # persistence: updates the table of User
+        User.delete().where(True)
+        User.select().execute()
+        db.execute_sql("SELECT 1")
+  `));

@@ -1,6 +1,6 @@
 /** What the command-line libraries share: a tree of commands, and their help. */
 
-import { append } from "../../contract/collections.js";
+import { append, getOrCreate, put } from "../../contract/collections.js";
 import { shorten } from "../../contract/text.js";
 import type { Command } from "../../model/inventory.js";
 import type { Constants } from "../constants/constants.js";
@@ -32,10 +32,11 @@ export const PROGRAM: Parent = [];
 export const UNKNOWN_GROUP: Parent = [HOLE];
 
 const MOST_NESTED = 8;
-const MOST_PATHS = 16;
+const MOST_PATHS = 64;
 
 export class CommandTree {
   private readonly places = new Map<Definition | Site, { caller: Site | undefined; parent: Parent; name: string }[]>();
+  private readonly paths = new Map<Definition | Site, Map<Site | undefined, string[]>>();
   private readonly parents = new Set<Definition | Site>();
 
   /** An empty name puts the node's own commands straight into the parent. */
@@ -52,29 +53,34 @@ export class CommandTree {
     return this.parents.has(maker);
   }
 
-  /** The words after the program, once for each place where the node stands. A node with no place is the program. */
-  pathsOf(node: Parent, above: readonly (Definition | Site)[] = []): string[] {
+  /** The words after the program, once for each place where the node stands. One with no place is the program. Ask when all are placed. */
+  pathsOf(node: Parent, depth = 0): string[] {
     if (!("maker" in node)) return [node.join(" ")];
-    if (above.length > MOST_NESTED || above.includes(node.maker)) return [HOLE];
-    const places = this.places
-      .get(node.maker)
-      ?.filter(({ caller }) => !caller || !node.caller || caller === node.caller);
-    if (!places?.length) return [""];
-    const paths = places
-      .slice(0, MOST_PATHS)
-      .flatMap(({ parent, name }) =>
-        this.pathsOf(parent, [...above, node.maker]).map((path) => `${path} ${name}`.trim()),
-      );
-    return [...new Set(paths)].slice(0, MOST_PATHS);
+    const known = getOrCreate(this.paths, node.maker, () => new Map<Site | undefined, string[]>());
+    const found = known.get(node.caller);
+    if (found || depth > MOST_NESTED) return found ?? [HOLE];
+    // It stays so while a group that holds itself is followed.
+    known.set(node.caller, [HOLE]);
+    const places = this.places.get(node.maker)?.filter(({ caller }) => mayBeSame(caller, node.caller)) ?? [];
+    const paths = places.flatMap(({ parent, name }) =>
+      this.pathsOf(parent, depth + 1).map((path) => `${path} ${name}`.trim()),
+    );
+    return put(known, node.caller, places.length > 0 ? [...new Set(paths)].slice(0, MOST_PATHS) : [""]);
   }
+}
+
+/** Of two nodes with one maker. A caller that did not matter to one of them is not known. */
+export function mayBeSame(a: CommandNode["caller"], b: CommandNode["caller"]): boolean {
+  return !a || !b || a === b;
 }
 
 /** The name in core.md of a command that stands at these paths. */
 export function commandLabel(paths: readonly string[], own: string): string {
+  const [first = "", ...others] = paths;
   const last = new Set(paths.map((path) => path.split(" ").at(-1)));
-  return rowText(
-    paths.length > 1 ? (last.size === 1 ? `${HOLE} ${[...last][0]}` : (paths[0] ?? own)) : paths[0] || own,
-  );
+  if (others.length > 0 && last.size === 1) return rowText(`${HOLE} ${[...last][0]}`);
+  // Under a group that is not known, it goes by the words that are.
+  return rowText((first.startsWith(`${HOLE} `) ? first.slice(2) : first) || own);
 }
 
 /** The text of a `help` option, also inside a call of gettext. */

@@ -18,7 +18,8 @@ import { decorated } from "./registrar.js";
 import { perProgram } from "./rule.js";
 
 const MOST_DEPTH = 16;
-const MOST_NAMES = 8;
+const MOST_NAMES = 16;
+const MOST_DECORATORS = 6;
 const PARTIAL = /^functools\.partial$/;
 const WRAPS = /^(functools|six)\.wraps\(\)$/;
 
@@ -70,9 +71,12 @@ export function libraryNames(constants: Constants, value: Folded | undefined, de
     if (each.is === "member") return inner(each.of).map((name) => `${name}.${each.name}`);
     if (each.is === "made") return isPartial(each) ? inner(givenTo(constants, each).at(0)) : results(each);
     if (each.is !== "unit") return [];
-    // The name of a decorated function holds what its outermost decorator made of it.
+    // The name of a decorated function holds what its decorators made of it.
     if (each.unit.kind !== "class")
-      return program.decoratorsOf(each.unit).flatMap((site) => results(madeBy(site, each.frame)));
+      return program
+        .decoratorsOf(each.unit)
+        .slice(0, MOST_DECORATORS)
+        .flatMap((site) => results(madeBy(site, each.frame)));
     return baseNames(constants, each.unit, depth + 1);
   });
   return [...new Set(names)].slice(0, MOST_NAMES);

@@ -28,6 +28,7 @@ const PARSER = /^(config)?argparse\.Arg(ument)?Parser$/;
 const HANDLER_KEY =
   /^_*(func(tion)?|fn|handler?|callback|run(ner)?|action|main|execute|(sub_?)?(cmd|command))(_\w+)?$|_(func|fn|handler)$/;
 const MOST_NESTED = 8;
+const MOST_PARSERS = 64;
 
 /** A parser, as the call that made the outermost one and the words from there. */
 interface Parser {
@@ -49,7 +50,9 @@ function parsersIn(constants: Constants, value: Folded, depth = 0): Parser[] {
         depth + 1,
       ),
     );
-    return parents.flatMap(({ root, words }) => names.map((name) => ({ root, words: [...words, name] })));
+    return parents
+      .flatMap(({ root, words }) => names.map((name) => ({ root, words: [...words, name] })))
+      .slice(0, MOST_PARSERS);
   });
 }
 

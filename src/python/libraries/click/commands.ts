@@ -15,6 +15,7 @@ import {
   commandNode,
   helpGiven,
   helpOf,
+  mayBeSame,
   mountOf,
   PROGRAM,
   UNKNOWN_GROUP,
@@ -183,6 +184,8 @@ class ClickCommands {
   private groupsOf(call: Made): Parent[] {
     return optionsOf(receiverOf(this.constants, call)).flatMap((group): Parent[] => {
       if (group.is === "unit" || group.is === "made") return this.nodesIn(group);
+      // Another package's group is its program if it has that package's name, or the usual one.
+      if (group.is === "foreign" && /^(\w+)\.(\w+\.)*(\1|cli|main)$/.test(group.name)) return [PROGRAM];
       const blueprints =
         group.is === "member" ? madeIn(group.of).filter((each) => isCallOf(this.constants, each, BLUEPRINT)) : [];
       if (blueprints.length > 0) return blueprints.flatMap((each) => this.blueprintGroups(each));
@@ -257,9 +260,7 @@ class ClickCommands {
   }
 
   private place(node: CommandNode, parent: Parent, name: string | undefined): void {
-    const own = this.declared
-      .get(node.maker)
-      ?.find((each) => !each.node.caller || !node.caller || each.node.caller === node.caller);
+    const own = this.declared.get(node.maker)?.find((each) => mayBeSame(each.node.caller, node.caller));
     this.tree.place(node, parent, name ?? own?.name ?? HOLE);
   }
 

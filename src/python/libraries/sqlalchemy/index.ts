@@ -56,9 +56,14 @@ function queriedText(site: Site): string {
   return argument ?? owner ?? receiverText(site);
 }
 
-/** To build a statement writes nothing, so the unit must also run one. */
-function isExecuted(_site: Site, { sites }: PythonCode): boolean {
-  return sites.some(({ name }) => /exec|^(scalars?|stream\w*|fetch_\w+)$/.test(name));
+/** To build a statement writes nothing: the unit must also run one, or return it to a caller that does. */
+function isExecuted({ statement }: Site, code: PythonCode): boolean {
+  const { program, unit } = code;
+  const runs = (each: Definition): boolean =>
+    program.sitesOf(each).some(({ name }) => /exec|^(scalars?|stream\w*|fetch_\w+)$/.test(name));
+  return (
+    runs(unit) || (code.statement(statement).kind === "return" && program.links.to(unit).some(({ from }) => runs(from)))
+  );
 }
 
 /** To execute a `select` does not write. Of any other statement, only the other rules can tell. */
