@@ -4,6 +4,7 @@ import { rowsOf } from "./rows.js";
 test("a base class has several implementers; errors, data and a lone override make none", async () => {
   const { extensions } = await rowsOf(`
     from abc import ABC, abstractmethod
+    from pydantic import BaseModel
 
     class Gateway(ABC):
         @abstractmethod
@@ -23,6 +24,13 @@ test("a base class has several implementers; errors, data and a lone override ma
         def text(self): ...
     class Lost(Failure):
         def text(self): ...
+
+    class Reply(BaseModel):
+        def check(self): ...
+    class Yes(Reply):
+        def check(self): ...
+    class No(Reply):
+        def check(self): ...
 
     class Shape:
         def __init__(self): ...

@@ -57,7 +57,9 @@ function baseClasses({ classes, program }: InventoryContext): Extension[] {
       (each) => each.ancestors.some((ancestor) => own.has(ancestor)) && !isAbstract(each),
     );
     const { definition: unit } = base;
-    return own.size < SEVERAL || heirs.length < SEVERAL
+    // A schema's subclasses override its validators, and that makes no interface of it.
+    const isSchema = base.foreignBases.some((each) => each.startsWith("pydantic.")) && !isAbstract(base);
+    return isSchema || own.size < SEVERAL || heirs.length < SEVERAL
       ? []
       : {
           unit,
