@@ -162,6 +162,23 @@ test("click lists leaves and groups that run alone, under its own names", async 
   ]);
 });
 
+test("a command that is added to another package's group stands under that group", async () => {
+  const { commands } = await rowsOf(`
+    import click
+    from celery.bin.celery import celery
+    from flask_migrate.cli import db
+
+    @click.command()
+    def watch(): ...
+    @click.command()
+    def squash(): ...
+
+    celery.add_command(watch)
+    db.add_command(squash)
+  `);
+  expect(commands).toEqual(["watch -> watch", "… squash -> squash"]);
+});
+
 test("Flask's commands stand under their blueprint's group", async () => {
   const { commands } = await rowsOf(`
     from flask import Blueprint, Flask

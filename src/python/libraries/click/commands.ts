@@ -232,6 +232,8 @@ class ClickCommands {
         this.addsUnknown ||= isOwn && nodes.length === 0;
         for (const parent of parents) if ("maker" in parent) this.receivers.add(parent.maker);
         for (const node of nodes) for (const parent of parents) this.place(node, parent, name);
+        // Nothing proves that another package's group is click's, so the command is only handed to it.
+        if (!isCallOf(constants, call, ADDS) && !parents.some((parent) => "maker" in parent)) return [];
         const [group] = unitsIn(receiverOf(constants, call));
         return nodes.map((node) => mountOf(node, group ?? holderOf(site, site.receiver, program) ?? site.from, site));
       });
