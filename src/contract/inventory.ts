@@ -1,5 +1,4 @@
 /** The rows of `kpack inventory`. A `handler` is a unit's id, or null. */
-import type { SkippedFile } from "./diagnostic.js";
 
 export const INVENTORY_SCHEMA = "kpack/inventory/v2";
 
@@ -57,5 +56,5 @@ export type Inventory = { [Kind in InventoryKind]: (InventoryRows[Kind] & { plac
 export interface InventoryDocument extends Inventory {
   schema: typeof INVENTORY_SCHEMA;
   /** The files that were not read, and so may hold further rows. */
-  skipped: SkippedFile[];
+  skipped: { path: string; reason: string }[];
 }
