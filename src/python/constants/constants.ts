@@ -1,6 +1,7 @@
 /** Folds constants on demand: across modules, through f-strings, loops, list arithmetic and the project's own helpers. */
 
 import { append, firstOf, pushAll, put } from "../../contract/collections.js";
+import { MASK, maskLiteral } from "../../contract/masking.js";
 import { isFunction } from "../../model/units.js";
 import type { Binding, Expr, ExprId } from "../facts/model.js";
 import { HOLE, keywordIn, MAX_TEXT, NONE, row } from "../facts/model.js";
@@ -361,7 +362,9 @@ export class Constants {
     const isGlobal = kind === "simple" && clause === NONE && file.members(0).get(binding.name)?.includes(binding.index);
     // One frame for all its readers, so that they get the same object.
     const value = this.fold(file, binding.value, isGlobal ? TOP : frame);
-    return value.is === "list" || value.is === "dict" ? this.withChanges(value, file, binding, frame) : value;
+    if (value.is === "list" || value.is === "dict") return this.withChanges(value, file, binding, frame);
+    const isSecret = optionsOf(value).some((each) => each.is === "text" && isCredential(binding.name, each.text));
+    return isSecret ? text(HOLE) : value;
   }
 
   /** Adds what `append`, `extend`, `update` and `table[key] = …` put into a variable, wherever they stand. */
@@ -501,6 +504,11 @@ export class Constants {
     const inner = { ...frame, calls: new Map(frame.calls).set(init, site) };
     return either(stores.map(({ value }) => this.fold(init.file, value, inner)));
   }
+}
+
+/** Once a string is part of another, its variable's name no longer shows it to be secret. `APP_TOKEN` only names one. */
+function isCredential(variable: string, value: string): boolean {
+  return !/^[A-Z]+(_[A-Z]+)+$/.test(value) && maskLiteral(value, `${variable} = `) === MASK;
 }
 
 function ofOperation(operator: string, operands: readonly Folded[]): Folded {
