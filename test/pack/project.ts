@@ -12,10 +12,10 @@ import { tree, write } from "../workspace/tree.js";
 
 export const EXAMPLES = fileURLToPath(new URL("../../examples", import.meta.url));
 
-/** An example's sources and manifest, without its pack. */
+/** An example's sources, manifest and deployment files, without its pack. */
 export function example(name: string): Record<string, string> {
   const paths = readdirSync(join(EXAMPLES, name), { recursive: true, encoding: "utf8" }).filter((path) =>
-    /\.(py|toml)$/.test(path),
+    /\.(py|toml|yaml)$|^[A-Z]\w+file$/.test(path),
   );
   return Object.fromEntries(paths.sort().map((path) => [path, readFileSync(join(EXAMPLES, name, path), "utf8")]));
 }
