@@ -43,7 +43,9 @@ export function wholeGraph(
     const [line, virtual] = [home.file.lineAt(at), overrides.length > 0];
     return { from: from.id, to: to.id, kind, level, line, virtual, overrides: idsOf(overrides) };
   });
-  const sites = units.flatMap((unit) => semantics.sites(unit)).filter((site) => !semantics.isDeclared(site));
+  const sites = units
+    .flatMap((unit) => [...semantics.sites(unit), ...project.code(unit).implicitSites])
+    .filter((site) => !semantics.isDeclared(site));
   const inOrder = (a: { from: string; line: number }, b: { from: string; line: number }): number =>
     compareText(a.from, b.from) || a.line - b.line;
   const graph: WholeGraph = {

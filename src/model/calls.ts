@@ -47,6 +47,8 @@ export interface Link {
   /** In the file of `home`. */
   statement: number;
   at: number;
+  /** The language runs the target on the way: a decorator's wrapper, or a special method for a loop or a subscript. */
+  isImplicit?: boolean;
 }
 
 const NO_LINKS: readonly never[] = [];

@@ -1,5 +1,6 @@
 /** A unit's own code. Statements, clauses and calls are named by their numbers in the file. */
 import type { ConditionKind } from "../contract/vocabulary.js";
+import type { UnknownSite } from "./calls.js";
 import type { Unit } from "./units.js";
 
 export type StatementKind =
@@ -33,12 +34,18 @@ export interface UnitCode {
   /** The statements that do something: no documentation, import or nested signature. */
   readonly working: readonly number[];
   readonly clauses: readonly number[];
+  /** The calls that the language makes unwritten, whose targets are not proven. */
+  readonly implicitSites: readonly UnknownSite[];
   statement(index: number): Statement;
   clause(index: number): Clause;
   /** Innermost first. */
   clausesOver(statement: number): Clause[];
-  /** Whether an exit before it, under no further condition, keeps it from running. */
+  /** Whether a test that always fails, or an exit before it under no further condition, keeps it from running. */
   isDead(statement: number): boolean;
+  /** Whether control can pass from one statement to the other within one run of the unit. */
+  canFollow(earlier: number, later: number): boolean;
+  /** Whether a run that raises no error can leave the statement out. */
+  canSkip(statement: number): boolean;
   /** On one line, without comments, and with credentials masked. */
   text(statement: number): string;
   /** The text cut to about `most` characters, in which these calls still show. */

@@ -41,7 +41,7 @@ export class CallGraph {
   unknownSites(unit: Unit): UnknownSite[] {
     const isOpen = (site: CallSite): site is UnknownSite =>
       site.verdict.is === "unknown" && !this.semantics.isDeclared(site);
-    return this.semantics.sites(unit).filter(isOpen);
+    return [...this.semantics.sites(unit), ...this.project.code(unit).implicitSites].filter(isOpen);
   }
 
   /** At most one for each target: a proven one if there is any, and of those the first of the strongest. */
@@ -85,8 +85,9 @@ export class CallGraph {
     for (const link of links.toSorted((a, b) => a.at - b.at)) {
       const isOwn = link.home === from;
       if (link.kind === "inherit" || (isOwn && (code.isDead(link.statement) || semantics.isInert(link)))) continue;
-      const isReport = isOwn && reports.has(link.at);
-      const strength = STRENGTH[link.kind] * this.onOrdinaryPath(link.home, link.statement) * (isReport ? GUESSED : 1);
+      const isIncidental = link.isImplicit || (isOwn && reports.has(link.at));
+      const strength =
+        STRENGTH[link.kind] * this.onOrdinaryPath(link.home, link.statement) * (isIncidental ? GUESSED : 1);
       edges.push({ is: "proven", from, to: link.to, strength, link });
       for (const to of link.overrides)
         edges.push({ is: "proven", from, to, strength: strength * oneOf(link.overrides.length), link });

@@ -3,7 +3,7 @@ import type { UnitKind } from "../../contract/vocabulary.js";
 import type { StatementKind } from "../../model/code.js";
 import { type Node, PastLimit } from "../syntax/node.js";
 import { Binder, type NameExpr, type Timing } from "./binder.js";
-import { type Expr, type ExprId, type FileFacts, NONE, row, type Scope } from "./model.js";
+import { type Expr, type ExprId, type FileFacts, type ImplicitCall, NONE, row, type Scope } from "./model.js";
 import type { BindingMode } from "./reaching.js";
 
 /** A depth far above what CPython compiles, and far below what overflows the stack. */
@@ -25,6 +25,7 @@ export class Builder {
     expressions: [],
     bindings: [],
     calls: [],
+    implicitCalls: [],
     stores: [],
     starImports: [],
     starStatements: [],
@@ -45,6 +46,10 @@ export class Builder {
   readonly lastAssignedInline = new Map<string, ExprId>();
   /** When the names that the walk now meets are looked up. */
   timing: Timing = "now";
+  /** The walk is in code that the interpreter skips. */
+  neverRuns = false;
+  /** The names that only a type checker takes for true. */
+  readonly checkerFlags = new Set(["TYPE_CHECKING", "MYPY"]);
   readonly isAscii: boolean;
   private nesting = 0;
   private readonly timesDefined = new Map<string, number>();
@@ -96,8 +101,19 @@ export class Builder {
   }
 
   beginStatement(kind: StatementKind, start: number, end: number): number {
-    this.statement = this.facts.statements.push({ kind, scope: this.scope, clause: this.clause, start, end }) - 1;
+    const { scope, clause, neverRuns } = this;
+    this.statement = this.facts.statements.push({ kind, scope, clause, start, end, neverRuns }) - 1;
     return this.statement;
+  }
+
+  addImplicitCall(kind: ImplicitCall["kind"], of: ExprId, at: number): void {
+    this.facts.implicitCalls.push({ kind, of, statement: this.statement, at });
+  }
+
+  /** An item of the iterable that stands at `at`. */
+  element(of: ExprId, at: number, isAsync = false): ExprId {
+    this.addImplicitCall(isAsync ? "iterate-async" : "iterate", of, at);
+    return this.add({ is: "element", of });
   }
 
   name(name: string, at: number): ExprId {

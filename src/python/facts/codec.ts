@@ -2,7 +2,18 @@
 
 import { Reader, Writer } from "./bytes.js";
 import type { Extracted } from "./extract.js";
-import type { Binding, Call, Clause, Expr, FileFacts, Parameter, Scope, Statement, Store } from "./model.js";
+import type {
+  Binding,
+  Call,
+  Clause,
+  Expr,
+  FileFacts,
+  ImplicitCall,
+  Parameter,
+  Scope,
+  Statement,
+  Store,
+} from "./model.js";
 import { type Summary, summaryOf } from "./summary.js";
 
 const PARAMETER: Expr = { is: "parameter" };
@@ -36,6 +47,7 @@ function encodeFacts(facts: FileFacts): Uint8Array {
     .list(facts.expressions, writeExpr)
     .list(facts.bindings, writeBinding)
     .list(facts.calls, writeCall)
+    .list(facts.implicitCalls, writeImplicitCall)
     .list(facts.stores, writeStore)
     .ints(facts.starImports)
     .ints(facts.starStatements)
@@ -57,6 +69,7 @@ function decodeFacts(from: Reader, scopes: Scope[]): FileFacts {
     expressions: from.list(readExpr),
     bindings: from.list(readBinding),
     calls: from.list(readCall),
+    implicitCalls: from.list(readImplicitCall),
     stores: from.list(readStore),
     starImports: from.ints(),
     starStatements: from.ints(),
@@ -103,12 +116,19 @@ function readParameter(from: Reader): Parameter {
   return { name: from.text(), kind: from.text(), binding: from.int(), fallback: from.int() };
 }
 
-function writeStatement(out: Writer, { kind, scope, clause, start, end }: Statement): void {
-  out.text(kind).int(scope).int(clause).int(start).int(end);
+function writeStatement(out: Writer, { kind, scope, clause, start, end, neverRuns }: Statement): void {
+  out.text(kind).int(scope).int(clause).int(start).int(end).flag(neverRuns);
 }
 
 function readStatement(from: Reader): Statement {
-  return { kind: from.text(), scope: from.int(), clause: from.int(), start: from.int(), end: from.int() };
+  return {
+    kind: from.text(),
+    scope: from.int(),
+    clause: from.int(),
+    start: from.int(),
+    end: from.int(),
+    neverRuns: from.flag(),
+  };
 }
 
 function writeClause(out: Writer, { kind, header, parent, first, subject, end, leaves }: Clause): void {
@@ -161,6 +181,14 @@ function readCall(from: Reader): Call {
     decorates: from.int(),
     inLambda: from.flag(),
   };
+}
+
+function writeImplicitCall(out: Writer, { kind, of, statement, at }: ImplicitCall): void {
+  out.text(kind).int(of).int(statement).int(at);
+}
+
+function readImplicitCall(from: Reader): ImplicitCall {
+  return { kind: from.text(), of: from.int(), statement: from.int(), at: from.int() };
 }
 
 function writeKeyword(out: Writer, [name, value]: Call["keywords"][number]): void {
@@ -223,7 +251,7 @@ function writeExpr(out: Writer, expr: Expr): Writer {
     case "definition":
       return out.int(expr.scope);
     case "import":
-      return out.text(expr.module).int(expr.level).textOrNull(expr.name);
+      return out.text(expr.module).int(expr.level).textOrNull(expr.name).flag(expr.neverRuns);
     case "slice":
     case "parameter":
     case "opaque":
@@ -278,8 +306,10 @@ function readExpr(from: Reader): Expr {
       return { is, body: from.int(), parameters: from.ints() };
     case "definition":
       return { is, scope: from.int() };
-    case "import":
-      return { is, module: from.text(), level: from.int(), name: from.textOrNull() };
+    case "import": {
+      const expr = { is, module: from.text(), level: from.int(), name: from.textOrNull() };
+      return from.flag() ? { ...expr, neverRuns: true } : expr;
+    }
     case "parameter":
       return PARAMETER;
     case "slice":

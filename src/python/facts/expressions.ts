@@ -95,7 +95,7 @@ function lowerCompound(b: Builder, node: Node): ExprId {
     case "yield": {
       const value = first ? lower(b, first) : b.add({ is: "constant", text: "None" });
       const delegates = first && /\bfrom\b/.test(b.source.slice(node.start, first.start));
-      b.currentScope.yields.push(delegates ? b.add({ is: "element", of: value }) : value);
+      b.currentScope.yields.push(delegates ? b.element(value, first.start) : value);
       return b.opaque;
     }
     case "await": {
@@ -229,9 +229,7 @@ function isPlainData(node: Node | undefined): boolean {
 
 function lowerSequence(b: Builder, type: "list" | "tuple" | "set", nodes: Node[]): ExprId {
   const kept = nodes.filter((node, index) => index < MAX_LITERAL_ITEMS || !CONSTANTS.has(node.type));
-  const items = kept.map((node) =>
-    isStarred(b, node) ? b.add({ is: "element", of: lower(b, node) }) : lower(b, node),
-  );
+  const items = kept.map((node) => (isStarred(b, node) ? b.element(lower(b, node), node.start) : lower(b, node)));
   return b.add({ is: "sequence", type, items, open: kept.length < nodes.length || nodes.some((n) => isStarred(b, n)) });
 }
 
@@ -258,7 +256,8 @@ function lowerComprehension(b: Builder, node: Node): ExprId {
     for (const clause of clauses) {
       if (clause.type !== "for_in_clause") narrowInline(b, lower(b, clause.children[0]), names);
       else {
-        const element = b.add({ is: "element", of: clause === clauses[0] ? outermost : source(clause) });
+        const iterable = clause === clauses[0] ? outermost : source(clause);
+        const element = b.element(iterable, clause.start, b.source.startsWith("async", clause.start));
         assign(b, field(clause, "left"), element, (name, value) => names.set(name, b.addBinding(name, value)));
       }
     }
@@ -358,6 +357,7 @@ export function assign(
       b.bind(identifier(b, first), b.add({ is: "instance", type: value }), target.end, NONE, "narrow");
     b.facts.stores.push({ of, name, index, value, annotation, statement: b.statement });
   } else if (PATTERNS.has(target.type)) {
+    b.addImplicitCall("iterate", value, target.start);
     const star = target.children.findIndex((part) => isStarred(b, part));
     target.children.forEach((part, position) => {
       const isCertain = star === NONE || position < star;

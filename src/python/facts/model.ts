@@ -40,7 +40,7 @@ export type Expr =
   | { is: "lambda"; body: ExprId; parameters: number[] }
   | { is: "definition"; scope: number }
   /** `level` counts the leading dots. With `name`, a member of the module; else the module itself. */
-  | { is: "import"; module: string; level: number; name: string | null }
+  | { is: "import"; module: string; level: number; name: string | null; neverRuns?: true }
   | { is: "parameter" }
   | { is: "opaque" };
 
@@ -98,6 +98,8 @@ export interface Statement {
   clause: number;
   start: number;
   end: number;
+  /** It stands under `if TYPE_CHECKING:` or `if False:`, or in a definition that does. */
+  neverRuns: boolean;
 }
 
 export interface Clause {
@@ -141,6 +143,14 @@ export interface Store {
   statement: number;
 }
 
+/** A place where Python calls code with no call written: it asks `of` for its items, or raises it. */
+export interface ImplicitCall {
+  kind: "iterate" | "iterate-async" | "raise";
+  of: ExprId;
+  statement: number;
+  at: number;
+}
+
 export interface FileFacts {
   /** Scope 0 is the module. */
   scopes: Scope[];
@@ -149,6 +159,7 @@ export interface FileFacts {
   expressions: Expr[];
   bindings: Binding[];
   calls: Call[];
+  implicitCalls: ImplicitCall[];
   stores: Store[];
   starImports: ExprId[];
   /** The statement of each star import. */

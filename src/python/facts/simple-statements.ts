@@ -30,6 +30,11 @@ export function lowerSimpleStatement(b: Builder, node: Node): void {
     case "return_statement":
       if (first) b.currentScope.returns.push(lower(b, first));
       break;
+    case "raise_statement": {
+      const [raised] = node.children.map((child) => lower(b, child));
+      if (first && raised !== undefined) b.addImplicitCall("raise", raised, first.start);
+      break;
+    }
     case "import_statement":
     case "import_from_statement":
       lowerImport(b, node);
@@ -110,21 +115,24 @@ function lowerImport(b: Builder, node: Node): void {
   const written = from ? dotted(b, from) : "";
   const module = written.replace(/^\.+/, "");
   const level = written.length - module.length;
+  const add = (module: string, level: number, name: string | null): ExprId =>
+    b.add({ is: "import", module, level, name, ...(b.neverRuns && { neverRuns: true }) });
   if (node.children.some((child) => child.type === "wildcard_import")) {
-    b.facts.starImports.push(b.add({ is: "import", module, level, name: null }));
+    b.facts.starImports.push(add(module, level, null));
     b.facts.starStatements.push(b.statement);
   }
   for (const imported of fields(node, "name")) {
     const alias = field(imported, "alias");
     const name = dotted(b, field(imported, "name") ?? imported);
     if (from) {
-      b.bind(alias ? identifier(b, alias) : name, b.add({ is: "import", module, level, name }), node.end);
+      if (alias && name === "TYPE_CHECKING") b.checkerFlags.add(identifier(b, alias));
+      b.bind(alias ? identifier(b, alias) : name, add(module, level, name), node.end);
       continue;
     }
-    const whole = b.add({ is: "import", module: name, level: 0, name: null });
+    const whole = add(name, 0, null);
     const [top = name] = name.split(".");
     // `import a.b` loads a.b, but binds a.
-    const bound = alias || top === name ? whole : b.add({ is: "import", module: top, level: 0, name: null });
+    const bound = alias || top === name ? whole : add(top, 0, null);
     b.bind(alias ? identifier(b, alias) : top, bound, node.end);
   }
 }

@@ -6,6 +6,7 @@ import { endOfLine } from "../text/segments.js";
 import type { Builder } from "./builder.js";
 import { lowerCase } from "./cases.js";
 import { assign, identifier, lower, newCall } from "./expressions.js";
+import { fixedOutcome } from "./fixed-tests.js";
 import { isMainGuard } from "./main-guard.js";
 import { type ExprId, keywordIn, NONE, row } from "./model.js";
 import { forgetAssignedIn, narrow, narrowAfter } from "./narrowing.js";
@@ -58,7 +59,7 @@ function endOfHeader(b: Builder, node: Node): number {
 }
 
 function lowerClause(b: Builder, node: Node, kind: ConditionKind, first: number): void {
-  const { scope: outerScope, clause: outerClause } = b;
+  const { scope: outerScope, clause: outerClause, neverRuns } = b;
   const body = bodyOf(node);
   const headerEnd = endOfHeader(b, node);
   // A later round may have assigned what was tested before the loop.
@@ -81,7 +82,11 @@ function lowerClause(b: Builder, node: Node, kind: ConditionKind, first: number)
   b.clause = index;
   bindInClause(b, node, subject, headerEnd);
   const firstBinding = b.facts.bindings.length;
+  const outcome = kind === "if" ? fixedOutcome(b, subject) : null;
+  b.neverRuns = neverRuns || outcome === false;
   lowerBlock(b, body);
+  // A test that always passes skips the clauses after it.
+  b.neverRuns = neverRuns || outcome === true;
   b.scope = outerScope;
   b.clause = outerClause;
   if (node.type === "if_statement")
@@ -90,6 +95,7 @@ function lowerClause(b: Builder, node: Node, kind: ConditionKind, first: number)
     const nextKind = CLAUSE_KINDS.get(child.type);
     if (nextKind) lowerClause(b, child, nextKind, index);
   }
+  if (first === NONE) b.neverRuns = neverRuns;
 }
 
 /** What the header evaluates before its clause is entered. */
@@ -133,9 +139,10 @@ function splitAlias(node: Node): [value: Node, alias: Node | undefined] {
 function bindInClause(b: Builder, node: Node, subject: ExprId, at: number): void {
   const bindName = (name: string, value: ExprId): number => b.bind(name, value, at);
   if (node.type === "if_statement" || node.type === "elif_clause") narrow(b, subject, at);
-  else if (node.type === "for_statement")
-    assign(b, field(node, "left"), b.add({ is: "element", of: subject }), bindName);
-  else if (node.type === "case_clause") lowerCase(b, node);
+  else if (node.type === "for_statement") {
+    const element = b.element(subject, (field(node, "right") ?? node).start, b.source.startsWith("async", node.start));
+    assign(b, field(node, "left"), element, bindName);
+  } else if (node.type === "case_clause") lowerCase(b, node);
   else if (node.type.startsWith("except") && node.children[0]) {
     const [, alias] = splitAlias(node.children[0]);
     // `except*` gives a group of such exceptions.

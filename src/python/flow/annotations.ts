@@ -3,7 +3,6 @@
 import { words } from "../../contract/collections.js";
 import { type ExprId, NONE, row } from "../facts/model.js";
 import type { Named } from "../link/named.js";
-import { lastName } from "../link/names.js";
 import type { SourceFile } from "../link/source-file.js";
 import { type Cell, fixedCell } from "./cells.js";
 import { tupleOf } from "./container-methods.js";
@@ -42,9 +41,7 @@ export function valuesOfAnnotation(flow: Evaluator, file: SourceFile, id: ExprId
     case "item":
       return valuesOfGeneric(flow, file, expr.of, argumentsOf(file, expr.index));
     default: {
-      const forCheckers =
-        expr.is === "name" && expr.bindings.length > 1 ? expr.bindings.filter((each) => isForCheckers(file, each)) : [];
-      const found = forCheckers.length > 0 ? flow.names.ofBindings(file, forCheckers) : flow.names.resolve(file, id);
+      const found = flow.names.resolveAsType(file, id);
       return found.length === 0 ? null : allOf(found.map((named) => valuesOfName(flow, named)));
     }
   }
@@ -72,13 +69,6 @@ export function isSequence(word: string | undefined): boolean {
 export function argumentsOf(file: SourceFile, index: ExprId): ExprId[] {
   const expr = file.expr(index);
   return expr.is === "sequence" ? expr.items : [index];
-}
-
-/** What is bound under `if TYPE_CHECKING` is what an annotation means, whatever the `else` binds. */
-function isForCheckers(file: SourceFile, binding: number): boolean {
-  const { bindings, statements, clauses } = file.facts;
-  const clause = clauses[row(statements, row(bindings, binding).statement).clause];
-  return clause?.kind === "if" && lastName(file, clause.subject) === "TYPE_CHECKING";
 }
 
 function allOf(parts: (Value[] | null)[]): Value[] | null {

@@ -6,8 +6,15 @@ import type { Definition, SourceFile } from "../link/source-file.js";
 import { Cell, NOTHING } from "./cells.js";
 import type { Evaluator } from "./evaluator.js";
 
+/** A decorator, with the binding of the parameter that takes the definition. */
+export interface Applied {
+  decorator: Definition;
+  parameter: number;
+}
+
 export class Decorated {
   private readonly cells = new Map<Definition, Cell>();
+  private readonly applied = new Map<Call, Applied | null>();
 
   constructor(private readonly flow: Evaluator) {}
 
@@ -22,10 +29,18 @@ export class Decorated {
     const { solver, values, wrappers } = this.flow;
     this.passReceiver(file.definition(call.decorates), decorator);
     const parameter = decorator.scope.parameters[filled];
-    if (parameter?.kind !== "positional" || !wrappers.replaces(decorator, parameter.binding)) return;
+    if (parameter?.kind !== "positional") return;
+    const isOnly = !this.applied.has(call) || this.applied.get(call)?.decorator === decorator;
+    this.applied.set(call, isOnly ? { decorator, parameter: parameter.binding } : null);
+    if (!wrappers.replaces(decorator, parameter.binding)) return;
     const cell = this.replacements(file.definition(call.decorates));
     solver.add(cell, values.unknown("untraced-value"));
     solver.flow(this.flow.returned(decorator), cell);
+  }
+
+  /** The one function of the project that a decorator's call was seen to run. */
+  appliedBy(call: Call): Applied | null {
+    return this.applied.get(call) ?? null;
   }
 
   /** `functools.singledispatch` lets `@function.register` add code that runs in the function's place. */

@@ -62,8 +62,10 @@ export class Flow implements Evaluator {
   add(files: readonly SourceFile[]): void {
     for (const file of files) this.stores.note(file);
     for (const file of files) {
-      for (let index = 0; index < file.facts.calls.length; index++) this.ofCall(file, index);
-      for (const store of file.facts.stores) this.stores.perform(file, store);
+      const { calls, stores } = file.facts;
+      for (let index = 0; index < calls.length; index++)
+        if (!file.neverRuns(row(calls, index).statement)) this.ofCall(file, index);
+      for (const store of stores) if (!file.neverRuns(store.statement)) this.stores.perform(file, store);
       for (const expr of file.facts.expressions)
         if (expr.is === "operation" && expr.inPlace) this.stores.performInPlace(file, expr);
     }

@@ -1,8 +1,10 @@
 /** Decides whether the values that reach a call name one target. */
+import type { ExprId } from "../facts/model.js";
 import type { Flow } from "../flow/flow.js";
 import type { ClassValue, FunctionValue, Value } from "../flow/values.js";
 import type { ClassInfo } from "../link/hierarchy.js";
-import { type Definition, sortedUnits } from "../link/source-file.js";
+import { definitionsIn } from "../link/names.js";
+import { type Definition, memberName, type SourceFile, sortedUnits } from "../link/source-file.js";
 
 export interface Target {
   definition: Definition;
@@ -66,6 +68,15 @@ export function agreedByReceivers(
 export function agreedClass(classes: readonly ClassValue[]): ClassInfo | null {
   const [base] = commonAncestors(classes.map((value) => value.of));
   return base && classes.some(({ of }) => of === base) ? base : null;
+}
+
+/** Whether a callee is the name that a definition binds. A variable may hold the definition without its decorators. */
+export function namesDirectly(flow: Flow, file: SourceFile, callee: ExprId, definition: Definition): boolean {
+  const named = flow.names.resolve(file, callee);
+  if (named.length > 0) return named.length === 1 && definitionsIn(named)[0] === definition;
+  const expr = file.expr(callee);
+  if (expr.is !== "attribute" || expr.name !== memberName(definition)) return false;
+  return flow.valuesOf(file, expr.of).every(({ is }) => is !== "unknown");
 }
 
 function commonAncestors(classes: ClassInfo[]): ClassInfo[] {

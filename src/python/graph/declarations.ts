@@ -7,7 +7,6 @@ import type { UnitFinder } from "../../model/unit-finder.js";
 import type { Definition } from "../link/source-file.js";
 import type { PythonLink } from "./links.js";
 import type { Program } from "./program.js";
-import type { Site } from "./sites.js";
 
 /** Adds the links to the program, and returns the calls that they close. */
 export function declare(
@@ -20,7 +19,9 @@ export function declare(
     const from = finder.require(declaration.from, "a declaration's caller");
     const targets = declaration.to.flatMap((id) => finder.require(id, "a declaration's target") ?? []);
     if (!from) continue;
-    const sites = program.sitesOf(from).filter((site) => isWrittenAs(site, declaration.call));
+    const sites = [...program.sitesOf(from), ...program.implicitSitesOf(from)].filter((site) =>
+      isWrittenAs(site, declaration.call),
+    );
     if (sites.length === 0) {
       const unknown = program.sitesOf(from).flatMap(({ verdict, callee }) => (verdict.is === "unknown" ? callee : []));
       const shown = [...new Set([...closestMatches(declaration.call, unknown), ...unknown])].slice(0, 5);
@@ -36,14 +37,14 @@ export function declare(
     }
     for (const site of sites) {
       declared.add(site);
-      for (const link of targets.flatMap((target) => linksTo(target, site, program))) program.links.add(link);
+      for (const link of targets.flatMap((target) => linksTo(from, target, site, program))) program.links.add(link);
     }
   }
   return declared;
 }
 
 /** The callee alone, or with its arguments. Spaces and the kind of quote do not matter. A pack cuts a long one with `…`. */
-function isWrittenAs(site: Site, written: string): boolean {
+function isWrittenAs(site: CallSite, written: string): boolean {
   const plain = (text: string): string => text.replace(/\s/g, "").replaceAll("'", '"');
   const [callee, wanted] = [plain(site.callee), plain(written)];
   return (
@@ -53,7 +54,7 @@ function isWrittenAs(site: Site, written: string): boolean {
   );
 }
 
-function linksTo(target: Definition, { from, statement, at }: Site, program: Program): PythonLink[] {
+function linksTo(from: Definition, target: Definition, { statement, at }: CallSite, program: Program): PythonLink[] {
   const link = { from, level: "declared", overrides: [], home: from, statement, at } as const;
   if (target.scope.kind !== "class") return [{ ...link, to: target, kind: "call" }];
   const initializer = program.hierarchy.method(program.hierarchy.of(target), "__init__");

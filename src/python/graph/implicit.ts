@@ -6,15 +6,21 @@ import { isBuiltin } from "../link/known-names.js";
 import type { Definition } from "../link/source-file.js";
 import type { PythonLink } from "./links.js";
 import type { Program } from "./program.js";
+import type { Site } from "./sites.js";
 import type { PythonCode } from "./unit-code.js";
 
 /** The call of a coroutine function or generator runs none of it, when it is a whole statement. */
-export function isNeverStarted({ kind, to, overrides, statement, at }: PythonLink, code: PythonCode): boolean {
-  if (kind !== "call" || overrides.length > 0 || to.scope.decorators.length > 0 || !isFunction(to)) return false;
-  if (to.scope.yields.length === 0 && !to.scope.isAsync) return false;
-  const { start, kind: statementKind } = code.statement(statement);
-  const leading = code.sites.filter(({ call }) => call.start === start);
-  return statementKind === "simple" && leading.length === 1 && leading[0]?.at === at;
+export function isNeverStarted({ kind, to, overrides, site }: PythonLink, code: PythonCode): boolean {
+  if (kind !== "call" || !site || overrides.length > 0 || to.scope.decorators.length > 0 || !isFunction(to))
+    return false;
+  return (to.scope.yields.length > 0 || to.scope.isAsync) && isWholeStatement(site, code);
+}
+
+/** Whether a call's result is dropped: not awaited, kept or passed on. */
+export function isWholeStatement(site: Site, code: PythonCode): boolean {
+  const { start, kind } = code.statement(site.statement);
+  if (kind !== "simple" || site.call.start !== start) return false;
+  return code.sites.findLast(({ call }) => call.start === start) === site;
 }
 
 /** Nested functions, classes that are passed as arguments, and a class's methods that are called from outside. */

@@ -18,9 +18,18 @@ import type { ClassInfo } from "../link/hierarchy.js";
 import { BUILTIN_METHODS } from "../link/known-names.js";
 import type { Named } from "../link/named.js";
 import { type Definition, memberName, type SourceFile, sortedUnits } from "../link/source-file.js";
-import { agreedAmong, agreedByReceivers, agreedClass, agreedFunction, type Target } from "./agreement.js";
+import {
+  agreedAmong,
+  agreedByReceivers,
+  agreedClass,
+  agreedFunction,
+  namesDirectly,
+  type Target,
+} from "./agreement.js";
 import { Candidates } from "./candidates.js";
+import { servedByModule } from "./module-getattr.js";
 import type { Verdict } from "./sites.js";
+import { DecoratorWrappers } from "./wrappers.js";
 
 interface Callees {
   functions: FunctionValue[];
@@ -45,9 +54,11 @@ const MAX_OPTIONS = 32;
 
 export class Judge {
   private readonly candidates: Candidates;
+  readonly wrappers: DecoratorWrappers;
 
   constructor(private readonly flow: Flow) {
     this.candidates = new Candidates(flow);
+    this.wrappers = new DecoratorWrappers(flow);
   }
 
   /** Code that a computed name may reach is given the call's arguments, so that its parameters have seen them. */
@@ -63,7 +74,9 @@ export class Judge {
 
   verdictOn(file: SourceFile, callee: ExprId): Verdict {
     const found: Callees = { functions: [], classes: [], foreign: [], unknown: [], lambdas: 0 };
-    this.sort(this.flow.valuesOf(file, callee), found, 0);
+    const values = this.flow.valuesOf(file, callee);
+    const replaced = this.withReplacements(file, callee, values);
+    this.sort(replaced ?? values, found, 0);
     const { functions, classes, foreign, unknown, lambdas } = found;
     if (foreign.some((name) => RUNS_TEXT.has(name)))
       return { is: "unknown", reason: "computed-name", candidates: [], traced: false };
@@ -73,15 +86,30 @@ export class Judge {
       return { is: "foreign", level: this.levelOf(file, callee), names: foreign };
     if (kinds === 1 && !this.hasEmptyOption(file, callee)) {
       const target = agreedFunction(this.flow, functions) ?? this.agreedMethod(file, callee, functions);
-      if (target) return { is: "function", level: this.levelOf(file, callee, target.definition), target };
+      if (target && exists(target.definition))
+        return { is: "function", level: replaced ? "inferred" : this.levelOf(file, callee, target.definition), target };
       const type = agreedClass(classes);
-      if (type) {
+      if (type && exists(type.definition)) {
         const subclasses = sortedUnits(classes.flatMap(({ of }) => (of === type ? [] : [of.definition])));
         const level = this.levelOf(file, callee);
         return { is: "class", level, type, initializers: this.initializers(type, classes), subclasses };
       }
     }
     return this.unknown(file, callee, found);
+  }
+
+  /** The values of a callee that names a function which its decorator drops, else null. */
+  private withReplacements(file: SourceFile, callee: ExprId, values: readonly Value[]): Value[] | null {
+    const { flow, wrappers } = this;
+    for (const value of values) {
+      if (value.is !== "function" || value.overrides.length > 0) continue;
+      const { replacements } = wrappers.of(value.definition);
+      if (replacements.length === 0 || !namesDirectly(flow, file, callee, value.definition)) continue;
+      const covered = [value, ...flow.settled(flow.decorated.replacements(value.definition))];
+      const others = values.filter((each) => !covered.includes(each));
+      return [...replacements.map((each) => flow.values.function(each, value.bound)), ...others];
+    }
+    return null;
   }
 
   /** What comes out of a dependency's container may be the project's own object. */
@@ -179,6 +207,9 @@ export class Judge {
 
   private unknown(file: SourceFile, callee: ExprId, found: Callees): Verdict {
     const expr = file.expr(callee);
+    const served =
+      found.unknown.some(({ reason }) => reason === "unresolved-name") && servedByModule(this.flow, file, callee);
+    if (served) return { is: "unknown", reason: "computed-name", candidates: served, traced: served.length > 0 };
     // What an overfull cell happened to hold first is no better than a name.
     const isOverfull = expr.is === "attribute" && found.unknown.some(({ reason }) => reason === "several-targets");
     const traced = new Set(
@@ -188,7 +219,7 @@ export class Judge {
             ...found.functions.flatMap((value) => [value.definition, ...value.overrides]),
             ...found.classes.map((value) => value.of.definition),
             ...found.unknown.flatMap((value) => this.candidates.behind(value)),
-          ],
+          ].filter(exists),
     );
     const isTraced = traced.size > 0;
     const candidates = isTraced ? sortedUnits(traced) : expr.is === "attribute" ? this.candidates.named(expr.name) : [];
@@ -206,6 +237,11 @@ export class Judge {
       file.facts.expressions[row(file.facts.bindings, binding).value]?.is === "parameter";
     return expr.is === "name" && expr.bindings.some(isParameter) ? "parameter" : "untraced-value";
   }
+}
+
+/** A definition under `if TYPE_CHECKING:` only describes something that comes from elsewhere. */
+function exists({ file, header }: Definition): boolean {
+  return !file.neverRuns(header);
 }
 
 function withName(names: string[], name: string): string[] {

@@ -4,7 +4,7 @@ import { append, getOrCreate } from "../../contract/collections.js";
 import type { SkippedFile } from "../../contract/diagnostic.js";
 import { pathOf } from "../../contract/ids.js";
 import { sortedBy } from "../../contract/order.js";
-import { Links } from "../../model/calls.js";
+import { Links, type UnknownSite } from "../../model/calls.js";
 import { UnitTable } from "../../model/units.js";
 import type { LibraryValues } from "../flow/evaluator.js";
 import { Flow } from "../flow/flow.js";
@@ -15,10 +15,11 @@ import { Modules } from "../link/modules.js";
 import { Names } from "../link/names.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
 import { Judge } from "./judge.js";
-import { linksOf, type PythonLink } from "./links.js";
-import { Site } from "./sites.js";
+import { FileLinks, type PythonLink } from "./links.js";
+import { Site, type Verdict } from "./sites.js";
 
-const NO_SITES: readonly Site[] = [];
+const NO_SITES: readonly never[] = [];
+const NEVER_CALLED: Verdict = { is: "unknown", reason: "untraced-value", candidates: [], traced: false };
 
 export class Program {
   /** By path: what a crowded cell keeps depends on the order in which values arrive. */
@@ -33,6 +34,7 @@ export class Program {
   readonly links = new Links<PythonLink>();
   private readonly sitesByFile = new Map<SourceFile, Site[]>();
   private readonly sitesByUnit = new UnitTable<Site[]>();
+  private readonly implicitSites = new UnitTable<UnknownSite[]>();
   private readonly byPath: ReadonlyMap<string, SourceFile>;
   private readonly byId = new Map<string, Definition>();
   private readonly imports = new Map<SourceFile, Module[]>();
@@ -78,11 +80,19 @@ export class Program {
     const judge = new Judge(this.flow);
     for (const file of files) {
       const sites = file.facts.calls.map(
-        (call, index) => new Site(file, call, index, judge.verdictOn(file, call.callee)),
+        (call, index) =>
+          new Site(
+            file,
+            call,
+            index,
+            file.neverRuns(call.statement) ? NEVER_CALLED : judge.verdictOn(file, call.callee),
+          ),
       );
       this.sitesByFile.set(file, sites);
-      for (const site of sites) append(this.sitesByUnit, site.from, site);
-      for (const link of linksOf(this.flow, file, sites)) this.links.add(link);
+      for (const site of sites) if (site.verdict !== NEVER_CALLED) append(this.sitesByUnit, site.from, site);
+      const { links, unknowns } = new FileLinks(this.flow, judge, file, sites, this.importsOf(file));
+      for (const link of links) this.links.add(link);
+      for (const site of unknowns) append(this.implicitSites, site.from, site);
       this.linked.push(file);
     }
   }
@@ -105,14 +115,21 @@ export class Program {
     return this.sitesByUnit.get(unit) ?? NO_SITES;
   }
 
+  /** The calls that Python makes unwritten in a unit, whose targets are not proven. */
+  implicitSitesOf(unit: Definition): readonly UnknownSite[] {
+    return this.implicitSites.get(unit) ?? NO_SITES;
+  }
+
   /** The calls that apply a unit's decorators. */
   decoratorsOf({ file, scope }: Definition): Site[] {
     return scope.decorators.flatMap((call) => this.sitesOfFile(file)[call] ?? []);
   }
 
-  /** What a file imports, and the packages around those and around itself. */
+  /** What a file imports when it runs, and the packages around those and around itself. */
   loadedWith(file: SourceFile): Module[] {
-    const imported = this.importsOf(file);
+    const running = file.imports.filter(({ neverRuns }) => !neverRuns);
+    const imported =
+      running.length < file.imports.length ? this.modules.importedBy(file, running) : this.importsOf(file);
     return [...imported, ...[this.modules.of(file), ...imported].flatMap((module) => this.modules.around(module))];
   }
 

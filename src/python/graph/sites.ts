@@ -2,8 +2,8 @@
 
 import { words } from "../../contract/collections.js";
 import type { Level, UnknownReason } from "../../contract/vocabulary.js";
-import type { CallSite } from "../../model/calls.js";
-import { type Call, type ExprId, NONE } from "../facts/model.js";
+import type { CallSite, UnknownSite } from "../../model/calls.js";
+import { type Call, type ExprId, NONE, row } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import { BUILTIN_METHODS } from "../link/known-names.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
@@ -83,6 +83,38 @@ export class Site implements CallSite {
 
 export function calleeText({ text }: SourceFile, { start, calleeEnd }: Call): string {
   return oneLine(text.slice(start, calleeEnd));
+}
+
+/** The file's implicit calls are numbered after its written ones. */
+export function describeCall(file: SourceFile, index: number): { statement: number; callee: string } {
+  const { calls, implicitCalls } = file.facts;
+  const written = calls[index];
+  if (written) return { statement: written.statement, callee: calleeText(file, written) };
+  const { statement, kind } = row(implicitCalls, index - calls.length);
+  return { statement, callee: kind === "iterate-async" ? "__aiter__" : "__iter__" };
+}
+
+/** A call that Python may make for a loop, or beside the written call with this index. */
+export function implicitSite(
+  file: SourceFile,
+  index: number,
+  { statement, at }: Pick<CallSite, "statement" | "at">,
+  candidates: Definition[],
+): UnknownSite {
+  return {
+    from: file.unitOf(statement),
+    index,
+    statement,
+    at,
+    verdict: { is: "unknown", reason: "several-targets", candidates, traced: true },
+    callee: describeCall(file, index).callee,
+    name: "",
+    isMethodCall: false,
+    isDecorator: false,
+    inLambda: file.facts.calls[index]?.inLambda === true,
+    hasBuiltinName: false,
+    onlyReports: false,
+  };
 }
 
 /** The resolved name of a call that leaves the project, if it passes the test. */

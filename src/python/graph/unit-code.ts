@@ -1,13 +1,15 @@
 import type { ConditionKind } from "../../contract/vocabulary.js";
+import type { UnknownSite } from "../../model/calls.js";
 import type { UnitCode } from "../../model/code.js";
 import { UnitTable } from "../../model/units.js";
 import { type Clause, NONE, row, type Statement, type Store } from "../facts/model.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
 import { countUpTo } from "../text/lines.js";
 import { abridge, oneLine } from "../text/quote.js";
+import { ControlFlow } from "./control-flow.js";
 import type { PythonLink } from "./links.js";
 import type { Program } from "./program.js";
-import { calleeText, type Site } from "./sites.js";
+import { describeCall, type Site } from "./sites.js";
 
 const EXIT_KINDS = new Set(["return", "raise", "jump"]);
 const IDLE_KINDS = new Set(["filler", "import", "signature", "decorator"]);
@@ -22,6 +24,7 @@ export class PythonCode implements UnitCode {
   private foreign: Site[] | undefined;
   /** Each exit, with the offset up to which it and those before it make code dead. */
   private exits: { statement: number; reach: number }[] | undefined;
+  private flow: ControlFlow | undefined;
   private work: number[] | undefined;
 
   constructor(
@@ -46,6 +49,23 @@ export class PythonCode implements UnitCode {
     return this.program.sitesOf(this.unit);
   }
 
+  get implicitSites(): readonly UnknownSite[] {
+    return this.program.implicitSitesOf(this.unit);
+  }
+
+  get controlFlow(): ControlFlow {
+    this.flow ??= new ControlFlow(this.file, this.statements, this.clauses, this.foreignSites);
+    return this.flow;
+  }
+
+  canFollow(earlier: number, later: number): boolean {
+    return earlier === later || this.controlFlow.after(earlier).has(later);
+  }
+
+  canSkip(statement: number): boolean {
+    return this.controlFlow.canSkip(statement);
+  }
+
   get working(): readonly number[] {
     this.work ??= this.statements.filter((index) => !IDLE_KINDS.has(this.statement(index).kind));
     return this.work;
@@ -66,7 +86,9 @@ export class PythonCode implements UnitCode {
   }
 
   clausesOf(...kinds: ConditionKind[]): Clause[] {
-    return this.clauses.map((index) => this.clause(index)).filter(({ kind }) => kinds.includes(kind));
+    return this.clauses
+      .map((index) => this.clause(index))
+      .filter(({ kind, header }) => kinds.includes(kind) && !this.file.neverRuns(header));
   }
 
   clausesOver(statement: number): Clause[] {
@@ -81,6 +103,7 @@ export class PythonCode implements UnitCode {
   }
 
   isDead(statement: number): boolean {
+    if (this.file.neverRuns(statement)) return true;
     this.exits ??= this.findExits();
     const before = countUpTo(this.exits, (exit) => exit.statement < statement);
     return before > 0 && this.statement(statement).start < row(this.exits, before - 1).reach;
@@ -124,8 +147,7 @@ export class PythonCode implements UnitCode {
   }
 
   call(index: number): { statement: number; callee: string } {
-    const call = row(this.file.facts.calls, index);
-    return { statement: call.statement, callee: calleeText(this.file, call) };
+    return describeCall(this.file, index);
   }
 }
 
@@ -144,7 +166,7 @@ export class CodeIndex {
     const codeOf = (statement: number): PythonCode => row(units, row(statements, statement).scope);
     for (let index = 0; index < statements.length; index++) codeOf(index).statements.push(index);
     for (let index = 0; index < clauses.length; index++) codeOf(row(clauses, index).header).clauses.push(index);
-    for (const store of stores) codeOf(store.statement).stores.push(store);
+    for (const store of stores) if (!file.neverRuns(store.statement)) codeOf(store.statement).stores.push(store);
     return units;
   }
 }

@@ -65,7 +65,7 @@ export class DecoratorBodies {
   }
 
   /** The calls that have a binding as callee, receiver or argument. */
-  private callsUsing(file: SourceFile, binding: number): Call[] {
+  callsUsing(file: SourceFile, binding: number): Call[] {
     const index = getOrCreate(this.uses, file, () => {
       const calls = new Map<number, Call[]>();
       for (const call of file.facts.calls) {

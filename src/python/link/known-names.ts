@@ -61,6 +61,10 @@ export const BUILTIN_METHODS = words(`
   zfill
 `);
 
+/** These look at a function and never call it. */
+export const INSPECTORS =
+  /^(builtins\.(isinstance|issubclass|hasattr|getattr|setattr|callable|id|repr|str|type|print|super)|inspect\.\w+|functools\.(wraps|update_wrapper))$/;
+
 export function isBuiltin(foreignName: string): boolean {
   return foreignName.startsWith("builtins.");
 }

@@ -18,6 +18,7 @@ const BUILTIN_NAMES = new Map(
 );
 const LIST_CHANGERS = words("extend append insert remove pop");
 const MAX_ALIAS_CHAIN = 200;
+const MAX_RE_EXPORTS = 8;
 const MAX_STAR_SOURCES = 500;
 
 /** Names of a library, and the name in the standard library that behaves as they do. */
@@ -73,12 +74,44 @@ export class Names {
   }
 
   private ofSeveralBindings(file: SourceFile, bindings: readonly number[]): Named[] {
-    const current = bindings.filter((index) => !this.isObsolete(file, row(file.facts.bindings, index).statement));
+    const current = bindings.filter((index) => !this.isSkipped(file, row(file.facts.bindings, index).statement));
     const found: Named[] = [];
     for (const index of current.length > 0 ? current : bindings)
       for (const named of this.ofBinding(file, row(file.facts.bindings, index)))
         if (!found.some((other) => isSame(named, other))) found.push(named);
     return found;
+  }
+
+  /** What a name means in an annotation: its bindings under `if TYPE_CHECKING` come before those that run. */
+  resolveAsType(file: SourceFile, id: ExprId): Named[] {
+    return this.forCheckers(file, file.expr(id), 0) ?? this.resolve(file, id);
+  }
+
+  private forCheckers(file: SourceFile, expr: Expr, depth: number): Named[] | null {
+    if (expr.is === "name") return this.boundForCheckers(file, expr.bindings, depth);
+    const asked = this.memberAsked(file, expr);
+    const home = asked?.module.file;
+    return home ? this.boundForCheckers(home, home.members(0).get(asked.name) ?? [], depth) : null;
+  }
+
+  private boundForCheckers(file: SourceFile, indexes: readonly number[], depth: number): Named[] | null {
+    const bindings = indexes.map((index) => row(file.facts.bindings, index));
+    const skipped = bindings.filter(({ statement }) => file.neverRuns(statement));
+    const [only, ...others] = skipped.length > 0 ? skipped : bindings;
+    const value = only && others.length === 0 ? file.facts.expressions[only.value] : undefined;
+    const imported = value?.is === "import" && depth < MAX_RE_EXPORTS ? this.forCheckers(file, value, depth + 1) : null;
+    return imported ?? (skipped.length > 0 ? distinct(skipped.flatMap((each) => this.ofBinding(file, each))) : null);
+  }
+
+  /** The module of the project and the name in `module.name` or `from module import name`. */
+  memberAsked(file: SourceFile, expr: Expr): { module: Module; name: string } | null {
+    if (expr.is === "import" && expr.name !== null) {
+      const module = this.modules.find(file.path, expr.module, expr.level);
+      return typeof module === "string" ? null : { module, name: expr.name };
+    }
+    if (expr.is !== "attribute") return null;
+    const [owner, ...others] = this.resolve(file, expr.of);
+    return owner?.is === "module" && others.length === 0 ? { module: owner.module, name: expr.name } : null;
   }
 
   member(module: Module, name: string): Named[] {
@@ -114,6 +147,10 @@ export class Names {
     return listed ? listed.has(name) : !name.startsWith("_");
   }
 
+  private isSkipped(file: SourceFile, statement: number): boolean {
+    return file.neverRuns(statement) || this.isObsolete(file, statement);
+  }
+
   private isObsolete(file: SourceFile, statement: number): boolean {
     if (row(file.facts.statements, statement).clause === NONE) return false;
     const known = getOrCreate(this.obsolete, file, () => new Map<number, boolean>());
@@ -136,7 +173,7 @@ export class Names {
     const starred = this.starred(file, name, new Set(), maybeUnbound ? NONE : statement);
     const isBuiltin = maybeUnbound && BUILTINS.has(name) && bindings.length === 1;
     if (!isBuiltin) return distinct([...own, ...starred]);
-    return distinct([...(this.isObsolete(file, statement) ? [] : own), ...this.unbound(file, name)]);
+    return distinct([...(this.isSkipped(file, statement) ? [] : own), ...this.unbound(file, name)]);
   }
 
   /** A module's own bindings of a name, and the star imports that may replace them. */
@@ -156,6 +193,7 @@ export class Names {
     seen.add(file);
     for (let index = starImports.length - 1; index >= 0 && row(starStatements, index) > after; index--) {
       const statement = row(starStatements, index);
+      if (after !== NONE && file.neverRuns(statement)) continue;
       const [named] = this.resolve(file, row(starImports, index));
       const source = named?.is === "module" ? named.module.file : null;
       // Faster versions of a module's own functions come this way, and what a dependency exports is not known.

@@ -80,6 +80,10 @@ export class SourceFile implements CodeFile {
     return this.definition(row(this.facts.statements, statement).scope);
   }
 
+  neverRuns(statement: number): boolean {
+    return this.facts.statements[statement]?.neverRuns === true;
+  }
+
   expr(id: ExprId): Expr {
     return row(this.facts.expressions, id);
   }

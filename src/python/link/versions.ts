@@ -1,4 +1,5 @@
 /** Tests of Python's major version, decided as Python 3 would. A test of the minor version stays open. */
+import { allOf, not } from "../facts/fixed-tests.js";
 import { type ExprId, NONE, row } from "../facts/model.js";
 import type { Named } from "./named.js";
 import type { SourceFile } from "./source-file.js";
@@ -30,14 +31,6 @@ export function isForOldPython(names: Resolver, file: SourceFile, statement: num
     if (at !== first && head.kind === "if" && truthOf(names, file, head.subject) === true) return true;
   }
   return false;
-}
-
-function allOf(outcomes: (boolean | null)[]): boolean | null {
-  return outcomes.includes(false) ? false : outcomes.includes(null) ? null : true;
-}
-
-function not(outcome: boolean | null): boolean | null {
-  return outcome === null ? null : !outcome;
 }
 
 function truthOf(names: Resolver, file: SourceFile, id: ExprId, budget = { steps: MAX_STEPS }): boolean | null {
