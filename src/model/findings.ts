@@ -50,6 +50,8 @@ export interface Fate {
   all: Release[];
   /** The resource went somewhere that is not followed, so a release may exist unseen. */
   escapes: boolean;
+  /** A loop acquires it again and again, and a release after the loop gets only the last. That release is not in `all`. */
+  releasesLast: boolean;
 }
 
 /** Code that is handed to a framework, which calls it. */

@@ -169,3 +169,108 @@ test("what a lambda does is not said of the function around it", () =>
         both = lambda: (print(path), os.remove(path))  # persistence: has a lambda that removes path
         print("lambda x: " + str(os.remove(path)))  # persistence: removes path
   `));
+
+test("a loop tries until it succeeds only if it has no other way out", () =>
+  check(`
+    def step(): ...
+    def check_time(): raise TimeoutError
+    def counted(left):
+        while True:
+            try:
+                return step()  # dispatch: tries again after an error
+            except OSError:
+                if not left: raise  # failure: catches OSError
+    def tested(left):
+        while left:
+            try:
+                return step()  # dispatch: tries again after an error
+            except OSError:
+                left -= 1  # failure: catches OSError
+    def ranged():
+        for attempt in range(3):
+            try:
+                return step()  # dispatch: tries again after an error
+            except OSError:
+                pass  # failure: catches OSError
+    def timed():
+        while True:
+            check_time()  # dispatch: tries again after an error
+            try:
+                return step()
+            except OSError:
+                pass  # failure: catches OSError
+    def once():
+        while True:
+            try:
+                return step()
+            except OSError:
+                return None  # failure: catches OSError
+  `));
+
+test("a call is made for each item only if no item can miss it", () =>
+  check(`
+    def step(): ...
+    def some(items):
+        for item in items:
+            if item: step()  # dispatch: loops
+    def skipping(items):
+        for item in items:
+            if item: continue
+            step()  # dispatch: loops
+    def stopping(items):
+        for item in items:
+            step()  # dispatch: loops
+            if item: break
+    def either_way(items):
+        for item in items:
+            if item: step()  # dispatch: calls step for each item
+            else: step()
+    def first_only(items):
+        for item in items:
+            return step()
+  `));
+
+test("a handler exits only if every way through it does, and what it catches is quoted whole", () =>
+  check(`
+    import sys
+    def main(strict, errors):
+        try:
+            pass
+        except errors():
+            if strict:
+                sys.exit(0)  # failure: catches errors()
+        except ():
+            SystemExit(0)  # failure: catches ()
+        except OSError:
+            if strict:
+                sys.exit(0)  # failure: catches OSError and exits
+            else:
+                sys.exit(0)
+  `));
+
+test("an exception is raised only if it is what the statement raises", () =>
+  check(`
+    class Broken(Exception): ...
+    def bare(): raise Broken  # failure: raises Broken
+    def traced(tb): raise Broken().with_traceback(tb)  # failure: raises Broken
+    def wrapped(): raise ValueError(Broken())
+    def cause(): raise ValueError() from Broken()
+  `));
+
+test("reading a clock cleans nothing up, logging hands nothing over, and a local table is no registry", () =>
+  check(`
+    import logging, socket, time
+    TABLE = {}
+    def step(): ...
+    def timed(number):
+        try:
+            logging.info("%s", step)
+            socket.close(number)  # resource: closes number
+        finally:
+            end = time.time()
+    def add(handler):
+        local = {"a": {}}
+        local["a"]["b"] = handler
+        last = TABLE["a"] = handler  # wiring: registers in TABLE
+    add(lambda: 0)  # wiring: registers in TABLE (in add)
+  `));

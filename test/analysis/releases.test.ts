@@ -1,5 +1,5 @@
-import { test } from "vitest";
-import { check } from "./fixture.js";
+import { expect, test } from "vitest";
+import { check, packOf } from "./fixture.js";
 
 test("a release is found in `finally`, and not on another object", () =>
   check(`
@@ -88,3 +88,138 @@ test("a resource is followed through a private attribute, whose name Python mang
         def stop(self):
             self.__link.close()
   `));
+
+test("a release counts only if it can follow the acquisition", () =>
+  check(`
+    import socket
+
+    class Line:
+        def before(self):
+            self.a.close()
+            self.a = socket.socket()  # resource: opens a socket
+
+        def other_branch(self, flag):
+            if flag:
+                self.b = socket.socket()  # resource: opens a socket
+            else:
+                self.b.close()
+
+        def after_return(self, flag):
+            if flag:
+                self.c = socket.socket()  # resource: opens a socket
+                return
+            self.c.close()
+
+        def replaced(self):
+            self.d = socket.socket()  # resource: opens a socket
+            self.d = socket.socket()  # resource: opens a socket, released here
+            self.d.close()
+
+        def next_round(self):
+            while True:
+                self.e.close()
+                self.e = socket.socket()  # resource: opens a socket, released here
+
+    def rebound():
+        link = socket.socket()  # resource: opens a socket
+        link = None
+        link.close()
+  `));
+
+test("a release in a function or lambda that nothing uses is none", () =>
+  check(`
+    import atexit, socket
+
+    def main():
+        a = socket.socket()  # resource: opens a socket
+        b = socket.socket()  # resource: opens a socket, released in main.used
+        c = socket.socket()  # resource: opens a socket
+        d = socket.socket()  # resource: opens a socket, released here
+        def unused(): a.close()
+        def used(): b.close()
+        used()
+        later = lambda: c.close()
+        atexit.register(lambda: d.close())  # wiring: runs lambda: d.close() at exit
+  `));
+
+test("one release after a loop does not release what each round acquires", () =>
+  check(`
+    import socket
+
+    def last_only(hosts):
+        for host in hosts:
+            link = socket.socket()  # resource: opens a socket
+        link.close()
+
+    def last_item(hosts):
+        links = [socket.socket() for host in hosts]  # resource: opens a socket
+        for link in links:
+            pass
+        link.close()
+
+    def each(hosts):
+        for host in hosts:
+            link = socket.socket()  # resource: opens a socket, released here
+            link.close()
+
+    def first(hosts):
+        for host in hosts:
+            try:
+                link = socket.socket()  # resource: opens a socket, released here
+                break
+            except OSError:
+                pass
+        link.close()
+
+    def once(hosts):
+        link = None
+        for host in hosts:
+            if link is None:
+                link = socket.socket()  # resource: opens a socket, released here
+        link.close()
+  `));
+
+test("a coroutine releases nothing unless it is awaited", () =>
+  check(`
+    import socket
+
+    class Line:
+        def __init__(self):
+            self.link = socket.socket()  # resource: opens a socket, released in Line.close
+
+        async def close(self):
+            self.link.close()
+
+    async def forgets():
+        line = Line()  # resource: opens Line
+        line.close()
+
+    async def awaits():
+        line = Line()  # resource: opens Line, released here
+        await line.close()
+  `));
+
+test.each([
+  ["line.open(); line.close()", "met"],
+  ["line.close(); line.open()", "unknown"],
+  ["line.open()", "unknown"],
+])("after `%s`, a release in another method leaves ownership %s", async (body, state) => {
+  const { pack } = await packOf(
+    `
+    import socket
+    class Line:
+        def open(self):
+            self.close()
+            self.link = socket.socket()
+        def close(self):
+            self.link.close()
+    def main():
+        line = Line()
+        ${body}
+    if __name__ == "__main__":
+        main()
+  `,
+    { pins: ["main.py::Line.open"] },
+  );
+  expect(pack.core.obligations.filter(({ kind }) => kind === "ownership").map((each) => each.state)).toEqual([state]);
+});

@@ -45,3 +45,34 @@ test("an effect that the wrapper has only on a branch is said to be conditional"
     def read():
         finish("r", "a")  # persistence: moves a file to path (conditionally in finish)
   `));
+
+test("an early return makes an effect conditional, and a call that runs nothing has none", () =>
+  check(`
+    import os
+    def guarded(dry):
+        if dry:
+            return
+        os.replace("a", "b")  # persistence: moves a file to "b"
+    async def later():
+        os.replace("a", "c")  # persistence: moves a file to "c"
+    def deferred():
+        return lambda: guarded(False)  # persistence: has a lambda that moves a file to "b" (conditionally in guarded)
+    async def main():
+        guarded(True)  # persistence: moves a file to "b" (conditionally in guarded)
+        later()
+        await later()  # persistence: moves a file to "c" (in later)
+        deferred()
+        return
+        guarded(False)
+  `));
+
+test("code under TYPE_CHECKING has no effect", () =>
+  check(`
+    import os
+    from typing import TYPE_CHECKING
+    def main():
+        if TYPE_CHECKING:
+            os.replace("a", "b")
+        else:
+            os.replace("a", "c")  # persistence: moves a file to "c"
+  `));

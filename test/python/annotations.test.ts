@@ -144,13 +144,14 @@ test("a value that is converted unless it has the type, has the type", () =>
 test("an annotation means what TYPE_CHECKING binds", () =>
   check(`
     import typing
+    class Real:
+        def open(self): ...
     if typing.TYPE_CHECKING:
-        class Db:
-            def open(self): ...
+        Db = Real
     else:
         Db = object
-    def f(db: Db): db.open()  # inferred: Db.open
-    Db()  # unknown: untraced-value [Db]
+    def f(db: Db): db.open()  # inferred: Real.open
+    Db()  # foreign: builtins.object
   `));
 
 test("a bound, a callable's result or a typed dict speaks for callers that are not seen", () =>

@@ -134,7 +134,7 @@ test("a property is called by reading it, and its setter takes what is assigned"
         def spare(self): return Db()  # resolved: Db()
         def plain(self): return Db()  # resolved: Db()
     app = App()  # resolved: App()
-    app.db = Db()  # resolved: Db()
+    app.db = Db()  # inferred: App.db#2; resolved: Db()
     app.db.open()  # inferred: App.db; inferred: Db.open
     app.spare.open()  # inferred: App.spare; inferred: Db.open
     app.plain.open()  # unknown: untyped-receiver [Db.open?]
@@ -254,7 +254,7 @@ test("a class that extends a collection holds items, unless it overrides the way
     job, jobs, hiding = Job(), Jobs(), Hiding()  # resolved: Job(); resolved: Jobs(); resolved: Hiding()
     jobs.append(job)  # foreign: builtins.list().append
     hiding["a"] = job
-    hiding["a"].run()  # unknown: untyped-receiver [Job.run?]
+    hiding["a"].run()  # inferred: Hiding.__getitem__; unknown: untyped-receiver [Job.run?]
     def use(declared: Declared): declared["a"].run()  # inferred: Job.run
   `));
 

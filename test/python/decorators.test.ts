@@ -1,7 +1,7 @@
 import { test } from "vitest";
 import { check } from "./fixture.js";
 
-test("a wrapping decorator leaves the function as the target", () =>
+test("a wrapping decorator runs before the function, which stays the target", () =>
   check(`
     import functools
     def logged(f):
@@ -14,12 +14,12 @@ test("a wrapping decorator leaves the function as the target", () =>
     @functools.lru_cache()
     def c(): ...
     by_hand = logged(b)  # resolved: logged; callback: b
-    a()  # resolved: a
+    a()  # resolved: a; inferred: logged.wrapper
     by_hand()  # inferred: b
     c()  # resolved: c
   `));
 
-test("a decorator that drops the function unsettles its name", () =>
+test("a decorator that drops the function puts its own code in its place", () =>
   check(`
     def other(): ...
     def swap(f): return other
@@ -33,8 +33,8 @@ test("a decorator that drops the function unsettles its name", () =>
     def b(): ...
     class C:
         @mute  # resolved: mute
-        def m(self): self.m()  # unknown: several-targets [C.m, mute.nothing]
-    a()  # unknown: several-targets [a, other]
+        def m(self): self.m()  # inferred: mute.nothing
+    a()  # inferred: other
     b()  # resolved: b
   `));
 
@@ -113,4 +113,54 @@ test("a decorator is a property by what it returns, not by its name alone", () =
         def method(self): self.method
         @lazy_property  # resolved: lazy_property
         def value(self): self.value  # inferred: A.value
+  `));
+
+test("a call runs each wrapper, as far as the first that drops the function", () =>
+  check(`
+    import functools
+    def retry(times):
+        def decorate(f):
+            def again(): return f()  # unknown: several-targets [a, b, mute.nothing]
+            return functools.update_wrapper(again, f)
+        return decorate
+    def mute(f):
+        @functools.wraps(f)
+        def nothing(): print(f.__name__)
+        return nothing
+    @retry(3)  # resolved: retry; inferred: retry.decorate
+    def a(): ...
+    @retry(3)  # resolved: retry; inferred: retry.decorate
+    @mute  # resolved: mute
+    def b(): ...
+    a()  # resolved: a; inferred: retry.decorate.again
+    b()  # inferred: mute.nothing; inferred: retry.decorate.again
+  `));
+
+test("a wrapper that is only sometimes returned is a candidate", () =>
+  check(`
+    import os
+    def traced(f):
+        def wrapper(): return f()  # inferred: a
+        return wrapper if os.getenv("TRACE") else f
+    @traced  # resolved: traced
+    def a(): ...
+    a()  # resolved: a; unknown: several-targets [a, traced.wrapper]
+  `));
+
+test("a decorator that is a class runs its __call__, and a registry holds the function bare", () =>
+  check(`
+    class Counted:
+        def __init__(self, f): self.f = f
+        def __call__(self): return self.f()  # inferred: a
+    @Counted  # resolved: Counted(); resolved: Counted.__init__
+    def a(): ...
+    HOOKS = []
+    def hook(f):
+        HOOKS.append(f)
+        def wrapper(): return f()  # inferred: b
+        return wrapper
+    @hook  # resolved: hook
+    def b(): ...
+    a()  # resolved: a; inferred: Counted.__call__
+    for each in HOOKS: each()  # inferred: b
   `));

@@ -1,10 +1,11 @@
 import { expect } from "vitest";
+import type { Unit } from "../../src/model/units.js";
 import { extractFacts } from "../../src/python/facts/extract.js";
 import { summaryOf } from "../../src/python/facts/summary.js";
 import { Program } from "../../src/python/graph/program.js";
 import { LIBRARIES } from "../../src/python/libraries/index.js";
 import { layoutOf } from "../../src/python/link/layout.js";
-import { type Definition, SourceFile } from "../../src/python/link/source-file.js";
+import { SourceFile } from "../../src/python/link/source-file.js";
 
 const numbering = { next: 0 };
 const EXPECTATION = / {2}# ((?:resolved|inferred|callback|release|unknown|foreign): .*)$/;
@@ -86,18 +87,19 @@ export function check(fixture: string, options?: Parameters<typeof link>[1]) {
 }
 
 function findingsIn(program: Program, file: SourceFile) {
-  const name = (unit: Definition) => (unit.file === file ? unit.scope.qualifiedName : unit.id);
+  const name = (unit: Unit) => (unit.file === file ? unit.qualifiedName : unit.id);
   const findings: [at: number, item: string][] = [];
   for (const { kind, level, to, overrides, at, home } of program.links.all) {
     if (home.file !== file || kind === "inherit") continue;
     const targets = [to, ...overrides].map((unit) => name(unit) + (kind === "construct" ? "()" : ""));
     findings.push([at, `${kind === "call" || kind === "construct" ? level : kind}: ${targets.join(" | ")}`]);
   }
-  for (const { call, verdict } of program.sitesOfFile(file)) {
-    if (verdict.is === "foreign") findings.push([call.at, `foreign: ${verdict.names.join(" | ")}`]);
+  const sites = file.definitions.flatMap((unit) => [...program.sitesOf(unit), ...program.implicitSitesOf(unit)]);
+  for (const { at, verdict } of sites) {
+    if (verdict.is === "foreign") findings.push([at, `foreign: ${verdict.names.join(" | ")}`]);
     if (verdict.is !== "unknown") continue;
     const candidates = verdict.candidates.map((unit) => name(unit) + (verdict.traced ? "" : "?")).join(", ");
-    findings.push([call.at, `unknown: ${verdict.reason}${candidates && ` [${candidates}]`}`]);
+    findings.push([at, `unknown: ${verdict.reason}${candidates && ` [${candidates}]`}`]);
   }
   return findings;
 }

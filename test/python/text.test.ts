@@ -63,3 +63,13 @@ test.each([
 ])("%j names Python: %s", (line, isPython) => {
   expect(isPythonShebang(line)).toBe(isPython);
 });
+
+test.each([
+  ['print(f"total: {\n    sum([1, 2])  # why\n} items")', 'print(f"total: { sum([1, 2]) } items")'],
+  ['x = f"{d["#"]}  {", ".join(a)}"  # why', 'x = f"{d["#"]}  {", ".join(a)}"'],
+  ['x = f"{n:#x} {{#}} {f"{a  +  b}":>{w}}"', 'x = f"{n:#x} {{#}} {f"{a  +  b}":>{w}}"'],
+  ['x = f"{a"  # never closed', 'x = f"{a"'],
+  ['if"{"  in  x: pass  # "}"', 'if"{" in x: pass'],
+])("an f-string is quoted whole: %j", (source, shown) => {
+  expect(oneLine(source)).toBe(shown);
+});

@@ -110,15 +110,15 @@ test("loops see what containers and generators were given", () =>
     a, b, bag = A(), B(), Bag()  # resolved: A(); resolved: B(); resolved: Bag()
     items, table, both = [], {}, [a]
     items.append(a)
-    table[a] = bag[0] = b
+    table[a] = bag[0] = b  # inferred: Bag.__setitem__
     both += [b]
     for index, each in enumerate(sorted(items)): each.m()  # inferred: A.m
     for key, value in table.items():
         key.m()  # inferred: A.m
         value.m()  # inferred: B.m
-    for left, right in zip(bag, table.values()): left.m(), right.m()  # inferred: A.m; inferred: B.m
+    for left, right in zip(bag, table.values()): left.m(), right.m()  # inferred: Bag.__iter__; inferred: A.m; inferred: B.m
     max(items).m()  # inferred: A.m
-    (bag + 1)[0].m()  # inferred: B.m
+    (bag + 1)[0].m()  # inferred: Bag.__getitem__; inferred: B.m
     for mixed in both: mixed.m()  # unknown: several-targets [A.m, B.m]
   `));
 

@@ -11,6 +11,7 @@ import type { Project } from "../../model/project.js";
 import { mayEnterCore } from "../../model/project.js";
 import type { Unit } from "../../model/units.js";
 import type { CallGraph, Edge } from "../graph/call-graph.js";
+import { neverFollows } from "../graph/run-order.js";
 import type { QuotableBody, Wording } from "../quoting/bodies.js";
 import type { Line } from "../quoting/lines.js";
 import type { Roles } from "../roles/roles.js";
@@ -149,9 +150,12 @@ export class EvidenceBuilder {
     if (role === undefined || !finding.fate) return;
     const claim = { kind: "ownership" as const, subject: role.slice("role:".length), path: [unit], evidence: [role] };
     const acquires = `${shortName(unit.id)} ${this.context.phraseOf(finding.effect)}`;
-    const { release, all, escapes } = finding.fate();
+    const { release, all, escapes, releasesLast } = finding.fate();
     const runs = (each: Release): boolean => each.unit === unit || this.context.reachable.any.has(each.unit);
-    const shown = release && all.find((each) => each.how !== "handler" && runs(each));
+    const acquisition = { unit, statement: finding.site?.statement ?? unit.header };
+    const isEarly = (each: Release): boolean =>
+      each.unit !== unit && neverFollows(this.context.graph, each, acquisition);
+    const shown = release && all.find((each) => each.how !== "handler" && runs(each) && !isEarly(each));
     if (shown) {
       const evidence = [role, this.cite(shown.unit, "clean-up", shown.statement)];
       this.claim({
@@ -160,11 +164,14 @@ export class EvidenceBuilder {
         evidence,
         note: shown.how === "with" ? `${acquires}, released by \`with\`` : acquires,
       });
-    } else if (release)
+    } else if (release) {
+      const why = runs(release) ? "which is not seen to run after that" : "which no entry is seen to reach";
+      this.claim({ ...claim, state: "unknown", note: release.how === "handler" ? acquires : `${acquires}, ${why}` });
+    } else if (releasesLast)
       this.claim({
         ...claim,
         state: "unknown",
-        note: release.how === "handler" ? acquires : `${acquires}, which no entry is seen to reach`,
+        note: `${acquires} again and again; only the last is seen to be released`,
       });
     else if (escapes)
       this.claim({ ...claim, state: "unknown", note: `${acquires} and hands it on; its release was not found` });

@@ -3,7 +3,7 @@
 import { getOrCreate } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
 import type { ConditionKind, Role } from "../../contract/vocabulary.js";
-import type { CallSite } from "../../model/calls.js";
+import type { CallSite, Link } from "../../model/calls.js";
 import type { UnitCode } from "../../model/code.js";
 import type { Effect } from "../../model/effects.js";
 import { type Finding, MINOR, NOTABLE } from "../../model/findings.js";
@@ -56,10 +56,18 @@ export class ThinWrappers {
     const { definition, overrides } = site.verdict.target;
     const callees = [definition, ...(overrides.length <= MOST_OVERRIDES ? overrides : [])];
     const offers = callees.flatMap((callee) => (callee === site.from ? [] : this.offeredBy(callee, depth)));
+    if (offers.length === 0 || !this.runs(site)) return [];
     const all = bestFirst(offers, ({ weight }) => weight);
     return PASSED_UP.flatMap(
       (role) => all.find(({ finding, home }) => finding.role === role && home !== site.from) ?? [],
     );
+  }
+
+  /** A call after an exit runs nothing, and neither does that of a coroutine which is never awaited. */
+  private runs({ from, statement, at }: CallSite): boolean {
+    const { project, semantics } = this.graph;
+    const isInert = (link: Link): boolean => link.at === at && !link.isImplicit && semantics.isInert(link);
+    return !project.code(from).isDead(statement) && !semantics.links.from(from).some(isInert);
   }
 
   private offeredBy(callee: Unit, depth: number): Offer[] {
@@ -69,13 +77,13 @@ export class ThinWrappers {
       const size = isFunction(callee) ? code.working.length : Infinity;
       if (size > (MOST_STATEMENTS[0] ?? 0)) return [];
       const offers = this.direct(callee)
-        .filter(({ effect }) => !staysPut(effect))
+        .filter(({ effect, weight }) => weight >= NOTABLE && !staysPut(effect))
         .map((finding): Offer => {
           const { weight, statements } = finding;
           return { finding, home: callee, weight, isConditional: isBranched(statements[0], code) };
         });
       const handsOn = depth > 0 && size <= (MOST_STATEMENTS[depth] ?? 0);
-      for (const site of handsOn ? semantics.sites(callee) : [])
+      for (const site of handsOn ? semantics.sites(callee).filter(({ inLambda }) => !inLambda) : [])
         for (const offer of this.behindCall(site, depth - 1))
           offers.push({ ...offer, isConditional: offer.isConditional || isBranched(site.statement, code) });
       const isCommon = new Set(semantics.links.writtenTo(callee).map(({ from }) => from)).size >= COMMON_CALLERS;
@@ -95,7 +103,11 @@ function nameOfHome(home: Unit, { verdict }: CallSite): string {
 }
 
 function isBranched(statement: number | undefined, code: UnitCode): boolean {
-  return statement !== undefined && code.clausesOver(statement).some(({ kind }) => BRANCHES.includes(kind));
+  if (statement === undefined || code.heading.includes(statement)) return false;
+  const over = code.clausesOver(statement);
+  // A loop with no items is not worth the word, so only the way to its header counts.
+  const reached = over.findLast(({ kind }) => kind === "loop")?.header ?? statement;
+  return over.some(({ kind }) => BRANCHES.includes(kind)) || code.canSkip(reached);
 }
 
 /** Whether an effect says how the callee itself is written or reached, and nothing of its caller. */

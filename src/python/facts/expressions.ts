@@ -147,7 +147,9 @@ function lowerCall(b: Builder, node: Node): ExprId {
     else {
       if (isStarred(b, argument) && call.spreadAt === NONE) call.spreadAt = call.args.length;
       const isType = call.args.length === 0 && argument.type === "string" && /(^|\.)cast$/.test(b.text(callee));
-      call.args.push(isType ? lowerAnnotation(b, argument) : lower(b, argument));
+      const passed = isType ? lowerAnnotation(b, argument) : lower(b, argument);
+      call.args.push(passed);
+      if (isStarred(b, argument)) b.addImplicitCall("iterate", passed, call.at);
     }
   }
   noteSetattr(b, call);
@@ -229,7 +231,9 @@ function isPlainData(node: Node | undefined): boolean {
 
 function lowerSequence(b: Builder, type: "list" | "tuple" | "set", nodes: Node[]): ExprId {
   const kept = nodes.filter((node, index) => index < MAX_LITERAL_ITEMS || !CONSTANTS.has(node.type));
-  const items = kept.map((node) => (isStarred(b, node) ? b.element(lower(b, node), node.start) : lower(b, node)));
+  const items = kept.map((node) =>
+    isStarred(b, node) ? b.element(lower(b, node), row(b.facts.statements, b.statement).start) : lower(b, node),
+  );
   return b.add({ is: "sequence", type, items, open: kept.length < nodes.length || nodes.some((n) => isStarred(b, n)) });
 }
 
@@ -357,7 +361,7 @@ export function assign(
       b.bind(identifier(b, first), b.add({ is: "instance", type: value }), target.end, NONE, "narrow");
     b.facts.stores.push({ of, name, index, value, annotation, statement: b.statement });
   } else if (PATTERNS.has(target.type)) {
-    b.addImplicitCall("iterate", value, target.start);
+    b.addImplicitCall("iterate", value, row(b.facts.statements, b.statement).start);
     const star = target.children.findIndex((part) => isStarred(b, part));
     target.children.forEach((part, position) => {
       const isCertain = star === NONE || position < star;

@@ -9,6 +9,7 @@ import { asCell, type Cell, NOTHING, type Outcome } from "./cells.js";
 import { callContainerMethod } from "./container-methods.js";
 import type { Evaluator } from "./evaluator.js";
 import { Generics } from "./generics.js";
+import { Importers } from "./importers.js";
 import { ruleFor } from "./intrinsics.js";
 import type { Intrinsic, Invocation } from "./invocation.js";
 import { metaclassMember } from "./metaclasses.js";
@@ -43,6 +44,7 @@ export class Calls {
   private readonly calledLambdas = new Set<Value>();
   private readonly overrides: Overrides;
   private readonly generics: Generics;
+  private readonly importers: Importers;
   private readonly fields = new Map<ClassInfo, string[] | null>();
 
   constructor(
@@ -51,6 +53,7 @@ export class Calls {
   ) {
     this.overrides = new Overrides(flow, parameters);
     this.generics = new Generics(flow);
+    this.importers = new Importers(flow.solver);
   }
 
   /** The expressions that were seen passed to a parameter. */
@@ -213,7 +216,9 @@ export class Calls {
     const pass = bound ? argumentsOfCall(given.file, given.call, given.filled + 1, given.depth) : given;
     if (pass.call.decorates !== NONE) this.flow.decorated.noteApplied(pass.file, pass.call, definition, pass.filled);
     const handedBack = solver.either(this.parameters.pass(definition, pass), this.overrides.pass(method, pass));
-    return this.generics.resultOf(definition, pass) ?? solver.either(this.overrides.returned(method), handedBack);
+    const result =
+      this.generics.resultOf(definition, pass) ?? solver.either(this.overrides.returned(method), handedBack);
+    return this.importers.resultFor(definition, pass, result);
   }
 }
 

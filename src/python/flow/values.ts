@@ -15,6 +15,11 @@ export interface CallAt {
   call: Call;
 }
 
+/** A `getattr` or an import by name. `caller` is the call of the function that made it, if that is known. */
+export interface Origin extends CallAt {
+  caller?: CallAt;
+}
+
 interface WithOwnCell {
   /** The fixed cell that holds only this value, once one was needed. */
   alone?: Cell | undefined;
@@ -39,7 +44,7 @@ export interface UnknownValue extends WithOwnCell {
   is: "unknown";
   reason: UnknownReason;
   /** The `getattr` or import that made the value, and the attributes and calls ("()") applied since. */
-  origin: CallAt | null;
+  origin: Origin | null;
   steps: readonly string[];
   /** What an annotation says that calling the value gives. */
   result?: Cell;

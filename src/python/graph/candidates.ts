@@ -2,13 +2,14 @@
 
 import { getOrCreate, pushAll } from "../../contract/collections.js";
 import { isFunction } from "../../model/units.js";
-import { NONE } from "../facts/model.js";
+import { NONE, row } from "../facts/model.js";
 import type { Flow } from "../flow/flow.js";
-import { type CallAt, TOO_MANY, type UnknownValue } from "../flow/values.js";
+import { type CallAt, type Origin, TOO_MANY, type UnknownValue } from "../flow/values.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import type { Named } from "../link/named.js";
 import { definitionsIn } from "../link/names.js";
-import { type Definition, sortedUnits } from "../link/source-file.js";
+import { type Definition, type SourceFile, sortedUnits } from "../link/source-file.js";
+import { listedNames } from "./listed-names.js";
 import { isTelling, matcherFor, patternsOf } from "./patterns.js";
 
 export class Candidates {
@@ -50,6 +51,12 @@ export class Candidates {
       // `obj = getattr(obj, part)` in a loop leads back here.
       this.byOrigin.set(origin, []);
       found = reason === "computed-name" ? this.fetched(origin) : this.imported(origin);
+      const listed = this.listed(origin, reason === "computed-name");
+      // Where the tables name the attribute, an untelling pattern must not add every other member.
+      found =
+        listed.length > 0 && reason === "computed-name" && !this.spellings(origin).some(isTelling)
+          ? listed
+          : [...new Set([...found, ...listed])];
       // Only a module or class has members, and only a definition is a candidate.
       found = found.filter(({ is }) => is === "definition" || is === "module");
       this.byOrigin.set(origin, found);
@@ -72,6 +79,42 @@ export class Candidates {
       return owner.module.file?.members(0).has(step) ? this.flow.names.member(owner.module, step) : [];
     const found = info && this.flow.hierarchy.find(info.order, step).owner;
     return found ? this.ownMember(found, step) : [];
+  }
+
+  /** What the dotted paths and names in the project's own tables and settings stand for. */
+  private listed({ file, call, caller }: Origin, isAttribute: boolean): Named[] {
+    const names = listedNames(this.flow, file, call.args[isAttribute ? 1 : 0], caller);
+    const paths = names.filter(({ text }) => !isAttribute || /[.:]/.test(text));
+    const found = paths.flatMap(({ text, isCut }) => {
+      const [module, ...members] = this.alongPath(file, text);
+      if (!module) return [];
+      const last = members.length > 0 ? members.slice(-1) : [module];
+      return isAttribute ? (isCut ? members.slice(-1) : []) : isCut ? [module] : last;
+    });
+    const plain = new Set(names.map(({ text }) => text).filter((text) => isAttribute && /^\w+$/.test(text)));
+    if (plain.size === 0) return found;
+    const modules = this.flow
+      .valuesOf(file, call.args[0] ?? NONE)
+      .flatMap((owner) => (owner.is === "unknown" ? this.follow(owner) : []));
+    return [...found, ...modules.flatMap((module) => this.members(module, (name) => plain.has(name)))];
+  }
+
+  /** The module of `package.module.Class` or `package.module:Class.method`, and then each member. Empty if one is missing. */
+  private alongPath(file: SourceFile, path: string): Named[] {
+    if (!/^\w+(\.\w+)*(:\w+(\.\w+)*)?$/.test(path)) return [];
+    const parts = path.split(/[.:]/);
+    for (let length = path.split(":", 1).join().split(".").length; length > 0; length--) {
+      const module = this.flow.names.modules.find(file.path, parts.slice(0, length).join("."), 0);
+      if (typeof module === "string") continue;
+      const along: Named[] = [{ is: "module", module }];
+      for (const name of parts.slice(length)) {
+        const [member] = this.after(row(along, along.length - 1), name);
+        if (!member) return [];
+        along.push(member);
+      }
+      return along;
+    }
+    return [];
   }
 
   private imported({ file, call }: CallAt): Named[] {

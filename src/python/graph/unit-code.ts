@@ -98,6 +98,11 @@ export class PythonCode implements UnitCode {
     return over;
   }
 
+  /** Also for a statement of a function that is defined in the clause, and for its header. */
+  isInside(statement: number, { header, end }: Clause): boolean {
+    return statement >= header && this.statement(statement).start < end;
+  }
+
   isUnder(statement: number, kind: ConditionKind): boolean {
     return this.clausesOver(statement).some((clause) => clause.kind === kind);
   }

@@ -28,7 +28,12 @@ export const branchDispatch: CodeRule = {
       const actions = branches.map((branch) => {
         const own = code
           .statementsIn(branch)
-          .filter((index) => !reports.has(index) && ["simple", "return", "raise"].includes(code.statement(index).kind));
+          .filter(
+            (index) =>
+              !reports.has(index) &&
+              !code.isDead(index) &&
+              ["simple", "return", "raise"].includes(code.statement(index).kind),
+          );
         const call = code.sitesIn(branch).find((site) => callsProject(site) && own.includes(site.statement));
         // A change of state says as much as a call, and more than a call made only to log.
         const store = code.stores.find(({ statement }) => own.includes(statement));
@@ -61,7 +66,11 @@ export const runTimeDispatch: CodeRule = {
       if (verdict.is === "unknown" && isChosenAtRunTime(site) && !choosesClass(site)) {
         const weight = verdict.candidates.length > 1 ? MAJOR : hasLiteralKey(site) ? MINOR : NOTABLE;
         yield { effect: { kind: "dispatch", action: "look-up" }, weight, site };
-      } else if (verdict.is === "function" && verdict.target.overrides.length > 1) {
+      } else if (
+        verdict.is === "function" &&
+        verdict.target.overrides.length > 1 &&
+        !site.callee.startsWith("super(")
+      ) {
         const { name } = verdict.target.definition;
         yield { effect: { kind: "dispatch", action: "override", name }, weight: MINOR, site };
       }

@@ -15,8 +15,10 @@ export const fillsRegistry: CodeRule = {
   role: "wiring",
   *find(code) {
     for (const { of, name, value, statement } of code.stores) {
-      if (name === null && isLasting(code, of) && isGivenCode(code, value))
-        yield { ...fills(code.text(statement).split("[")[0] ?? ""), statements: [statement] };
+      if (name !== null || !isLasting(code, of) || !isGivenCode(code, value) || code.isDead(statement)) continue;
+      // Other targets may stand before the table, as in `last = table[key] = handler`.
+      const table = code.text(statement).split("[")[0]?.split(" = ").at(-1);
+      if (table) yield { ...fills(table), statements: [statement] };
     }
     for (const site of code.foreignSites) {
       if (!foreignName(site, /^builtins\.(list|set)\(\)\.(append|add)$/) || !isLasting(code, site.receiver ?? NONE))
@@ -31,16 +33,23 @@ export const handsOverFunction: CodeRule = {
   id: "hands-over-function",
   role: "wiring",
   *find({ unit, program }) {
-    for (const { kind, to, statement, level } of program.links.from(unit)) {
-      if (kind !== "callback") continue;
+    for (const { kind, to, statement, level, site } of program.links.from(unit)) {
+      if (kind !== "callback" || site?.onlyReports) continue;
       const effect = { kind: "wire", action: "callback", name: to.name } as const;
-      yield { effect, statements: [statement], weight: MINOR, level };
+      yield { effect, statements: [statement], weight: MINOR, level, ...(site ? { site } : {}) };
     }
   },
 };
 
 function isLasting({ file, unit }: PythonCode, table: ExprId): boolean {
   const expr = file.facts.expressions[table];
+  let whole = expr;
+  while (whole?.is === "item") whole = file.expr(whole.of);
+  const isMadeHere = (index: number): boolean => {
+    const { scope, value } = row(file.facts.bindings, index);
+    return scope === unit.index && file.facts.expressions[value]?.is === "dict";
+  };
+  if (whole?.is === "name" && whole.bindings.some(isMadeHere)) return false;
   return (
     expr?.is !== "name" || expr.bindings.every((binding) => row(file.facts.bindings, binding).scope !== unit.index)
   );

@@ -2,10 +2,12 @@ import { callsProject, isChosenAtRunTime } from "../../model/calls.js";
 import type { Effect } from "../../model/effects.js";
 import { MINOR, NOTABLE } from "../../model/findings.js";
 import type { Clause } from "../facts/model.js";
+import { RETURNED } from "../graph/control-flow.js";
 import type { Site } from "../graph/sites.js";
 import type { PythonCode } from "../graph/unit-code.js";
 import { BUILTIN_METHODS } from "../link/known-names.js";
 import type { CodeRule, Match } from "../rules/rule.js";
+import { retryOf, round } from "./retries.js";
 
 /** A callee with fewer statements is a helper, and calling it for each item is no dispatch worth the name. */
 const LEAST_WORK = 8;
@@ -22,7 +24,8 @@ export const workLoop: CodeRule = {
 function loopFinding(code: PythonCode, loop: Clause): Match[] {
   const work = code
     .sitesIn(loop)
-    .filter((site) => (callsProject(site) || isChosenAtRunTime(site) || callsItem(site, loop)) && !site.onlyReports);
+    .filter((site) => (callsProject(site) || isChosenAtRunTime(site) || callsItem(site, loop)) && !site.onlyReports)
+    .filter((site) => !site.inLambda && !code.isDead(site.statement));
   // A call whose result is dropped is made for its effect.
   const commands = work.filter(({ call }) =>
     /^(await )?$/.test(code.file.text.slice(code.statement(call.statement).start, call.start)),
@@ -31,28 +34,29 @@ function loopFinding(code: PythonCode, loop: Clause): Match[] {
   const [first] = [...weighty, ...commands, ...work];
   if (!first) return [];
   const header = code.text(loop.header);
-  if (isRetry(code, loop))
-    return [{ effect: { kind: "loop", action: "retry" }, statements: [first.statement], weight: MINOR }];
+  const retry = retryOf(code, loop);
+  if (retry) return [{ effect: { kind: "loop", action: retry }, statements: [first.statement], weight: MINOR }];
+  if (!round(code, loop, { withErrors: true }).has(loop.header)) return [];
   const isEndless = /^while (True|1|not [\w.]+(\(\))?|[\w]+\.[\w.]+(\(\))?):$/.test(header);
   const handsOut = commands.includes(first) || first.verdict.is === "unknown";
   const weight =
     (weighty.length === 0 ? MINOR / 2 : isEndless || handsOut ? NOTABLE : MINOR + 0.5) + (isEndless ? 1 : 0);
-  const effect: Effect = header.startsWith("while")
-    ? { kind: "loop", action: "while" }
-    : { kind: "loop", action: "each", target: first.name || undefined };
+  const effect: Effect =
+    header.startsWith("while") || !runsForEachItem(first, work, code, loop)
+      ? { kind: "loop", action: "while" }
+      : { kind: "loop", action: "each", target: first.name || undefined };
   return [{ effect, statements: [first.statement], weight, highlights: commands.map(({ statement }) => statement) }];
 }
 
-/** A `while` that leaves at the end of its first clean pass, under no condition but `try` and `with`. */
-function isRetry(code: PythonCode, loop: Clause): boolean {
-  if (!code.text(loop.header).startsWith("while")) return false;
-  return code.statementsIn(loop).some((index) => {
-    const { kind } = code.statement(index);
-    const over = code.clausesOver(index);
-    const between = over.slice(0, over.indexOf(loop)).map((clause) => clause.kind);
-    const leaves = kind === "return" || (kind === "jump" && code.text(index) === "break");
-    return leaves && between.includes("try") && between.every((each) => each === "try" || each === "with");
-  });
+/** Whether every round that raises no error makes the call, in one place or another, and goes on to the next item. */
+function runsForEachItem(first: Site, work: readonly Site[], code: PythonCode, loop: Clause): boolean {
+  const calls = new Set(work.filter(({ name }) => name === first.name).map(({ statement }) => statement));
+  const isOutside = (statement: number): boolean =>
+    statement >= 0 ? !code.isInside(statement, loop) : statement === RETURNED;
+  return (
+    ![...round(code, loop)].some(isOutside) &&
+    !round(code, loop, { stopsAt: (each) => calls.has(each) }).has(loop.header)
+  );
 }
 
 function isWeighty({ verdict }: Site, code: PythonCode): boolean {

@@ -3,12 +3,15 @@
 import { getOrCreate, pushAll } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Fate, Release } from "../../model/findings.js";
-import { type ExprId, row, type Store } from "../facts/model.js";
+import { isFunction } from "../../model/units.js";
+import { type ExprId, NONE, row, type Store } from "../facts/model.js";
 import { foreignName, type Site } from "../graph/sites.js";
 import type { CodeIndex } from "../graph/unit-code.js";
-import type { SourceFile } from "../link/source-file.js";
+import type { Definition, SourceFile } from "../link/source-file.js";
+import { isNeverAwaited } from "./coroutines.js";
+import { hasFixedOwner, type Rounds, roundsOf, runsInRound, survivalOf } from "./order.js";
 import type { AttributeRead } from "./uses.js";
-import { attributeReads, indexUses, type Uses } from "./uses.js";
+import { attributeReads, indexUses, statementOf, type Use, type Uses } from "./uses.js";
 
 export interface Closers {
   /** Methods of the resource that release it. */
@@ -27,6 +30,37 @@ const SUREST_FIRST = ["with", "finally", "call", "handler"];
 const MAX_STEPS = 200;
 const MOST_RETURNS = 3;
 
+/** An expression that gives the resource. */
+interface Held {
+  file: SourceFile;
+  id: ExprId;
+  /** The loop whose next round replaces the resource here. */
+  rounds: Rounds | null;
+  /** The expression gives only the resource of a loop's last round. */
+  isLast: boolean;
+}
+
+/** The search for the releases of one acquisition. */
+interface Search extends Pick<Fate, "escapes" | "releasesLast"> {
+  site: Site;
+  closers: Closers;
+  /** How many returns were followed to get here. */
+  returns: number;
+  releases: Release[];
+  open: Held[];
+  seen: Map<SourceFile, Set<ExprId>>;
+  /** A caller that is given the resource releases nothing. */
+  leaks: boolean;
+  isKept: boolean;
+}
+
+function follow({ open, seen }: Search, from: Omit<Held, "id">, id: ExprId | undefined): void {
+  const known = getOrCreate(seen, from.file, () => new Set<ExprId>());
+  if (id === undefined || known.has(id)) return;
+  known.add(id);
+  open.push({ ...from, id });
+}
+
 export class Releases {
   private readonly uses = new Map<SourceFile, Uses>();
   private attributes: Map<string, AttributeRead[]> | undefined;
@@ -34,78 +68,144 @@ export class Releases {
   constructor(private readonly code: CodeIndex) {}
 
   fateOf(site: Site, closers: Closers, returns = 0): Fate {
-    const { program } = this.code;
-    const releases: Release[] = [];
-    let escapes = false;
-    let leaks = false;
-    let isKept = false;
-    const seen = new Map<SourceFile, Set<ExprId>>();
-    const open: [SourceFile, ExprId][] = [];
-    const follow = (file: SourceFile, id: ExprId | undefined): void => {
-      const known = getOrCreate(seen, file, () => new Set());
-      if (id !== undefined && !known.has(id)) open.push([file, id]);
-      if (id !== undefined) known.add(id);
+    const search: Search = {
+      site,
+      closers,
+      returns,
+      releases: [],
+      open: [],
+      seen: new Map(),
+      escapes: false,
+      leaks: false,
+      isKept: false,
+      releasesLast: false,
     };
-    const released = (file: SourceFile, statement: number, byWith = false): void => {
-      const unit = file.unitOf(statement);
-      const code = this.code.of(unit);
-      const over = code.clausesOver(statement).map(({ kind }) => kind);
-      const how = byWith ? "with" : over.includes("except") ? "handler" : over.includes("finally") ? "finally" : "call";
-      if (!code.isDead(statement)) releases.push({ unit, statement, how });
-    };
-
-    follow(site.file, this.usesIn(site.file).exprOfCall.get(site.index));
-    for (const [file, id] of open) {
-      escapes ||= open.length > MAX_STEPS;
-      if (open.length > MAX_STEPS) break;
-      const uses = this.usesIn(file);
-      for (const use of uses.ofExpr.get(id) ?? []) {
-        if (use.as === "manager" && !closers.survivesWith) released(file, use.statement, true);
-        else if (use.as === "owner" && closers.methods.includes(use.name)) {
-          // A closer that is passed on, as to `atexit.register`, will be called. One that is only named will not.
-          const next = uses.ofExpr.get(use.attribute) ?? [];
-          if (uses.callees.has(use.attribute) || next.some(({ as }) => as === "argument"))
-            released(file, use.statement);
-          else escapes ||= next.length > 0;
-        } else if (use.as === "part") follow(file, use.of);
-        else if (use.as === "item") {
-          escapes = true;
-          for (const element of this.elementsOf(file, use.of)) follow(file, element);
-        } else if (use.as === "variable") {
-          escapes ||= ["module", "class"].includes(
-            file.definition(row(file.facts.bindings, use.binding).scope).scope.kind,
-          );
-          for (const name of uses.namesOfBinding.get(use.binding) ?? []) follow(file, name);
-        } else if (use.as === "stored") {
-          escapes = true;
-          isKept = true;
-          for (const read of this.readsOf(file, use.store)) follow(read.file, read.id);
-        } else if (use.as === "returned") {
-          escapes = true;
-          for (const link of program.links.writtenTo(use.from)) {
-            const caller = program.sitesOf(link.from).find(({ call }) => call.at === link.at);
-            if (!caller || link.kind !== "call" || returns >= MOST_RETURNS) continue;
-            // Each caller gets a resource of its own, unless it was also kept somewhere.
-            const fate = this.fateOf(caller, closers, returns + 1);
-            pushAll(releases, fate.all);
-            leaks ||= !fate.release;
-          }
-        } else if (use.as === "argument") {
-          const taker = row(program.sitesOfFile(file), use.call);
-          if (foreignName(taker, TAKES_OVER)) released(file, taker.call.statement, true);
-          else if (closers.functions && foreignName(taker, closers.functions)) released(file, taker.call.statement);
-          else {
-            escapes ||= taker.verdict.is !== "foreign" || foreignName(taker, KEEPS) !== undefined;
-            const list = foreignName(taker, COLLECTS) && taker.receiver;
-            for (const element of typeof list === "number" ? this.elementsOf(file, list) : []) follow(file, element);
-            for (const [other, binding] of parametersGiven(taker, id))
-              for (const name of this.usesIn(other).namesOfBinding.get(binding) ?? []) follow(other, name);
-          }
-        }
-      }
+    const rounds = roundsOf(site, this.code.of(site.from));
+    follow(search, { file: site.file, rounds, isLast: false }, this.usesIn(site.file).exprOfCall.get(site.index));
+    for (const held of search.open) {
+      search.escapes ||= search.open.length > MAX_STEPS;
+      if (search.open.length > MAX_STEPS) break;
+      for (const use of this.usesIn(held.file).ofExpr.get(held.id) ?? []) this.followUse(search, held, use);
     }
-    const all = bestFirst(releases, ({ how }) => -SUREST_FIRST.indexOf(how));
-    return { release: leaks && !isKept ? null : (all[0] ?? null), all, escapes };
+    const { escapes, leaks, isKept, releasesLast } = search;
+    const all = bestFirst(search.releases, ({ how }) => -SUREST_FIRST.indexOf(how));
+    return { release: leaks && !isKept ? null : (all[0] ?? null), all, escapes, releasesLast };
+  }
+
+  private followUse(search: Search, given: Held, use: Use): void {
+    const { site, closers } = search;
+    const { file, id } = given;
+    const statement = statementOf(file, use);
+    if (statement !== NONE && !this.canSee(site, file, statement)) return;
+    const isLate = given.rounds !== null && statement !== NONE && !runsInRound(given.rounds, file, statement);
+    const held = isLate ? { ...given, rounds: null, isLast: true } : given;
+    const collected = { ...held, rounds: null };
+    switch (use.as) {
+      case "manager":
+        if (!closers.survivesWith) this.release(search, held, statement, true);
+        break;
+      case "owner":
+        if (closers.methods.includes(use.name)) this.followCloser(search, held, use.attribute, statement);
+        break;
+      case "part":
+        follow(search, held, use.of);
+        break;
+      case "item":
+        search.escapes = true;
+        for (const element of this.elementsOf(file, use.of)) follow(search, collected, element);
+        break;
+      case "variable": {
+        const { kind } = file.definition(row(file.facts.bindings, use.binding).scope);
+        search.escapes ||= kind === "module" || kind === "class";
+        const code = this.code.of(file.unitOf(statement));
+        const loop =
+          file.expr(id).is === "element" && code.clausesOf("loop").find(({ header }) => header === statement);
+        for (const name of this.usesIn(file).namesOfBinding.get(use.binding) ?? [])
+          follow(search, loop ? { ...held, rounds: { code, loop } } : held, name);
+        break;
+      }
+      case "stored": {
+        search.escapes = true;
+        search.isKept = true;
+        const survives = survivalOf(use.store, this.code.of(file.unitOf(statement)));
+        const kept = hasFixedOwner(file, use.store) ? held : collected;
+        for (const read of this.readsOf(file, use.store))
+          if (survives(read.file, read.statement)) follow(search, { ...kept, file: read.file }, read.id);
+        break;
+      }
+      case "returned":
+        this.followReturn(search, use.from);
+        break;
+      case "argument":
+        this.followArgument(search, collected, row(this.code.program.sitesOfFile(file), use.call));
+    }
+  }
+
+  /** Whether a statement runs at all and, in the acquiring unit, can do so after the acquisition. */
+  private canSee(site: Site, file: SourceFile, statement: number): boolean {
+    const unit = file.unitOf(statement);
+    const code = this.code.of(unit);
+    if (code.isDead(statement)) return false;
+    return unit === site.from ? site.inLambda || code.canFollow(site.statement, statement) : !this.isUnused(unit);
+  }
+
+  /** A nested function whose name nothing reads. */
+  private isUnused({ file, parent, scope }: Definition): boolean {
+    if (parent === null || !isFunction(parent) || scope.kind !== "function" || scope.decorators.length > 0)
+      return false;
+    const binding = file.facts.bindings.findIndex(
+      ({ statement, name }) => statement === scope.header && name === scope.name,
+    );
+    return !this.usesIn(file).namesOfBinding.has(binding);
+  }
+
+  private release(search: Search, { file, isLast }: Held, statement: number, byWith = false): void {
+    const unit = file.unitOf(statement);
+    const over = this.code
+      .of(unit)
+      .clausesOver(statement)
+      .map(({ kind }) => kind);
+    const how = byWith ? "with" : over.includes("except") ? "handler" : over.includes("finally") ? "finally" : "call";
+    if (isLast) search.releasesLast = true;
+    else search.releases.push({ unit, statement, how });
+  }
+
+  /** A closer that is passed on, as to `atexit.register`, will be called. One that is only named will not. */
+  private followCloser(search: Search, held: Held, closer: ExprId, statement: number): void {
+    const uses = this.usesIn(held.file);
+    const site = this.code.program.sitesOfFile(held.file)[uses.callOfCallee.get(closer) ?? NONE];
+    if (site && isNeverAwaited(site, this.code.of(site.from))) return;
+    const deferred = site?.inLambda ? lambdaAround(held.file, closer) : closer;
+    const next = uses.ofExpr.get(deferred) ?? [];
+    if ((site && !site.inLambda) || next.some(({ as }) => as === "argument")) this.release(search, held, statement);
+    else search.escapes ||= next.length > 0;
+  }
+
+  /** Each caller gets a resource of its own, unless it was also kept somewhere. */
+  private followReturn(search: Search, from: Definition): void {
+    search.escapes = true;
+    for (const { kind, site } of this.code.program.links.writtenTo(from)) {
+      if (!site || kind !== "call" || search.returns >= MOST_RETURNS) continue;
+      const fate = this.fateOf(site, search.closers, search.returns + 1);
+      pushAll(search.releases, fate.all);
+      search.leaks ||= !fate.release;
+    }
+  }
+
+  private followArgument(search: Search, held: Held, taker: Site): void {
+    const { functions } = search.closers;
+    const takesOver = foreignName(taker, TAKES_OVER) !== undefined;
+    if (takesOver || (functions && foreignName(taker, functions))) {
+      this.release(search, held, taker.statement, takesOver);
+      return;
+    }
+    search.escapes ||= taker.verdict.is !== "foreign" || foreignName(taker, KEEPS) !== undefined;
+    if (isNeverAwaited(taker, this.code.of(taker.from))) return;
+    const list = foreignName(taker, COLLECTS) && taker.receiver;
+    for (const element of typeof list === "number" ? this.elementsOf(held.file, list) : [])
+      follow(search, held, element);
+    for (const [file, binding] of parametersGiven(taker, held.id))
+      for (const name of this.usesIn(file).namesOfBinding.get(binding) ?? []) follow(search, { ...held, file }, name);
   }
 
   /** The loop variables over a list, which is given as its display, its variable or its attribute. */
@@ -142,6 +242,13 @@ export class Releases {
   private usesIn(file: SourceFile): Uses {
     return getOrCreate(this.uses, file, () => indexUses(file));
   }
+}
+
+/** A lambda is listed after all the expressions of its body. */
+function lambdaAround({ facts: { expressions } }: SourceFile, id: ExprId): ExprId {
+  let at = id;
+  while (at < expressions.length && row(expressions, at).is !== "lambda") at++;
+  return at;
 }
 
 /** The parameter of the project's own function or constructor that takes an argument. */

@@ -1,10 +1,10 @@
 /** Where the value of each expression of a file goes next. */
 
 import { append } from "../../contract/collections.js";
-import { argumentsIn, type ExprId, type Store } from "../facts/model.js";
+import { argumentsIn, type ExprId, NONE, row, type Store } from "../facts/model.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
 
-type Use =
+export type Use =
   | { as: "manager"; statement: number }
   | { as: "variable"; binding: number }
   | { as: "stored"; store: Store }
@@ -19,7 +19,7 @@ export interface Uses {
   namesOfBinding: Map<number, ExprId[]>;
 
   exprOfCall: Map<number, ExprId>;
-  callees: Set<ExprId>;
+  callOfCallee: Map<ExprId, number>;
   /** By what is looped over. */
   elements: Map<ExprId, ExprId[]>;
 }
@@ -30,7 +30,7 @@ export function indexUses(file: SourceFile): Uses {
     namesOfBinding: new Map(),
 
     exprOfCall: new Map(),
-    callees: new Set(file.facts.calls.map(({ callee }) => callee)),
+    callOfCallee: new Map(file.facts.calls.map(({ callee }, index) => [callee, index])),
     elements: new Map(),
   };
   const add = (ids: readonly ExprId[], use: Use): void => {
@@ -57,14 +57,21 @@ export function indexUses(file: SourceFile): Uses {
   return uses;
 }
 
-export type AttributeRead = { file: SourceFile; id: ExprId; of: ExprId };
+/** NONE for a use that has no statement of its own. */
+export function statementOf({ facts }: SourceFile, use: Use): number {
+  if (use.as === "variable") return row(facts.bindings, use.binding).statement;
+  if (use.as === "argument") return row(facts.calls, use.call).statement;
+  return use.as === "stored" ? use.store.statement : "statement" in use ? use.statement : NONE;
+}
+
+export type AttributeRead = { file: SourceFile; id: ExprId; of: ExprId; statement: number };
 
 /** The expressions that read each attribute, by its name. */
 export function attributeReads(files: readonly SourceFile[]): Map<string, AttributeRead[]> {
   const reads = new Map<string, AttributeRead[]>();
   for (const file of files)
     file.facts.expressions.forEach((expr, id) => {
-      if (expr.is === "attribute") append(reads, expr.name, { file, id, of: expr.of });
+      if (expr.is === "attribute") append(reads, expr.name, { file, id, of: expr.of, statement: expr.statement });
     });
   return reads;
 }

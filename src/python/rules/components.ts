@@ -3,6 +3,8 @@
 import { getOrCreate } from "../../contract/collections.js";
 import { type Finding, MAJOR } from "../../model/findings.js";
 import type { Unit } from "../../model/units.js";
+import { isNeverStarted } from "../graph/implicit.js";
+import type { PythonLink } from "../graph/links.js";
 import type { CodeIndex } from "../graph/unit-code.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import type { Definition } from "../link/source-file.js";
@@ -60,7 +62,10 @@ export class Components {
   /** Calling a generator runs none of its code. */
   private leadsTo(unit: Definition, releasers: ReadonlySet<Unit>, calls: number): boolean {
     if (unit.scope.yields.length > 0) return false;
-    const onward = calls > 0 ? this.code.of(unit).links.filter(({ kind }) => kind === "call") : [];
+    const code = this.code.of(unit);
+    const runs = (link: PythonLink): boolean =>
+      link.kind === "call" && !code.isDead(link.statement) && !isNeverStarted(link, code);
+    const onward = calls > 0 ? code.links.filter(runs) : [];
     return releasers.has(unit) || onward.some(({ to }) => this.leadsTo(to, releasers, calls - 1));
   }
 }

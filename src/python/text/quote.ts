@@ -23,12 +23,16 @@ export function oneLine(source: string): string {
     context = (context + flowed).slice(-CONTEXT_LENGTH);
     code = "";
   };
-  for (const { kind, start, end } of segmentsOf(text)) {
+  for (const { kind, start, end, comments = [] } of segmentsOf(text)) {
     if (kind === "code") code += text.slice(start, end);
     if (kind !== "string") continue;
     flush();
     const quote = /^("""|'''|.)/.exec(text.slice(start, start + 3))?.[0] ?? "";
-    const inside = text.slice(start + quote.length, Math.max(start + quote.length, end - quote.length));
+    const from = start + quote.length;
+    const inside = comments.reduceRight(
+      (kept, comment) => kept.slice(0, comment.start - from) + kept.slice(comment.end - from),
+      text.slice(from, Math.max(from, end - quote.length)),
+    );
     // What would show a cut string to be a credential may lie past the cut.
     const isCut = end === text.length && source.length > MAX_READ && inside.length < MAX_STRING * 4;
     const shown = isCut ? "…" : shownText(inside, context, text.slice(end, end + CONTEXT_LENGTH));

@@ -4,10 +4,20 @@ export const KEYWORDS = `False None True and as assert async await break class c
 const LINE_FEED = 10;
 const BACKSLASH = 92;
 
-export interface Segment {
-  kind: "code" | "string" | "comment";
+const TEMPLATE_PREFIX = /(?<=(?<![\p{L}\p{N}_])(?:r?[ft]|[ft]r))/iuy;
+/** A longer or deeper replacement field is taken for a brace that is never closed. */
+const MAX_FIELD = 2000;
+const MAX_NESTING = 8;
+
+interface Span {
   start: number;
   end: number;
+}
+
+export interface Segment extends Span {
+  kind: "code" | "string" | "comment";
+  /** The comments inside the replacement fields of an f-string. */
+  comments?: Span[];
 }
 
 /** Splits Python text into code, string literals (quotes included, prefix not) and comments. */
@@ -20,8 +30,10 @@ export function* segmentsOf(text: string): Generator<Segment> {
     if (at > start) yield { kind: "code", start, end: at };
     if (at === text.length) return;
     const isComment = text[at] === "#";
-    start = isComment ? endOfLine(text, at) : endOfString(text, at);
-    yield { kind: isComment ? "comment" : "string", start: at, end: start };
+    const comments: Span[] = [];
+    const template = isComment || !isTemplate(text, at) ? undefined : closeOfTemplate(text, at, comments, 0);
+    start = isComment ? endOfLine(text, at) : (template ?? endOfString(text, at));
+    yield { kind: isComment ? "comment" : "string", start: at, end: start, comments: template ? comments : [] };
   }
 }
 
@@ -44,6 +56,48 @@ export function closeOfString(text: string, start: number): number | undefined {
   const quote = quoteAt(text, start);
   const end = endOfContent(text, start + quote.length, quote);
   return text.startsWith(quote, end) ? end + quote.length : undefined;
+}
+
+function isTemplate(text: string, quote: number): boolean {
+  TEMPLATE_PREFIX.lastIndex = quote;
+  return TEMPLATE_PREFIX.test(text);
+}
+
+/** As `closeOfString`, for an f-string, whose fields may hold line ends, comments and its own kind of quote. */
+function closeOfTemplate(text: string, start: number, comments: Span[], depth: number): number | undefined {
+  const quote = quoteAt(text, start);
+  for (let at = start + quote.length; at < text.length; at++) {
+    const char = text[at];
+    if (char === "\\" ? text[at + 1] !== "{" : char === "{" && text[at + 1] === "{") at++;
+    else if (char === "{") at = endOfField(text, at, comments, depth) ?? text.length;
+    else if (text.startsWith(quote, at)) return at + quote.length;
+    else if (char === "\n" && quote.length === 1) break;
+  }
+  return undefined;
+}
+
+/** The offset of the brace that closes a replacement field. */
+function endOfField(text: string, start: number, comments: Span[], depth: number): number | undefined {
+  const limit = depth < MAX_NESTING ? Math.min(text.length, start + MAX_FIELD) : start;
+  let brackets = 0;
+  let isFormat = false;
+  for (let at = start + 1; at < limit; at++) {
+    const char = text.charAt(at);
+    if (char === "}" && brackets === 0) return at;
+    if (isFormat) at = char === "{" ? (endOfField(text, at, comments, depth + 1) ?? limit) : at;
+    // A quotation was cut here.
+    else if (char === "…") break;
+    else if (char === '"' || char === "'") {
+      const close = isTemplate(text, at) ? closeOfTemplate(text, at, comments, depth + 1) : closeOfString(text, at);
+      if (close === undefined) break;
+      at = close - 1;
+    } else if (char === "#") {
+      comments.push({ start: at, end: endOfLine(text, at) });
+      at = endOfLine(text, at);
+    } else if (char === ":") isFormat = brackets === 0;
+    else brackets += Number("([{".includes(char)) - Number(")]}".includes(char));
+  }
+  return undefined;
 }
 
 function endOfString(text: string, start: number): number {
