@@ -225,6 +225,10 @@ test("a call is made for each item only if no item can miss it", () =>
         for item in items:
             if item: step()  # dispatch: calls step for each item
             else: step()
+    def nested(rows):
+        for items in rows:
+            for item in items:
+                step()  # dispatch: calls step for each item
     def first_only(items):
         for item in items:
             return step()

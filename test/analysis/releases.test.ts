@@ -219,7 +219,7 @@ test.each([
     if __name__ == "__main__":
         main()
   `,
-    { pins: ["main.py::Line.open"] },
+    { pins: [{ unit: "main.py::Line.open", role: null }] },
   );
   expect(pack.core.obligations.filter(({ kind }) => kind === "ownership").map((each) => each.state)).toEqual([state]);
 });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { decodeSource } from "../../src/python/text/decode.js";
+import { oneLine } from "../../src/python/text/quote.js";
 import { isPythonShebang } from "../../src/python/text/source-paths.js";
 import { parse } from "./fixture.js";
 

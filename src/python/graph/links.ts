@@ -13,7 +13,7 @@ import { type Definition, memberName, type SourceFile, sortedUnits } from "../li
 import { agreedFunction, namesDirectly, type Target } from "./agreement.js";
 import type { Judge } from "./judge.js";
 import { getattrBehind, hasGetattr } from "./module-getattr.js";
-import { foreignName, implicitSite, type Site, type Verdict } from "./sites.js";
+import { foreignName, ImplicitSite, type Site, type Verdict } from "./sites.js";
 import { iteratorsFrom, setterCall, specialCall } from "./special-methods.js";
 
 export interface PythonLink extends Link {
@@ -76,7 +76,7 @@ export class FileLinks {
 
   private addUnknown(index: number, place: Place, candidates: Definition[]): void {
     if (candidates.length > 0 && !this.file.neverRuns(place.statement))
-      this.unknowns.push(implicitSite(this.file, index, place, candidates));
+      this.unknowns.push(new ImplicitSite(this.file, index, place, candidates));
   }
 
   private addWritten(site: Site): void {

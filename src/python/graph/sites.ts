@@ -2,7 +2,7 @@
 
 import { words } from "../../contract/collections.js";
 import type { Level, UnknownReason } from "../../contract/vocabulary.js";
-import type { CallSite, UnknownSite } from "../../model/calls.js";
+import type { CallSite } from "../../model/calls.js";
 import { type Call, type ExprId, NONE, row } from "../facts/model.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 import { BUILTIN_METHODS } from "../link/known-names.js";
@@ -94,27 +94,26 @@ export function describeCall(file: SourceFile, index: number): { statement: numb
   return { statement, callee: kind === "iterate-async" ? "__aiter__" : "__iter__" };
 }
 
+/** The first expression of every file is the opaque one. */
+const NO_CALLEE = 0;
+
 /** A call that Python may make for a loop, or beside the written call with this index. */
-export function implicitSite(
-  file: SourceFile,
-  index: number,
-  { statement, at }: Pick<CallSite, "statement" | "at">,
-  candidates: Definition[],
-): UnknownSite {
-  return {
-    from: file.unitOf(statement),
-    index,
-    statement,
-    at,
-    verdict: { is: "unknown", reason: "several-targets", candidates, traced: true },
-    callee: describeCall(file, index).callee,
-    name: "",
-    isMethodCall: false,
-    isDecorator: false,
-    inLambda: file.facts.calls[index]?.inLambda === true,
-    hasBuiltinName: false,
-    onlyReports: false,
-  };
+export class ImplicitSite extends Site {
+  declare readonly verdict: Extract<Verdict, { is: "unknown" }>;
+
+  constructor(file: SourceFile, index: number, { statement, at }: Pick<Call, "statement" | "at">, candidates: Definition[]) {
+    const place = { statement, at, start: at, calleeEnd: at, inLambda: file.facts.calls[index]?.inLambda === true };
+    const call = { ...place, callee: NO_CALLEE, args: [], keywords: [], spreadAt: NONE, decorates: NONE };
+    super(file, call, index, { is: "unknown", reason: "several-targets", candidates, traced: true });
+  }
+
+  override get callee(): string {
+    return describeCall(this.file, this.index).callee;
+  }
+
+  override get name(): string {
+    return this.callee.slice(this.callee.lastIndexOf(".") + 1);
+  }
 }
 
 /** The resolved name of a call that leaves the project, if it passes the test. */

@@ -49,7 +49,9 @@ function loopFinding(code: PythonCode, loop: Clause): Match[] {
 }
 
 /** Whether every round that raises no error makes the call, in one place or another, and goes on to the next item. */
-function runsForEachItem(first: Site, work: readonly Site[], code: PythonCode, loop: Clause): boolean {
+function runsForEachItem(first: Site, work: readonly Site[], code: PythonCode, outer: Clause): boolean {
+  const isFor = ({ kind, header }: Clause): boolean => kind === "loop" && !code.text(header).startsWith("while");
+  const loop = code.clausesOver(first.statement).find(isFor) ?? outer;
   const calls = new Set(work.filter(({ name }) => name === first.name).map(({ statement }) => statement));
   const isOutside = (statement: number): boolean =>
     statement >= 0 ? !code.isInside(statement, loop) : statement === RETURNED;

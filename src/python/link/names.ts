@@ -74,7 +74,11 @@ export class Names {
   }
 
   private ofSeveralBindings(file: SourceFile, bindings: readonly number[]): Named[] {
-    const current = bindings.filter((index) => !this.isSkipped(file, row(file.facts.bindings, index).statement));
+    const current = bindings.filter((index) => {
+      const { statement, value } = row(file.facts.bindings, index);
+      // A bare `name: T` under `if TYPE_CHECKING` binds nothing, and still says what the others bind.
+      return value === NONE ? !this.isObsolete(file, statement) : !this.isSkipped(file, statement);
+    });
     const found: Named[] = [];
     for (const index of current.length > 0 ? current : bindings)
       for (const named of this.ofBinding(file, row(file.facts.bindings, index)))
