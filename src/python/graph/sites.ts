@@ -101,7 +101,12 @@ const NO_CALLEE = 0;
 export class ImplicitSite extends Site {
   declare readonly verdict: Extract<Verdict, { is: "unknown" }>;
 
-  constructor(file: SourceFile, index: number, { statement, at }: Pick<Call, "statement" | "at">, candidates: Definition[]) {
+  constructor(
+    file: SourceFile,
+    index: number,
+    { statement, at }: Pick<Call, "statement" | "at">,
+    candidates: Definition[],
+  ) {
     const place = { statement, at, start: at, calleeEnd: at, inLambda: file.facts.calls[index]?.inLambda === true };
     const call = { ...place, callee: NO_CALLEE, args: [], keywords: [], spreadAt: NONE, decorates: NONE };
     super(file, call, index, { is: "unknown", reason: "several-targets", candidates, traced: true });

@@ -32,11 +32,16 @@ export const fillsRegistry: CodeRule = {
 export const handsOverFunction: CodeRule = {
   id: "hands-over-function",
   role: "wiring",
-  *find({ unit, program }) {
-    for (const { kind, to, statement, level, site } of program.links.from(unit)) {
-      if (kind !== "callback" || site?.onlyReports) continue;
-      const effect = { kind: "wire", action: "callback", name: to.name } as const;
-      yield { effect, statements: [statement], weight: MINOR, level, ...(site ? { site } : {}) };
+  *find(code) {
+    for (const { kind, to, statement, level, site } of code.program.links.from(code.unit)) {
+      if (kind !== "callback" || site?.onlyReports || code.isDead(statement)) continue;
+      const effect = {
+        kind: "wire",
+        action: "callback",
+        name: to.name,
+        ...(site?.inLambda && { inLambda: true as const }),
+      } as const;
+      yield { effect, statements: [statement], weight: MINOR, level };
     }
   },
 };
