@@ -1,6 +1,6 @@
 /** The query of an object-relational mapper gives instances of the model that it started from. */
 
-import { words } from "../../contract/collections.js";
+import { firstOf, words } from "../../contract/collections.js";
 import { type Cell, fixedCell, NOTHING } from "../flow/cells.js";
 import { tupleOf } from "../flow/container-methods.js";
 import type { Evaluator } from "../flow/evaluator.js";
@@ -9,7 +9,8 @@ import type { Foreign, Value } from "../flow/values.js";
 import type { ClassInfo } from "../link/hierarchy.js";
 
 const NARROWS = words(`all alias annotate defer distinct exclude filter filter_by group_by join limit none offset only
-  options order_by outerjoin prefetch_related reverse select_for_update select_related using where iterator aiterator`);
+  options order_by outerjoin prefetch_related reverse select_for_update select_related using where iterator aiterator
+  get_queryset`);
 const PICKS = words(`get aget first afirst last alast create acreate latest earliest one one_or_none get_or_404
   first_or_404`);
 const PICKS_OR_MAKES = words("get_or_create aget_or_create update_or_create aupdate_or_create");
@@ -28,22 +29,31 @@ export function instanceOf(flow: Evaluator, model: ClassInfo): Value {
   return flow.values.ofClass("instance", model, false);
 }
 
+/** The project's classes that add methods to a query: to the first, and to those that are narrowed from it. */
+export interface QueryClasses {
+  own: readonly ClassInfo[];
+  narrowed: readonly ClassInfo[];
+}
+
 /** Every narrowed query is one value under one name, so that narrowing in a loop ends. */
-export function rowsOf(flow: Evaluator, name: string, model: ClassInfo): Foreign {
-  const one = fixedCell([instanceOf(flow, model)]);
-  const contents = flow.container("list", one);
-  const query = (own: string): Foreign => ({
+export function rowsOf(flow: Evaluator, name: string, model: ClassInfo | undefined, classes?: QueryClasses): Foreign {
+  const one = model && fixedCell([instanceOf(flow, model)]);
+  const contents = one && flow.container("list", one);
+  const query = (own: string, types: readonly ClassInfo[] = []): Foreign => ({
     is: "foreign",
     name: own,
     behaviour: {
-      contents,
+      ...(contents && { contents }),
       attribute(method) {
-        const picked = PICKS.has(method) ? one : PICKS_OR_MAKES.has(method) ? tupleOf(flow, [one, NOTHING]) : undefined;
+        const written = firstOf(types, (type) => flow.hierarchy.method(type, method) ?? undefined);
+        const style = written && flow.styleOf(written);
+        if (written && !style?.isProperty) return flow.values.function(written, style?.binding !== "static");
+        const picked = PICKS_OR_MAKES.has(method) ? one && tupleOf(flow, [one, NOTHING]) : PICKS.has(method) && one;
         const result = NARROWS.has(method) ? narrowed : picked;
-        return result && { is: "foreign", name: `${own}.${method}`, behaviour: { call: () => result } };
+        return result ? { is: "foreign", name: `${own}.${method}`, behaviour: { call: () => result } } : undefined;
       },
     },
   });
-  const narrowed = query(`${name}.filter()`);
-  return query(name);
+  const narrowed = query(`${name}.filter()`, classes?.narrowed);
+  return query(name, classes?.own);
 }

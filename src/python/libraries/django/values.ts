@@ -1,17 +1,27 @@
 /** A manager, a relation or a shortcut gives instances of its model. */
 
-import { keywordIn } from "../../facts/model.js";
-import { fixedCell } from "../../flow/cells.js";
-import type { LibraryValues } from "../../flow/evaluator.js";
+import { Cell, fixedCell } from "../../flow/cells.js";
+import type { Evaluator, LibraryValues } from "../../flow/evaluator.js";
 import type { Invocation } from "../../flow/invocation.js";
-import type { Foreign } from "../../flow/values.js";
+import type { Foreign, Value } from "../../flow/values.js";
 import type { ClassInfo } from "../../link/hierarchy.js";
-import { definitionsIn } from "../../link/names.js";
 import { instanceOf, queried, rowsOf } from "../../rules/queries.js";
+import {
+  builtFrom,
+  managerClasses,
+  modelIndex,
+  modelOfManager,
+  querysetsOf,
+  RELATION,
+  relatedModel,
+} from "./managers.js";
 
-const MODEL = /^django\.(db\.models|contrib\.auth)\.[\w.]*(Model|User)$/;
-const MANAGER = /^django\.(db\.models|contrib\.auth)\.[\w.]*(Model|User)\.objects$/;
-const RELATION = /^django\.db\.models\.[\w.]*(ForeignKey|OneToOneField|(ManyToManyField))$/;
+const MODEL = String.raw`^django\.(?:db\.models|contrib\.auth)\.[\w.]*(?:Model|User)`;
+const MANAGER = String.raw`^django\.(?:db\.models|contrib\.auth)\.[\w.]*(?:Manager|QuerySet)`;
+const DEFAULT_MANAGER = new RegExp(`${MODEL}\\.objects$`);
+const OF_ROW = new RegExp(`(${MODEL}\\(\\))\\.(\\w+)$`);
+const OF_MANAGER = new RegExp(`(${MANAGER})(?:\\.from_queryset\\(\\))?\\(\\)\\.(\\w+)$`);
+const MAKES_MANAGER = new RegExp(`${MANAGER}\\.(as_manager|from_queryset\\(\\))$`);
 const SHORTCUT = /^django\.shortcuts\.a?get_(object|(list))_or_404$/;
 
 export const djangoValues: LibraryValues = {
@@ -19,42 +29,65 @@ export const djangoValues: LibraryValues = {
     [/^django\.utils\.module_loading\.import_string$/, "pkgutil.resolve_name"],
     [/^asgiref\.local\.Local$/, "threading.local"],
   ],
-  member: (flow, model, name) => (MANAGER.test(name) ? rowsOf(flow, name, model) : undefined),
+  member(flow, type, name) {
+    if (!name.startsWith("django.")) return undefined;
+    if (DEFAULT_MANAGER.test(name)) return type.memberNames.includes("objects") ? undefined : rowsOf(flow, name, type);
+    const [, model, attribute = ""] = OF_ROW.exec(name) ?? [];
+    if (model) return reverseRelation(flow, type, model, attribute);
+    const [, manager, method = ""] = OF_MANAGER.exec(name) ?? [];
+    return manager ? inheritedByManager(flow, type, `${manager}()`, method) : undefined;
+  },
   call(name) {
+    if (MAKES_MANAGER.test(name)) return madeManager;
     const [relation, shortcut] = [RELATION.exec(name), SHORTCUT.exec(name)];
-    if (relation) return (it) => related(name, relation[2] !== undefined, it);
+    if (relation) return (it) => related(name, relation[3] !== undefined, it);
     return shortcut ? (it) => queried(name, shortcut[2] !== undefined, it) : undefined;
   },
 };
 
-function related(name: string, isMany: boolean, it: Invocation): Foreign | undefined {
-  const model = relatedModel(it);
-  if (!model) return undefined;
-  const value = isMany ? rowsOf(it.flow, `${name}()`, model) : instanceOf(it.flow, model);
-  return { is: "foreign", name: `${name}()`, behaviour: { described: fixedCell([value]) } };
+/** A manager with the methods of the project's classes, whose queries have those of its queryset. */
+function managerOf(
+  flow: Evaluator,
+  name: string,
+  model: ClassInfo | undefined,
+  classes: readonly ClassInfo[],
+): Foreign {
+  const own = classes.flatMap((type) => [type, ...builtFrom(flow, type)]);
+  return rowsOf(flow, name, model, { own, narrowed: classes.flatMap((type) => querysetsOf(flow, type)) });
 }
 
-/** A relation names its model, or gives "self", "Model" of its own app, or "app.Model". */
-function relatedModel({ flow, file, call }: Invocation): ClassInfo | undefined {
-  const target = call.args[0] ?? keywordIn(call, "to");
+/** The result of `QuerySet.as_manager()`, or of calling `Manager.from_queryset(QuerySet)`. */
+function madeManager({ flow, file, call }: Invocation): Foreign | undefined {
+  const classes = managerClasses(flow, file, call.callee);
+  const [first] = classes;
+  if (!first) return undefined;
   const home = file.unitOf(call.statement);
-  if (target === undefined || home.scope.kind !== "class") return undefined;
-  const label = file.literal(target);
-  if (label === "self") return flow.hierarchy.of(home);
-  const [name = "", app = appOf(file.path)] = label?.split(".").reverse() ?? [];
-  const found =
-    label === null
-      ? definitionsIn(flow.names.resolve(file, target))
-      : flow.hierarchy
-          .named(name)
-          .map(({ definition }) => definition)
-          .filter((each) => appOf(each.file.path) === app);
-  const models = found
-    .flatMap((each) => (each.scope.kind === "class" ? [flow.hierarchy.of(each)] : []))
-    .filter((info) => label === null || info.foreignBases.some((base) => MODEL.test(base)));
-  return models.length === 1 ? models[0] : undefined;
+  const model = home.kind === "class" ? flow.hierarchy.of(home) : undefined;
+  // A subclass inherits the manager, and it then gives rows of the subclass.
+  return managerOf(flow, "django.db.models.Manager()", model?.descendants.length === 0 ? model : undefined, classes);
 }
 
-function appOf(path: string): string | undefined {
-  return /([^/]*)\/?models(?:\.py$|\/)/.exec(path)?.[1];
+function inheritedByManager(flow: Evaluator, type: ClassInfo, name: string, method: string): Value | undefined {
+  if (type.memberNames.includes(method)) return undefined;
+  const classes = { own: builtFrom(flow, type), narrowed: querysetsOf(flow, type) };
+  const found = rowsOf(flow, name, modelOfManager(flow, type), classes).behaviour?.attribute?.(method);
+  return found instanceof Cell ? undefined : found;
+}
+
+function reverseRelation(flow: Evaluator, type: ClassInfo, model: string, name: string): Value | undefined {
+  const { reverse, managers } = modelIndex(flow);
+  const [relation, ...others] = (reverse.get(name) ?? []).filter(({ to }) => type.extends(to));
+  if (!relation || others.length > 0) return undefined;
+  const { from, isMany } = relation;
+  if (!isMany) return instanceOf(flow, from);
+  return managerOf(flow, `${model}.related_set`, from, managers.get(from) ?? []);
+}
+
+function related(name: string, isMany: boolean, { flow, file, call }: Invocation): Foreign | undefined {
+  const model = relatedModel(flow, file, call);
+  if (!model) return undefined;
+  const value = isMany
+    ? managerOf(flow, `${name}()`, model, modelIndex(flow).managers.get(model) ?? [])
+    : instanceOf(flow, model);
+  return { is: "foreign", name: `${name}()`, behaviour: { described: fixedCell([value]) } };
 }
