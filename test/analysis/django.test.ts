@@ -28,6 +28,7 @@ test("URLs take the prefixes of their includes, and lead to functions, classes a
 
     #- shop/views.py
     from django.views import View
+    from rest_framework.decorators import action
     from rest_framework.viewsets import ModelViewSet
 
     def index(request):
@@ -40,11 +41,21 @@ test("URLs take the prefixes of their includes, and lead to functions, classes a
         def post(self, request):
             pass  # entry: serves /shop/cart/<id>/
 
+        def list(self):
+            pass
+
     cart = Cart.as_view()
 
     class Orders(ModelViewSet):  # entry: serves /shop/api/orders
         def perform_create(self, serializer):
             pass  # entry: serves /shop/api/orders
+
+        def destroy(self, request, pk):
+            pass  # entry: serves /shop/api/orders/<pk>/
+
+        @action(detail=False)
+        def late(self, request):
+            pass  # entry: serves /shop/api/orders/late/
 
     #- shop/near.py
     from .views import index
@@ -71,7 +82,7 @@ test("a write names its model", () =>
 
     class Open(models.Manager):
         def place(self):
-            return self.create()  # persistence: saves Open to the database
+            return self.create()  # persistence: saves self.model to the database
 
     class Order(Stamped):  # persistence: is stored in the database
         tags = models.ManyToManyField(Tag)
@@ -113,14 +124,14 @@ test("settings, middleware, signals and management commands", () =>
     #- shop/__init__.py
     #- shop/settings.py
     INSTALLED_APPS = ["shop"]  # config: defines Django's settings
-    MIDDLEWARE = ["shop.hooks.Timer"]
+    MIDDLEWARE = ["shop.hooks.Timer"]  # wiring: brings in Timer
 
     #- shop/hooks.py
     from django.conf import settings
     from django.db.models.signals import post_delete, post_save
     from django.dispatch import receiver
 
-    class Timer:
+    class Timer:  # wiring: is named in the setting MIDDLEWARE
         def __call__(self, request):  # wiring: is middleware that runs around each request
             return settings.SLOW  # config: reads the setting SLOW
 

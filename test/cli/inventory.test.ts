@@ -35,7 +35,10 @@ test("a kind and a text narrow the tables, and no match is said to be none", () 
     expect.stringMatching(/^ {2}POST +\/api\/parcels\/\{parcel_id\}\/collect .*owners.py:\d+$/),
   ]);
   expect(kpack(p.root, ["inventory", "models", "zebra"]).stdout).toBe('nothing holds "zebra" among models\n');
-  expect(kpack(p.root, ["inventory", "rootes"])).toMatchObject({ status: 2, stderr: expect.stringContaining("routes") });
+  expect(kpack(p.root, ["inventory", "rootes"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("routes"),
+  });
 });
 
 test("a control character in a row is spelled out", () => {

@@ -40,7 +40,11 @@ const COLUMNS: { [Kind in InventoryKind]: Column<Kind>[] } = {
     ["fields", ({ fields }) => fields.join(", ")],
   ],
   tasks: [["name", ({ name }) => name], HANDLER, ["schedule", ({ schedule }) => schedule]],
-  commands: [["name", ({ name }) => name || "(the program)"], HANDLER, ["help", ({ help }) => help && shorten(help, MAX_PROSE)]],
+  commands: [
+    ["name", ({ name }) => name || "(the program)"],
+    HANDLER,
+    ["help", ({ help }) => help && shorten(help, MAX_PROSE)],
+  ],
   settings: [
     ["name", ({ name }) => name],
     ["default", (row) => (row.required ? "(required)" : row.default)],

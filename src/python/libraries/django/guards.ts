@@ -4,11 +4,12 @@ import { COMPUTED } from "../../../model/effects.js";
 import type { FoldedArguments } from "../../constants/builtins.js";
 import type { Constants } from "../../constants/constants.js";
 import { entryOf, type Folded, isNone, itemsOf, literalOf, optionsOf } from "../../constants/folded.js";
+import type { ExprId } from "../../facts/model.js";
 import { HOLE, NONE } from "../../facts/model.js";
 import { foreignName, type Site } from "../../graph/sites.js";
 import type { ClassInfo } from "../../link/hierarchy.js";
 import { lastName } from "../../link/names.js";
-import type { Definition } from "../../link/source-file.js";
+import type { Definition, SourceFile } from "../../link/source-file.js";
 import { classValue, decoratorsOf, lastPart, madeBy } from "./calls.js";
 import { settingValue } from "./settings-files.js";
 
@@ -30,6 +31,19 @@ export function namesOf(value: Folded | undefined): string[] {
   return all.filter((each) => !isNone(each)).map(nameOf);
 }
 
+/** Permission classes that operators join cannot be folded, so they are given as they are written. */
+function permissionNames(value: Folded | undefined, file: SourceFile, written: ExprId | undefined): string[] {
+  const spelled = (id: ExprId, isInner: boolean): string => {
+    const expr = file.expr(id);
+    if (expr.is !== "operation" || expr.operands.length < 2) return lastName(file, id) || COMPUTED;
+    const joined = expr.operands.map((operand) => spelled(operand, true)).join(` ${expr.operator} `);
+    return isInner ? `(${joined})` : joined;
+  };
+  const names = namesOf(value);
+  const list = file.facts.expressions[written ?? NONE];
+  return names.includes(COMPUTED) && list?.is === "sequence" ? list.items.map((id) => spelled(id, false)) : names;
+}
+
 function nameOf(value: Folded): string {
   if (value.is === "unit") return ([...value.frame.calls.keys()][0] ?? value.unit).name;
   if (value.is === "made") return lastName(value.site.file, value.site.call.callee) || COMPUTED;
@@ -40,7 +54,10 @@ function nameOf(value: Folded): string {
 /** What the callee of a decorator or wrapper adds. `site` is the call that applies it to the view. */
 export function guardsOfWrapper(value: Folded, site: Site, constants: Constants): string[] {
   const [listing] = madeBy(value, PERMISSION_CLASSES);
-  if (listing) return namesOf(constants.argumentsOf(listing.site, listing.frame).at(0));
+  if (listing) {
+    const { site: call, frame } = listing;
+    return permissionNames(constants.argumentsOf(call, frame).at(0), call.file, call.call.args[0]);
+  }
   const [adapter] = madeBy(value, /^django\.utils\.decorators\.method_decorator$/);
   if (!adapter) return mayGuard(value) ? [lastName(site.file, site.call.callee) || COMPUTED] : [];
   const given = constants.argumentsOf(adapter.site, adapter.frame);
@@ -89,8 +106,13 @@ export function classGuards(type: ClassInfo, given: FoldedArguments | undefined,
 
 function permissionsOf(type: ClassInfo, given: Folded | undefined, constants: Constants): string[] {
   if (constants.program.hierarchy.method(type, "get_permissions")) return ["get_permissions"];
-  const own = given ?? classValue(type, "permission_classes", constants);
-  if (own) return namesOf(own);
+  if (given) return namesOf(given);
+  const { owner } = constants.program.hierarchy.find(type.ancestors, "permission_classes");
+  if (owner) {
+    const { file } = owner.definition;
+    const written = file.facts.bindings[owner.members.get("permission_classes")?.at(-1) ?? NONE]?.value;
+    return permissionNames(classValue(type, "permission_classes", constants), file, written);
+  }
   // Any other base may set its own.
   const isPlain = (base: string): boolean => /^rest_framework\.(views|generics|viewsets|mixins)\./.test(base);
   return type.foreignBases.length > 0 && type.foreignBases.every(isPlain) ? defaultPermissions(constants) : [];

@@ -207,7 +207,8 @@ export class UrlWalk {
   private tableIn(value: Folded, depth: number): Extract<Target, { table: Folded }> | undefined {
     const isTable =
       value.is === "list" || ((value.is === "member" || value.is === "foreign") && /(^|\.)urls$/.test(value.name));
-    if (isTable || (value.is === "unit" && value.unit.name === "urls")) return { table: value, guards: [] };
+    const isProperty = value.is === "unit" && this.constants.program.flow.styleOf(value.unit).isProperty;
+    if (isTable || isProperty) return { table: value, guards: [] };
     if (value.is !== "made" || depth > MOST_WRAPPERS) return undefined;
     const { site, frame } = value;
     const given = this.constants.argumentsOf(site, frame);
@@ -231,6 +232,9 @@ export class UrlWalk {
     const tables = optionsOf(isTuple ? given.items[0] : given);
     for (const table of tables) {
       const dotted = literalOf(table);
+      // A call of a dependency may give the name of any module.
+      if (table.is === "made" && !foreignName(table.site, /^(django|rest_framework|channels)\./))
+        place.found.hasGap = true;
       if (table.is !== "text") this.table(table, place);
       else if (dotted === undefined) place.found.hasGap = true;
       else if (program.modules.find(site.file.path, dotted, 0) !== "outside")
