@@ -10,9 +10,9 @@ import { idsOf } from "./quoting/unit-rows.js";
 
 export function inventoryOf({ project, semantics }: Analysis): Inventory {
   const found = semantics.inventory;
-  const placeOf = ({ unit, statement }: Origin): Place => ({
+  const placeOf = ({ unit, statement, at }: Origin): Place => ({
     path: unit.file.path,
-    line: unit.file.lineAt(statement < 0 ? unit.start : project.code(unit).statement(statement).start),
+    line: unit.file.lineAt(at ?? (statement < 0 ? unit.start : project.code(unit).statement(statement).start)),
   });
   /** The rows of the product, in groups that say the same thing. A group's first is the one that stands first. */
   const grouped = <Row extends { origin: Origin }>(

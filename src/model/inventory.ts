@@ -7,6 +7,8 @@ import type { Unit } from "./units.js";
 export interface Origin {
   unit: Unit;
   statement: number;
+  /** Where in a statement of many lines, as an offset in the file. */
+  at?: number;
 }
 
 export interface Route {

@@ -39,8 +39,8 @@ export function inventoryContext(code: CodeIndex, constants: Constants): Invento
   };
 }
 
-export function originOf({ from, statement }: Site): Origin {
-  return { unit: from, statement };
+export function originOf({ from, statement, call }: Site): Origin {
+  return { unit: from, statement, at: call.start };
 }
 
 /** A folded string as a row shows it: whole, with `…` for what is computed, and with credentials masked. */
