@@ -1,0 +1,55 @@
+/** A command as a row shows it. */
+
+import { MASK, maskLiteral, visible } from "../../contract/masking.js";
+import { shorten } from "../../contract/text.js";
+import { programName } from "../../model/deployment.js";
+import type { Word } from "./words.js";
+
+const LONGEST_COMMAND = 300;
+const LONGEST_NAME = 48;
+const SECRET = /pass(?!ive|enger|through)|pwd|(^|[-_])pw($|[-_])|secret|token|credential|auth(?!or)|key|dsn|cookie|salt/i;
+/** `--keyfile` and `--password-stdin` hold no secret. */
+const DESCRIBES = /(file|path|dir|stdin|type|name|provider|length)$/i;
+/** The short options behind which a program takes a password. */
+const PASSWORD_OPTIONS: readonly [program: RegExp, option: string][] = [
+  [/^(mysql\w*|mariadb.*|mongo\w*|sshpass|docker|htpasswd)$/, "-p"],
+  [/^(redis|valkey)-cli$/, "-a"],
+];
+
+export function isSecretName(name: string): boolean {
+  return SECRET.test(name) && !DESCRIBES.test(name);
+}
+
+export function commandText(words: readonly Word[]): string {
+  const texts = [...new Set(words.map(({ written }) => written))].map(({ text }) => text);
+  const program = programName(words[0]?.value ?? "");
+  const passwordOption = PASSWORD_OPTIONS.find(([programs]) => programs.test(program))?.[1];
+  const shown = texts.map((text, index) => {
+    const before = texts[index - 1] ?? "";
+    if (before === "-c" && /\s/.test(text)) return "…";
+    if (passwordOption && text.startsWith(passwordOption) && text !== passwordOption) return passwordOption + MASK;
+    const isLogin = /^(-u|--user)$/.test(before) && /:\D/.test(text);
+    const isSecret = before === passwordOption || isLogin || (/^-[\w.-]+$/.test(before) && isSecretName(before));
+    return isSecret && !text.startsWith("--") && !isVariable(text) ? MASK : maskWord(text);
+  });
+  return shorten(visible(maskLiteral(shown.join(" ").replace(/\s+/g, " "))), LONGEST_COMMAND);
+}
+
+export function nameText(name: string): string {
+  return shorten(visible(maskLiteral(name)), LONGEST_NAME);
+}
+
+function isVariable(text: string): boolean {
+  return /^"?\$(\w+|\{\w+\})"?$/.test(text);
+}
+
+/** The value of an environment variable or of a secret option, and the default of a secret variable. */
+function maskWord(text: string): string {
+  const [, head = "", name = "", value = ""] = /^(["']?(?:--?[\w-]+=["']?(?=\w+=))?([\w.-]+)=)(.+)$/s.exec(text) ?? [];
+  if ((/^[A-Z][A-Z\d_]*$/.test(name) || isSecretName(name)) && !isVariable(value)) return head.replace(/["']/g, "") + MASK;
+  const [header = ""] = /^["'][\w-]+: /.exec(text) ?? [];
+  if (isSecretName(header.slice(1, -2))) return `${header}${MASK}${header.charAt(0)}`;
+  return text.replace(/\$\{(\w+)(:?[-=])[^}]+\}/g, (whole, variable: string, operator: string) =>
+    isSecretName(variable) ? `\${${variable}${operator}${MASK}}` : whole,
+  );
+}
