@@ -5,7 +5,7 @@ import type { Pin, Settings } from "../contract/settings.js";
 import type { Project } from "../model/project.js";
 import type { SemanticModel } from "../model/semantic-model.js";
 import type { CodeFile, Unit } from "../model/units.js";
-import { chooseEntries, type Entries } from "./entries/primary.js";
+import { chooseEntries, type Entries, sealedEntries } from "./entries/primary.js";
 import { CallGraph } from "./graph/call-graph.js";
 import { Walks } from "./graph/reach.js";
 import { ReachableCode } from "./obligations/reachable-code.js";
@@ -25,18 +25,27 @@ export class Analysis {
 
   constructor(
     readonly project: Project,
-    settings: Settings,
+    private readonly settings: Settings,
     scope: "core" | "all" = "core",
+    given?: Pick<Analysis, "semantics" | "graph" | "walks" | "entries" | "pins">,
   ) {
-    this.semantics = project.link(scope);
-    this.graph = new CallGraph(project, this.semantics);
-    this.walks = new Walks(this.graph);
-    this.entries = chooseEntries(this.graph, this.walks, settings.entries);
+    this.semantics = given?.semantics ?? project.link(scope);
+    this.graph = given?.graph ?? new CallGraph(project, this.semantics);
+    this.walks = given?.walks ?? new Walks(this.graph);
+    this.entries = given?.entries ?? chooseEntries(this.graph, this.walks, settings.entries);
     this.roles = new Roles(this.graph, [...this.entries.primary, ...this.entries.all]);
-    this.pins = (scope === "core" ? settings.pins : []).flatMap((pin) => {
-      const unit = project.finder.require(pin.unit, "the pinned unit");
-      return unit ? [{ pin, unit }] : [];
-    });
+    this.pins =
+      given?.pins ??
+      (scope === "core" ? settings.pins : []).flatMap((pin) => {
+        const unit = project.finder.require(pin.unit, "the pinned unit");
+        return unit ? [{ pin, unit }] : [];
+      });
+  }
+
+  /** The same calls, from the primary entries that an earlier version chose. Null if one of them is no entry today. */
+  from(primaryIds: readonly string[]): Analysis | null {
+    const entries = sealedEntries(this.graph, this.entries, primaryIds);
+    return entries && new Analysis(this.project, this.settings, "core", { ...this, entries });
   }
 
   /** The code that the primary entries lead to. */

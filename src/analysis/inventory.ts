@@ -31,8 +31,17 @@ export function inventoryOf({ project, semantics }: Analysis): Inventory {
   };
   const users = (rows: readonly { origin: Origin }[]): string[] => idsOf(rows.map(({ origin }) => origin.unit));
   const models = found.models.map((row) => ({ ...row, origin: { unit: row.unit, statement: row.unit.header } }));
+  const used = grouped(found.services, ({ kind, name }) => [kind, name]).map((uses) => {
+    const [{ name, kind, origin }] = uses;
+    return { name, kind, usedIn: users(uses), place: placeOf(origin) };
+  });
+  const onlyDeclared = project.deployment.services
+    .filter(({ name }) => used.every((row) => row.name.toLowerCase() !== name.toLowerCase()))
+    .map(({ name, kind, place }) => ({ name, kind, usedIn: [], place }));
   return {
-    processes: [],
+    processes: semantics.entries.processes.map(({ name, command, lifetime, handler, place }) => {
+      return { name, command, declaredIn: place.path, handler: handler?.id ?? null, lifetime, place };
+    }),
     routes: grouped(found.routes, ({ path, handler, methods, guards }) => [path, handler?.id, methods, guards]).map(
       ([{ path, methods, handler, guards, origin }]) => {
         return {
@@ -68,10 +77,7 @@ export function inventoryOf({ project, semantics }: Analysis): Inventory {
         place: placeOf(origin),
       };
     }),
-    services: grouped(found.services, ({ kind, name }) => [kind, name]).map((uses) => {
-      const [{ name, kind, origin }] = uses;
-      return { name, kind, usedIn: users(uses), place: placeOf(origin) };
-    }),
+    services: sortedBy([...used, ...onlyDeclared], ({ kind, name }) => `${kind}\0${name}`),
     extensions: grouped(found.extensions, ({ unit, name }) => [unit.id, name]).map((same) => {
       const [{ unit, name, origin }] = same;
       return {
@@ -81,6 +87,11 @@ export function inventoryOf({ project, semantics }: Analysis): Inventory {
         place: placeOf(origin),
       };
     }),
-    checks: [],
+    checks: sortedBy(
+      groupBy(project.checks(), ({ name, command }) => `${name} ${command}`),
+      ([key]) => key,
+    ).flatMap(([, same]) =>
+      same.slice(0, 1).map(({ name, command, place }) => ({ name, command, declaredIn: place.path, place })),
+    ),
   };
 }

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../contract/diagnostic.js";
 import { rowId } from "../contract/ids.js";
+import type { Lifetime, Place } from "../contract/inventory.js";
 import type { EntryForm, Level } from "../contract/vocabulary.js";
 import type { Unit } from "./units.js";
 
@@ -18,11 +19,32 @@ export interface Entry {
   /** For an object, the statement that makes it. */
   statement?: number;
   starts: Root[];
+  /**
+   * `secondary` is a chore, or an application that no declared server runs: it is primary only if nothing else can be.
+   * A `superseded` entry is not shown, since another tells it better.
+   */
+  standing?: "secondary" | "superseded";
+}
+
+/** A declared process, with the code that it starts. All text is masked. */
+export interface Process {
+  name: string;
+  command: string;
+  place: Place;
+  lifetime: Lifetime | null;
+  handler: Unit | null;
+  /** Null unless it runs code that may enter the core. */
+  entry: Entry | null;
+  /** Its program is a web server. */
+  isServer: boolean;
+  /** It should start the project's code, and that was not found. */
+  isUnresolved: boolean;
 }
 
 /** Every way in that a front end finds. Which of them are primary is for the analysis to choose. */
 export interface FoundEntries {
   all: Entry[];
+  processes: Process[];
   /** Scripts whose module is in the project, but could not be read. */
   unreadable: { name: string; path: string }[];
   /** Why there may be others, and the skipped file that is the cause. */

@@ -3,6 +3,7 @@
 import type { SkippedFile } from "../contract/diagnostic.js";
 import type { Link } from "./calls.js";
 import type { UnitCode } from "./code.js";
+import type { Check, Deployment } from "./deployment.js";
 import type { SemanticModel } from "./semantic-model.js";
 import type { UnitFinder } from "./unit-finder.js";
 import type { Area, CodeFile, Unit } from "./units.js";
@@ -27,7 +28,10 @@ export interface Project {
   /** The files that are no tests, examples or vendored code. */
   readonly product: readonly CodeFile[];
   readonly skipped: readonly SkippedFile[];
+  readonly deployment: Deployment;
   readonly finder: UnitFinder;
+  /** The commands of CI files, task runners and manifests that test, lint or type-check. A command may come twice. */
+  checks(): Check[];
   file(path: string): CodeFile | undefined;
   unit(id: string): Unit | undefined;
   code(unit: Unit): UnitCode;

@@ -6,12 +6,14 @@ import { CannotRun, PAST_PROJECT_LIMIT, type SkippedFile } from "../contract/dia
 import { digestOf } from "../contract/digest.js";
 import { compareText, sortedBy } from "../contract/order.js";
 import { ByteCache } from "../workspace/cache.js";
+import type { Listed } from "../workspace/listing.js";
 import { codeDigest } from "../workspace/own-files.js";
 import type { Tree } from "../workspace/tree.js";
 import type { SourceFile } from "./link/source-file.js";
 import { ReadingOrder } from "./loading/reading-order.js";
 import { readSetupPy } from "./loading/setup-py.js";
 import { PROJECT_LIMITS, type ProjectLimits, SourceReader } from "./loading/source-reader.js";
+import { readFlaskenv } from "./manifests/flaskenv.js";
 import type { Manifest } from "./manifests/manifest.js";
 import { readPyproject } from "./manifests/pyproject.js";
 import { readSetupCfg } from "./manifests/setup-cfg.js";
@@ -28,6 +30,8 @@ export interface Sources {
 
 export interface LoadOptions {
   exclude?: string[];
+  /** The tree's files, if they have been listed already. Those of no interest are passed over. */
+  listing?: Listed;
   cache?: ByteCache | undefined;
   /** The entries and units that the settings name. Their files are read first. */
   named?: readonly string[];
@@ -39,6 +43,7 @@ export interface LoadOptions {
 const MANIFEST_READERS = new Map([
   ["pyproject.toml", readPyproject],
   ["setup.cfg", readSetupCfg],
+  [".flaskenv", readFlaskenv],
 ]);
 
 export function openCache(root: string): ByteCache {
@@ -47,7 +52,7 @@ export function openCache(root: string): ByteCache {
 
 export async function loadSources(tree: Tree, options: LoadOptions = {}): Promise<Sources> {
   const { exclude = [], cache, named = [], limits = PROJECT_LIMITS, onFile } = options;
-  const listing = tree.list({ wanted: interestIn, exclude });
+  const listing = options.listing ?? tree.list({ wanted: interestIn, exclude });
   const all = [...listing.paths].sort(compareText);
   const paths = all.filter(
     (path) => isSourcePath(path) || (mayBeScript(path) && isPythonShebang(tree.firstLine(path))),

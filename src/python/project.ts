@@ -1,15 +1,19 @@
 /** A Python project in the terms of the model. */
 
 import type { SkippedFile } from "../contract/diagnostic.js";
+import { digestOf } from "../contract/digest.js";
 import { pathOf } from "../contract/ids.js";
+import { sortedBy } from "../contract/order.js";
 import { folderOf } from "../contract/paths.js";
 import { namedIn, type Settings } from "../contract/settings.js";
 import { wholeLines } from "../contract/text.js";
 import type { Link } from "../model/calls.js";
+import { type Check, type Deployment, NO_DEPLOYMENT } from "../model/deployment.js";
 import type { Mention, Project } from "../model/project.js";
 import type { SemanticModel } from "../model/semantic-model.js";
 import { UnitFinder } from "../model/unit-finder.js";
 import { type Area, type CodeFile, isFunction, type Unit } from "../model/units.js";
+import { findChecks } from "./entries/checks.js";
 import { Program } from "./graph/program.js";
 import { CodeIndex, type PythonCode } from "./graph/unit-code.js";
 import { LIBRARIES } from "./libraries/index.js";
@@ -40,9 +44,11 @@ export class PythonProject implements Project {
   constructor(
     sources: Sources,
     private readonly settings: Settings,
+    readonly deployment: Deployment = NO_DEPLOYMENT,
   ) {
-    this.snapshot = sources.snapshot;
-    this.skipped = sources.skipped;
+    this.snapshot = deployment.snapshot ? digestOf(`${sources.snapshot} ${deployment.snapshot}`) : sources.snapshot;
+    const skipped = new Map([...deployment.skipped, ...sources.skipped].map((file) => [file.path, file]));
+    this.skipped = sortedBy(skipped.values(), ({ path }) => path);
     this.product = productFiles(sources.files);
     this.manifests = sources.manifests.filter(({ path }) => !isSidePath(`${folderOf(path)}/_`, new Set()));
     this.name = this.manifests.find(({ path, name }) => !path.includes("/") && name)?.name ?? null;
@@ -61,6 +67,10 @@ export class PythonProject implements Project {
       ...this.files.filter(({ path }) => named.has(path)),
       ...scripts.flatMap((module) => (typeof module !== "string" && module.file ? [module.file] : [])),
     ]);
+  }
+
+  checks(): Check[] {
+    return findChecks(this.deployment.jobs, this.files, this.manifests);
   }
 
   file(path: string): SourceFile | undefined {

@@ -19,7 +19,8 @@ export function parseIni(text: string, dialect: "configparser" | "flat"): IniEnt
     if (content === "" || /^[#;]/.test(content)) continue;
     const last = open?.entry.values.at(-1);
     if (last?.text.endsWith("\\")) last.text = `${last.text.slice(0, -1).trimEnd()} ${content}`;
-    else if (open && dialect === "configparser" && indent > open.indent) open.entry.values.push({ text: content, line });
+    else if (open && dialect === "configparser" && indent > open.indent)
+      open.entry.values.push({ text: content, line });
     else if (/^\[.+\]/.test(content)) [section, open] = [content.slice(1, content.lastIndexOf("]")), null];
     else {
       const cut = content.search(dialect === "configparser" ? /[=:]|$/ : /=|$/);

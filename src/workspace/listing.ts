@@ -7,8 +7,11 @@ import { sortedBy, sortedDistinct } from "../contract/order.js";
 import { matcher } from "./ignore-rules.js";
 import { NOT_A_FILE } from "./read.js";
 
-/** `if-plain`: the file may be of no use, so nothing is said if it cannot be listed. */
-export type Interest = boolean | "if-plain";
+/**
+ * `if-plain`: the file may be of no use, so nothing is said if it cannot be listed.
+ * `unread`: the file may hold code, but is only named, with this reason.
+ */
+export type Interest = boolean | "if-plain" | { unread: string };
 
 export interface ListOptions {
   wanted(path: string): Interest;
@@ -61,7 +64,10 @@ export class Listing {
   addFile(path: string, kind: FileKind): void {
     const isFolderLink = kind === "link" && this.layout.exists(`${path}/`);
     if (kind === "file") {
-      if (this.options.wanted(path) && !this.isExcluded(path)) this.paths.push(path);
+      const interest = this.options.wanted(path);
+      if (!interest || this.isExcluded(path)) return;
+      if (typeof interest === "object") this.skip(path, interest.unread);
+      else this.paths.push(path);
     } else if (isFolderLink ? !this.isExcluded(`${path}/`) : this.isWanted(path))
       this.skip(path, kind === "link" ? "it is a symbolic link" : NOT_A_FILE);
   }

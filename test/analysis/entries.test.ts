@@ -252,3 +252,97 @@ test("a proxy for the running application is no entry", async () => {
   `);
   expect(entries).toEqual([]);
 });
+
+describe("manifests that move or compute their scripts", () => {
+  const code = "#- code/__init__.py\n#- code/cli.py\ndef main(): ...\ndef other(): ...\n";
+  const hatch = (target: string, table: string) =>
+    `#- pyproject.toml\n[project.scripts]\na = "${target}:main"\n${table}`;
+
+  test.each([
+    hatch("shop.cli", '[tool.hatch.build.targets.wheel.sources]\n"code" = "shop"'),
+    hatch("acme.shop.cli", '[tool.hatch.build.sources]\n"code" = "acme/shop"'),
+    '#- pyproject.toml\n[tool.poetry]\npackages = [{ include = "code", to = "shop" }]\nscripts = { a = "shop.code.cli:main" }',
+  ])("%s", async (manifest) => {
+    expect(await entriesOf(code + manifest)).toContain("*script a code/cli.py::main");
+  });
+
+  test("a comma parts two scripts, but not two extras", async () => {
+    const cfg = "#- setup.cfg\n[options.entry_points]\nconsole_scripts = a = shop.cli:main [x,y], b = shop.cli:other";
+    expect(only("script", await entriesOf(code.replaceAll("code/", "shop/") + cfg))).toEqual([
+      "script a shop/cli.py::main",
+      "script b shop/cli.py::other",
+    ]);
+  });
+
+  test("dynamic scripts may be missing, unless a setup.cfg gives them", async () => {
+    const dynamic = `${code.replaceAll("code/", "shop/")}#- pyproject.toml\n[project]\ndynamic = ["scripts"]\n`;
+    const cfg = "#- setup.cfg\n[options.entry_points]\nconsole_scripts = a = shop.cli:main";
+    expect((await packOf(dynamic)).pack.status.value).toBe("partial");
+    expect((await packOf(dynamic + cfg)).pack.status.value).toBe("complete");
+  });
+});
+
+describe("scripts without a guard, and chores", () => {
+  const net = "#- net.py\ndef learn(step):\n    return step\n";
+  const long = `def work():\n${"    print(1)\n".repeat(40)}if __name__ == "__main__":\n    work()\n`;
+
+  test("a file that nothing imports is an entry if its top level does work", async () => {
+    const fixture = `${net}#- fit.py\nfrom net import learn\nfor step in range(9):\n    learn(step)\n`;
+    expect(await entriesOf(fixture)).toEqual(["*top-level fit.py fit.py::<module>"]);
+    expect(only("top-level", await entriesOf(`${fixture}#- other.py\nimport fit`))).toEqual([]);
+  });
+
+  test.each([
+    "#- values.py\nimport os\nHOME = os.getenv('HOME')",
+    "#- boot.py\nimport logging, sys\nsys.path.insert(0, 'x')\nlogging.basicConfig()",
+    "#- gunicorn.conf.py\nprint('starting')",
+    "#- pkg/__init__.py\n#- pkg/plugin.py\nfrom net import learn\nlearn(1)",
+  ])("%s is none", async (file) => {
+    expect(only("top-level", await entriesOf(net + file))).toEqual([]);
+  });
+
+  test.each(["scripts/tidy.py", "release.py", "data/words/prepare.py"])(
+    "%s is primary only when it is all there is",
+    async (path) => {
+      const primary = async (fixture: string) => (await entriesOf(fixture)).filter((entry) => entry.startsWith("*"));
+      const chore = `#- ${path}\n${long}`;
+      expect(await primary(`${chore}${net}#- fit.py\nimport net\nnet.learn(1)`)).toEqual([
+        "*top-level fit.py fit.py::<module>",
+      ]);
+      expect(await primary(chore)).toEqual([`*main-guard ${path} ${path}::<main>`]);
+    },
+  );
+
+  test("a program may live among the scripts", async () => {
+    const entries = await entriesOf(`#- scripts/train.py\n${long}${net}#- fit.py\nimport net\nnet.learn(1)`);
+    expect(entries).toContain("*main-guard scripts/train.py scripts/train.py::<main>");
+  });
+});
+
+describe("plug-ins and workers", () => {
+  const plugIn = "#- chime/__init__.py\n#- chime/plugin.py\ndef ring(): ...\ndef pytest_sessionfinish():\n    ring()\n";
+
+  test.each([
+    '#- pyproject.toml\n[project.entry-points.pytest11]\nchime = "chime.plugin"',
+    '#- pyproject.toml\n[tool.poetry.plugins.pytest11]\nchime = "chime.plugin"',
+    "#- setup.cfg\n[options.entry_points]\npytest11 =\n    chime = chime.plugin",
+    '#- setup.py\nfrom setuptools import setup\nsetup(entry_points={"pytest11": ["chime = chime.plugin"]})',
+  ])("%s", async (manifest) => {
+    expect((await packOf(plugIn + manifest)).prefix).toMatch(
+      /`chime \(pytest11\)` plug-in: `chime\/plugin.py::pytest_sessionfinish/,
+    );
+  });
+
+  test("a group of the project's own is no way in", async () => {
+    const manifest = '#- pyproject.toml\n[project.entry-points."chime.bells"]\nloud = "chime.plugin:ring"';
+    expect(only("plug-in", await entriesOf(plugIn + manifest))).toEqual([]);
+  });
+
+  test("a queue with tasks has a worker, and one without has none", async () => {
+    const queue = '#- jobs.py\nfrom celery import Celery\napp = Celery("jobs")\n';
+    expect(await entriesOf(`${queue}@app.task\ndef sift():\n    print(1)`)).toEqual([
+      "*worker celery jobs.py::<module>",
+    ]);
+    expect(only("worker", await entriesOf(queue))).toEqual([]);
+  });
+});

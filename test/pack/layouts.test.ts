@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { build, verify } from "../../src/operations/certify/commands.js";
 import { openWorkspace } from "../../src/operations/project/workspace.js";
 import { git } from "../workspace/tree.js";
@@ -380,14 +380,14 @@ test("an `else` after hundreds of tests is shown with the first few, and an elli
 });
 
 test("other files with no suffix are passed over in silence, until one becomes a Python script", async () => {
-  const p = project({ "app.py": IDLE + main(""), "bin/go": "#!/bin/sh\nexec python3 app.py\n", Makefile: "all:\n" });
-  symlinkSync("Makefile", join(p.root, "GNUmakefile"));
+  const p = project({ "app.py": IDLE + main(""), "bin/go": "#!/bin/sh\nexec python3 app.py\n", LICENSE: "Free\n" });
+  symlinkSync("LICENSE", join(p.root, "COPYING"));
   git(p.root, "init", "-q");
   const stages: string[] = [];
   const workspace = openWorkspace(p.root, { progress: (stage) => stages.push(stage) });
   expect((await build(workspace)).warnings).toEqual([]);
 
-  p.write({ Makefile: "all:\n\ttrue\n" });
+  p.write({ LICENSE: "Free\nfor all\n" });
   stages.length = 0;
   expect([(await verify(workspace)).status.value, stages]).toEqual(["complete", []]);
   p.write({ "bin/go": `#!/usr/bin/env python\n${WRITES}def more():\n    work()\n    work()\nmore()\n` });
@@ -408,4 +408,29 @@ test.each([
 test("a generated table of 130,000 objects is no harm", async () => {
   const table = `class Row:\n    def save(self): ...\nTABLE = [${"Row(),".repeat(130_000)}]\n`;
   expect(statesOf(await built({ "app.py": WRITES + main("import table"), "table.py": table }))).toEqual(["met"]);
+});
+
+describe.each([
+  [
+    "uv",
+    '[project]\nname = "api"\ndependencies = ["acme_store>=1"]\n[tool.uv.sources]\nacme-store = { workspace = true }\n',
+  ],
+  ["Poetry", '[tool.poetry]\nname = "api"\n[tool.poetry.dependencies]\nacme-store = { path = "../../libs/store" }\n'],
+])("a member of a %s workspace", (_, manifest) => {
+  test.each([
+    ["a lone module", "libs/store/keep.py", "from keep import work"],
+    ["a package below src", "libs/store/src/keep/__init__.py", "from keep import work"],
+    ["a shared namespace", "libs/store/src/acme/keep/__init__.py", "from acme.keep import work"],
+    ["a module of a shared namespace", "libs/store/src/acme/keep.py", "from acme import keep\nwork = keep.work"],
+  ])("imports %s from its sibling", async (_, path, imports) => {
+    const p = await built({
+      "apps/api/pyproject.toml": manifest,
+      "apps/api/src/acme/api/main.py": main(imports),
+      "libs/store/pyproject.toml": '[project]\nname = "Acme-Store"\n',
+      [path]: WRITES,
+      "libs/unrelated/pyproject.toml": '[project]\nname = "unrelated"\n',
+      "libs/unrelated/keep/__init__.py": IDLE,
+    });
+    expect(statesOf(p)).toEqual(["met"]);
+  });
 });

@@ -43,7 +43,7 @@ function onlyHandsOn([start, next]: readonly Unit[], { project, graph, roles }: 
 function evidenceFor(entry: Entry, subject: string, path: Unit[], edges: Edge[], context: Context): Evidence {
   const builder = new EvidenceBuilder(context);
   const claim = { subject, entry: entryId(entry) };
-  const start = entry.form === "public-api" ? (path[0] as Unit) : entry.unit;
+  const start = entry.form === "public-api" || entry.form === "plug-in" ? (path[0] as Unit) : entry.unit;
   const statement =
     start === entry.unit && entry.statement !== undefined ? entry.statement : context.roles.openingStatement(start);
   if (statement < 0) {

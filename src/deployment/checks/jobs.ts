@@ -30,7 +30,8 @@ export class Jobs {
 
   readCi(text: string, path: string): void {
     const visit = (value: YamlValue, outerFolder: string | undefined): void => {
-      const folder = value.at("working-directory").text ?? value.at("defaults", "run", "working-directory").text ?? outerFolder;
+      const folder =
+        value.at("working-directory").text ?? value.at("defaults", "run", "working-directory").text ?? outerFolder;
       if (/^(pwsh|powershell|cmd|python)/.test(value.at("shell").text ?? "")) return;
       for (const item of value.items) visit(item, folder);
       for (const [key, inner] of value.entries) {
@@ -48,9 +49,15 @@ export class Jobs {
   }
 
   readTox(text: string, path: string): void {
-    const commands = parseIni(text, "configparser").filter(({ section, key }) => section.startsWith("testenv") && key === "commands");
+    const commands = parseIni(text, "configparser").filter(
+      ({ section, key }) => section.startsWith("testenv") && key === "commands",
+    );
     for (const { text: command, line } of commands.flatMap(({ values }) => values))
-      this.add(withoutPlaceholders(command.replace(/^[\w!{},.-]+: +/, "").replace(/^[-!] */, "")), { path, line }, beside(path));
+      this.add(
+        withoutPlaceholders(command.replace(/^[\w!{},.-]+: +/, "").replace(/^[-!] */, "")),
+        { path, line },
+        beside(path),
+      );
   }
 
   readTaskTables(text: string, path: string): void {
@@ -81,9 +88,15 @@ export class Jobs {
     for (const written of text.split(/(?<!\\)\n/)) {
       const [, name, value = ""] = /^(?:export +)?(\w+)\s*[:?]{0,2}=\s*(.*)/s.exec(written) ?? [];
       if (name) variables[name] = filledIn(value);
-      else if (!written.startsWith("\t")) target = /^(\w[\w./-]*)[^=:]*:(?!=)/.exec(written)?.[1] ?? (/^\S.*:/.test(written) && !written.startsWith("#") ? "" : target);
+      else if (!written.startsWith("\t"))
+        target =
+          /^(\w[\w./-]*)[^=:]*:(?!=)/.exec(written)?.[1] ??
+          (/^\S.*:/.test(written) && !written.startsWith("#") ? "" : target);
       else if (target !== "") {
-        const recipe = written.replace(/^[\t @+-]+/, "").replace(/\$\((\w+)\)/g, "$${$1}").replaceAll("$$", "$");
+        const recipe = written
+          .replace(/^[\t @+-]+/, "")
+          .replace(/\$\((\w+)\)/g, "$${$1}")
+          .replaceAll("$$", "$");
         const place = { path, line };
         // Only make can fill in its variables, so a reader is told to run that.
         const byMake = commandText(["make", target].map((word) => literalWord(word, place)));
@@ -99,7 +112,12 @@ export class Jobs {
         const isComputed = ifComputed !== undefined && at.path === place.path && command.includes("$");
         const [folder = ""] = mountedAt(".", isComputed ? start : runtime);
         const prefix = folder === "" ? "" : `${commandText(["cd", folder].map((word) => literalWord(word, at)))} && `;
-        return { words, command: prefix + (isComputed ? ifComputed : command), place: at, runtime: { ...runtime, variables: {} } };
+        return {
+          words,
+          command: prefix + (isComputed ? ifComputed : command),
+          place: at,
+          runtime: { ...runtime, variables: {} },
+        };
       });
       pushAll(this.all, found);
     } catch (error) {

@@ -35,17 +35,22 @@ export class Containers {
 
   readDockerfile(path: string): void {
     const { declarations } = this;
-    const image = this.images.at(path);
+    const image = declarations.followed.has(path) ? undefined : this.images.at(path);
     if (!image || declarations.addImage(image.base, { path, line: 1 })) return;
     const { entrypoint, command, runtime } = image;
     declarations.addCommand([...entrypoint, ...command], { name: null, lifetime: null, runtime }, command.length === 0);
   }
 
   readCompose(path: string): void {
-    const services = (this.servicesIn(path)?.entries ?? []).map(([name]) => ({ name, layers: this.layersOf(name, path) }));
+    const services = (this.servicesIn(path)?.entries ?? []).map(([name]) => ({
+      name,
+      layers: this.layersOf(name, path),
+    }));
     const awaited = services
       .flatMap(({ layers }) => fieldOf(layers, "depends_on")?.value.entries ?? [])
-      .flatMap(([name, dependency]) => (dependency.at("condition").text === "service_completed_successfully" ? [name] : []));
+      .flatMap(([name, dependency]) =>
+        dependency.at("condition").text === "service_completed_successfully" ? [name] : [],
+      );
     const imageOf = (layers: Layer[]): string | undefined => fieldOf(layers, "image")?.value.text;
     const builders = services.filter(({ layers }) => fieldOf(layers, "build") && imageOf(layers) !== undefined);
     for (const { name, layers } of services) {
@@ -71,7 +76,11 @@ export class Containers {
     const runtime = withEnvironment(inFolder(mounted, text("working_dir")), environment);
     const [entrypoint, command] = [wordsOf(fieldOf(layers, "entrypoint")), wordsOf(fieldOf(layers, "command"))];
     // A new entry point discards the image's command.
-    const words = [...(entrypoint ?? built?.entrypoint ?? []), ...(command ?? (entrypoint ? [] : built?.command) ?? [])];
+    const words = [
+      ...(entrypoint ?? built?.entrypoint ?? []),
+      ...(command ?? (entrypoint ? [] : built?.command) ?? []),
+    ];
+    if (built && !entrypoint && !command) declarations.followed.add(built.path);
     const restarts = /^(always|unless-stopped)$/.test(text("restart") ?? "");
     const lifetime = isAwaited ? "start-up" : restarts ? "long-running" : null;
     declarations.addCommand(words, { name, lifetime, runtime, isIncidental: !built });
@@ -97,7 +106,9 @@ export class Containers {
       if (parent === undefined) break;
       next = { name: parent, path: file === undefined ? next.path : joinPaths(folderOf(next.path), file) };
     }
-    const base = BASE_FILES.map((file) => joinPaths(folderOf(path), file)).find((each) => this.declarations.files.paths.has(each));
+    const base = BASE_FILES.map((file) => joinPaths(folderOf(path), file)).find((each) =>
+      this.declarations.files.paths.has(each),
+    );
     const isWhole = fieldOf(layers, "build") ?? fieldOf(layers, "image");
     return isWhole || !base || base === path ? layers : [...layers, ...this.layersOf(name, base)];
   }

@@ -2,6 +2,7 @@
 
 import type { Lifetime, Place } from "../../contract/inventory.js";
 import { type DeclaredProcess, type DeclaredService, programName, type Runtime } from "../../model/deployment.js";
+import { mountedAt } from "../../model/runtime-paths.js";
 import type { DeploymentFiles } from "../files/deployment-files.js";
 import { nameText } from "../shell/command-text.js";
 import { CommandFollower, type Started } from "../shell/follow.js";
@@ -81,7 +82,7 @@ export class Declarations {
 
   /** The first declaration that leads to a command names it. */
   private addOnce(process: DeclaredProcess): void {
-    const key = `${process.place.path}\n${process.command}\n${process.runtime.folder ?? ""}`;
+    const key = `${process.place.path}\n${process.command}\n${mountedAt(".", process.runtime)[0] ?? ""}`;
     if (!this.seen.has(key)) this.processes.push(process);
     this.seen.add(key);
   }

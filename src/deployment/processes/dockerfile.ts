@@ -13,6 +13,8 @@ import { isForDevelopment } from "../files/kinds.js";
 import { evaluate, literalWord, type Word } from "../shell/words.js";
 
 export interface Image {
+  /** Of its Dockerfile. */
+  path: string;
   runtime: Runtime;
   entrypoint: Word[];
   command: Word[];
@@ -44,7 +46,7 @@ export class Images {
   private stagesOf(instructions: readonly Instruction[], path: string, context: string): Stage[] {
     const stages: Stage[] = [];
     const empty = { folder: "/", mounts: [], home: context, variables: {} };
-    const beforeFirst: Stage = { name: "", base: "", runtime: empty, entrypoint: [], command: [] };
+    const beforeFirst: Stage = { path, name: "", base: "", runtime: empty, entrypoint: [], command: [] };
     let hasOwnCommand = false;
     for (const instruction of instructions) {
       const stage = stages.at(-1) ?? beforeFirst;
@@ -130,10 +132,9 @@ function flagOf(instruction: Instruction, name: string): string | undefined {
 
 /** The items of the JSON form. Undefined for the shell form. */
 function jsonItems(instruction: Instruction): string[] | undefined {
-  const { getClosingBracket } = instruction as Partial<JSONInstruction>;
-  if (!getClosingBracket?.call(instruction)) return undefined;
   try {
-    return (instruction as JSONInstruction).getJSONStrings().map((each) => JSON.parse(each.getJSONValue().replace(/\\[ \t]*\n/g, "")));
+    const items: unknown = JSON.parse(instruction.getArgumentsContent()?.replace(/\\[ \t]*\n/g, "") ?? "");
+    return Array.isArray(items) && items.every((item) => typeof item === "string") ? items : undefined;
   } catch {
     return undefined;
   }

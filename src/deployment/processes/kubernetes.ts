@@ -29,7 +29,9 @@ export function readKubernetes(text: string, path: string, declarations: Declara
       const words = [...container.at("command").items, ...container.at("args").items].map(({ text = "", line }) =>
         literalWord(text, { path, line }),
       );
-      const environment = container.at("env").items.map((each) => [each.at("name").text ?? "", each.at("value").text] as const);
+      const environment = container
+        .at("env")
+        .items.map((each) => [each.at("name").text ?? "", each.at("value").text] as const);
       const runtime = withEnvironment(inFolder(onHost(path), container.at("workingDir").text), environment);
       declarations.addCommand(words, { name: name ?? null, lifetime: own, runtime, isIncidental: true });
     };

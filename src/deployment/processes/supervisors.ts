@@ -17,7 +17,11 @@ export function readProcfile(text: string, path: string, declarations: Declarati
   for (const [index, line] of text.split("\n").entries()) {
     const [, name, command] = /^([\w-]+):\s*(\S.*)/.exec(line) ?? [];
     if (!name || !command || isForDevelopment(name)) continue;
-    const lifetime = /^(release|postdeploy)$/.test(name) ? "start-up" : /^(console|shell)$/.test(name) ? "one-off" : "long-running";
+    const lifetime = /^(release|postdeploy)$/.test(name)
+      ? "start-up"
+      : /^(console|shell)$/.test(name)
+        ? "one-off"
+        : "long-running";
     declarations.addShellText(command, { path, line: index + 1 }, { name, lifetime, runtime });
   }
 }
@@ -26,9 +30,15 @@ export function readSupervisord(text: string, path: string, declarations: Declar
   for (const [section, entries] of groupBy(parseIni(text, "configparser"), (entry) => entry.section)) {
     const name = /^(?:fcgi-)?program:(.+)/.exec(section)?.[1];
     const command = entries.findLast(({ key }) => key === "command");
-    const value = (key: string): string | undefined => lastValue(entries, key)?.replace(/\s[;#].*/, "").replace(/%\((?:ENV_)?(\w+)\)\d*[sd]/g, "$${$1}");
+    const value = (key: string): string | undefined =>
+      lastValue(entries, key)
+        ?.replace(/\s[;#].*/, "")
+        .replace(/%\((?:ENV_)?(\w+)\)\d*[sd]/g, "$${$1}");
     if (!name || !command) continue;
-    const runtime = withEnvironment(inFolder(onHost(path), known(value("directory"))), pairsIn(value("environment") ?? ""));
+    const runtime = withEnvironment(
+      inFolder(onHost(path), known(value("directory"))),
+      pairsIn(value("environment") ?? ""),
+    );
     const endsByItself = value("autorestart") === "false" && value("startsecs") === "0";
     const words = splitWords(value("command") ?? "", { path, line: command.line });
     declarations.addCommand(words, { name, lifetime: endsByItself ? "one-off" : "long-running", runtime });
@@ -40,7 +50,11 @@ export function readSystemd(text: string, path: string, declarations: Declaratio
   const environment = entries.filter(({ key }) => key === "Environment").flatMap((entry) => pairsIn(iniValue(entry)));
   const runtime = withEnvironment(inFolder(onHost(path), known(lastValue(entries, "WorkingDirectory"))), environment);
   const hasTimer = declarations.files.paths.has(path.replace(/service$/, "timer"));
-  const lifetime: Lifetime = hasTimer ? "scheduled" : lastValue(entries, "Type") === "oneshot" ? "one-off" : "long-running";
+  const lifetime: Lifetime = hasTimer
+    ? "scheduled"
+    : lastValue(entries, "Type") === "oneshot"
+      ? "one-off"
+      : "long-running";
   const name = posix.basename(path).replace(/@?\.service$/, "");
   for (const entry of entries.filter(({ key }) => key === "ExecStartPre" || key === "ExecStart")) {
     const words = splitWords(iniValue(entry).replace(/^[-+!:]+/, ""), { path, line: entry.line });
@@ -59,7 +73,11 @@ export function readS6(text: string, path: string, declarations: Declarations): 
   const lifetime = isOneshot ? "start-up" : "long-running";
   // execline chains its programs across lines, and its `cd` is one of them.
   const isChain = /^#!.*execlineb/.test(text);
-  const script = isChain ? text.replace(/\b(?:foreground|if|background) +\{([^{}]*)\}/g, "$1;").replace(/^\s*(fdmove|importas|export|s6-setuidgid \S+$).*/gm, "") : text;
+  const script = isChain
+    ? text
+        .replace(/\b(?:foreground|if|background) +\{([^{}]*)\}/g, "$1;")
+        .replace(/^\s*(fdmove|importas|export|s6-setuidgid \S+$).*/gm, "")
+    : text;
   declarations.addShellText(script, { path, line: 1 }, { name, lifetime, runtime: onHost(path) });
 }
 

@@ -44,7 +44,9 @@ export function readUwsgiCommand(process: DeclaredProcess, files: DeploymentFile
     const path = key === "ini" ? files.paths.find(written, process.runtime) : undefined;
     return path ? [{ path, section }] : [];
   });
-  const written = inis.flatMap(({ path, section }) => files.readPlain(path, (text) => optionsIn(text, path, section)) ?? []);
+  const written = inis.flatMap(
+    ({ path, section }) => files.readPlain(path, (text) => optionsIn(text, path, section)) ?? [],
+  );
   const options = [...given, ...written];
   const filledIn = (value: string): string =>
     value

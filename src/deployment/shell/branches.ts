@@ -45,7 +45,11 @@ export function judgeTest(test: readonly Statement[], bindings: Bindings): Omit<
   if (left.isCertain && right.isCertain) return { ...open, isTaken: (left.value === right.value) === isEquality };
   if (!isEquality) return { ...open, isForDevelopment: /^prod/i.test(right.value) };
   const isSwitch = /^(1|true|yes|on)$/i.test(right.value);
-  return { ...open, label: labelOf(texts[2] ?? ""), isForDevelopment: isForDevelopment(isSwitch ? (texts[0] ?? "") : right.value) };
+  return {
+    ...open,
+    label: labelOf(texts[2] ?? ""),
+    isForDevelopment: isForDevelopment(isSwitch ? (texts[0] ?? "") : right.value),
+  };
 }
 
 /** A value that could name a process. */

@@ -7,7 +7,8 @@ import type { Word } from "./words.js";
 
 const LONGEST_COMMAND = 300;
 const LONGEST_NAME = 48;
-const SECRET = /pass(?!ive|enger|through)|pwd|(^|[-_])pw($|[-_])|secret|token|credential|auth(?!or)|key|dsn|cookie|salt/i;
+const SECRET =
+  /pass(?!ive|enger|through)|pwd|(^|[-_])pw($|[-_])|secret|token|credential|auth(?!or)|key|dsn|cookie|salt/i;
 /** `--keyfile` and `--password-stdin` hold no secret. */
 const DESCRIBES = /(file|path|dir|stdin|type|name|provider|length)$/i;
 /** The short options behind which a program takes a password. */
@@ -46,7 +47,8 @@ function isVariable(text: string): boolean {
 /** The value of an environment variable or of a secret option, and the default of a secret variable. */
 function maskWord(text: string): string {
   const [, head = "", name = "", value = ""] = /^(["']?(?:--?[\w-]+=["']?(?=\w+=))?([\w.-]+)=)(.+)$/s.exec(text) ?? [];
-  if ((/^[A-Z][A-Z\d_]*$/.test(name) || isSecretName(name)) && !isVariable(value)) return head.replace(/["']/g, "") + MASK;
+  if ((/^[A-Z][A-Z\d_]*$/.test(name) || isSecretName(name)) && !isVariable(value))
+    return head.replace(/["']/g, "") + MASK;
   const [header = ""] = /^["'][\w-]+: /.exec(text) ?? [];
   if (isSecretName(header.slice(1, -2))) return `${header}${MASK}${header.charAt(0)}`;
   return text.replace(/\$\{(\w+)(:?[-=])[^}]+\}/g, (whole, variable: string, operator: string) =>

@@ -9,7 +9,7 @@ import { type Branch, caseBranches, judgeTest } from "./branches.js";
 import { commandText, isSecretName } from "./command-text.js";
 import { parseScript, type Statement } from "./script.js";
 import type { Token } from "./tokens.js";
-import { type Bindings, evaluate, expand, type Word } from "./words.js";
+import { type Bindings, evaluate, expand, type Word, withoutQuotes } from "./words.js";
 import { UTILITIES, unwrap } from "./wrappers.js";
 
 export interface Started extends Invocation {
@@ -200,11 +200,12 @@ export class CommandFollower {
     const isOperand = ({ value }: Word, index: number): boolean =>
       index > 0 && !/^[-+]/.test(value) && !/^-[a-z]*o$/.test(words[index - 1]?.value ?? "");
     const scriptAt = isShell ? words.findIndex(isOperand) : 0;
-    const inline = inlineAt > 0 && (!isShell || inlineAt < scriptAt) ? words[isShell ? scriptAt : inlineAt + 1] : undefined;
+    const inline =
+      inlineAt > 0 && (!isShell || inlineAt < scriptAt) ? words[isShell ? scriptAt : inlineAt + 1] : undefined;
     if (inline) {
       const { text, place } = inline.written;
       // The outer shell's variables stay as they are written, so that their values reach no row.
-      const script = /^".*"$/s.test(text) ? text.slice(1, -1).replace(/\\(["$\\`])/g, "$1") : /^'/.test(text) ? inline.value : text;
+      const script = withoutQuotes(text);
       return this.enter(parseScript(script, place.line), newShell(runtime, place.path, words.slice(scriptAt + 2)));
     }
     const path = this.findScript(words[scriptAt]?.value ?? "", runtime, isShell);
@@ -249,6 +250,8 @@ function assign(text: string, shell: Shell): void {
   const { value, isCertain } = evaluate(items ?? written, shell);
   const before = adds ? `${shell.variables[name] ?? UNKNOWN_PART}${items ? " " : ""}` : "";
   shell.variables = { ...shell.variables, [name]: before + value };
-  shell.certain = new Set([...[...shell.certain].filter((each) => each !== name), ...(isCertain && !adds ? [name] : [])]);
+  shell.certain = new Set([
+    ...[...shell.certain].filter((each) => each !== name),
+    ...(isCertain && !adds ? [name] : []),
+  ]);
 }
-

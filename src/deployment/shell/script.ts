@@ -73,7 +73,11 @@ class ScriptParser {
       return block("optional", "done");
     }
     if (text === "while" || text === "until")
-      return { is: "optional", body: [...this.listUntil("do").body, ...this.listUntil("done").body], inBackground: false };
+      return {
+        is: "optional",
+        body: [...this.listUntil("do").body, ...this.listUntil("done").body],
+        inBackground: false,
+      };
     if (text !== "function" && !(this.peek() === "(" && this.peek(1) === ")")) return undefined;
     const name = text === "function" ? (this.next()?.text ?? "") : text;
     if (this.peek() === "(" && this.peek(1) === ")") this.at += 2;
@@ -86,7 +90,13 @@ class ScriptParser {
     const start = this.at;
     const isNegated = this.tokens[start - 2]?.text === "!";
     while (this.tokens[this.at]?.is === "word") this.at++;
-    return { is: "command", tokens: [first, ...this.tokens.slice(start, this.at)], inBackground: false, isConditional, isNegated };
+    return {
+      is: "command",
+      tokens: [first, ...this.tokens.slice(start, this.at)],
+      inBackground: false,
+      isConditional,
+      isNegated,
+    };
   }
 
   private conditional(): Statement {

@@ -57,29 +57,35 @@ export function evaluate(text: string, bindings: Bindings, depth = 0): Omit<Word
   const lookUp = (reference: string): string => {
     if (reference === "") return "$";
     const [, name = "", fallback] = /^(\w+|[@*])(?:\[@\]|:?[-=](.*)|:?\?.*)?$/s.exec(reference) ?? [];
-    const given = valueOf(name, bindings);
+    const given = boundTo(name, bindings);
     const found = given?.value || fallback === undefined ? given : evaluate(fallback, bindings, depth + 1);
     isCertain &&= given?.isCertain === true && found?.isCertain === true;
     return found?.value ?? UNKNOWN_PART;
   };
   try {
     const parts = parse(withoutSubstitutions(text), lookUp);
-    const value = parts.map((part) => (typeof part === "string" ? part : "pattern" in part ? part.pattern : UNKNOWN_PART));
+    const value = parts.map((part) =>
+      typeof part === "string" ? part : "pattern" in part ? part.pattern : UNKNOWN_PART,
+    );
     const whole = value.join(" ");
-    return whole.length > LONGEST_WORD ? unknown : { value: whole, isCertain: isCertain && !whole.includes(UNKNOWN_PART) };
+    return whole.length > LONGEST_WORD
+      ? unknown
+      : { value: whole, isCertain: isCertain && !whole.includes(UNKNOWN_PART) };
   } catch {
     // The library refuses an expansion that it does not know.
     return unknown;
   }
 }
 
-function valueOf(name: string, { variables, certain, parameters }: Bindings): Omit<Word, "written"> | undefined {
+function boundTo(name: string, { variables, certain, parameters }: Bindings): Omit<Word, "written"> | undefined {
   if (/^([1-9]|[@*])$/.test(name)) {
     const given = /\d/.test(name) ? parameters?.slice(Number(name) - 1, Number(name)) : parameters;
     if (!given) return undefined;
     return { value: given.map(({ value }) => value).join(" "), isCertain: given.every((each) => each.isCertain) };
   }
-  return Object.hasOwn(variables, name) ? { value: variables[name] as string, isCertain: certain.has(name) } : undefined;
+  return Object.hasOwn(variables, name)
+    ? { value: variables[name] as string, isCertain: certain.has(name) }
+    : undefined;
 }
 
 /** What `$(…)` and backticks give is unknown. Inside single quotes they are text. */
@@ -95,4 +101,14 @@ function withoutSubstitutions(text: string): string {
     at = end;
   }
   return plain;
+}
+
+/** The script that a quoted word holds, with its variables as they are written. */
+export function withoutQuotes(text: string): string {
+  return text.replace(
+    /'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)/gs,
+    (_, single?: string, double?: string, escaped?: string) => {
+      return single ?? double?.replace(/\\(["$\\`])/g, "$1") ?? escaped ?? "";
+    },
+  );
 }

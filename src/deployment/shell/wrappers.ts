@@ -26,12 +26,17 @@ const WRAPPERS: readonly Wrapper[] = [
   { names: /^(newrelic-admin run-program|start-pgbouncer(-stunnel)?|start-nginx|dotenv run)$/ },
   { names: /^env$/, valued: /^(-[uC]|--unset|--chdir)$/, folder: /^(-C|--chdir)$/ },
   { names: /^(sudo|runuser|nice|ionice|chpst|setpriv|stdbuf)$/, valued: /^(-[ugUnce]|--(user|group|reuid|regid))$/ },
-  { names: /^(gosu|su-exec|setuser|(s6-)?(setuidgid|envuidgid|envdir|setlock)|flock|timeout)$/, valued: /^-[tskw]$/, operands: 1 },
+  {
+    names: /^(gosu|su-exec|setuser|(s6-)?(setuidgid|envuidgid|envdir|setlock)|flock|timeout)$/,
+    valued: /^-[tskw]$/,
+    operands: 1,
+  },
   { names: /^(wait-for(-it)?(\.sh)?|(doppler|op|infisical) run|chamber exec)$/, needsDashes: true },
   { names: /^dockerize$/, valued: /^-(wait|timeout|template|stdout|stderr|wait-retry-interval)$/ },
   {
     names: /^(uv run|uvx|pipx run)$/,
-    valued: /^(-[pw]|--(with[\w-]*|python|extra|(only-|no-)?group|package|project|directory|env-file|from|spec|index[\w-]*|resolution))$/,
+    valued:
+      /^(-[pw]|--(with[\w-]*|python|extra|(only-|no-)?group|package|project|directory|env-file|from|spec|index[\w-]*|resolution))$/,
     folder: /^--directory$/,
     isShown: true,
   },
@@ -86,6 +91,8 @@ export function unwrap(command: readonly Word[]): Unwrapped {
     }
     at += wrapper.operands ?? 0;
   }
-  const shown = command.slice(shownFrom ?? at).filter((word, index) => index >= at - (shownFrom ?? at) || !ASSIGNMENT.test(word.value));
+  const shown = command
+    .slice(shownFrom ?? at)
+    .filter((word, index) => index >= at - (shownFrom ?? at) || !ASSIGNMENT.test(word.value));
   return { words: command.slice(at), shown, variables, folder, replacesShell };
 }

@@ -18,6 +18,8 @@ import { earlierTexts, findRepository } from "../../workspace/git.js";
 import { matcher } from "../../workspace/ignore-rules.js";
 import { factPaths, readPackFiles } from "../../workspace/pack-files.js";
 import type { Tree } from "../../workspace/tree.js";
+import { loadDeployment } from "./deployment-cache.js";
+import { interestIn } from "./source-paths.js";
 import type { Workspace } from "./workspace.js";
 
 export function readPack({ tree }: Workspace): Opened {
@@ -57,21 +59,24 @@ export function readFacts({ tree }: Workspace): StoredFacts {
   return { facts: all.filter((each) => "author" in each), faults: all.filter((each) => "code" in each) };
 }
 
-export async function readProject({ root, tree, useCache, progress }: Workspace, settings: Settings): Promise<Project> {
+export async function readProject(workspace: Workspace, settings: Settings): Promise<Project> {
+  const { root, tree, useCache, progress } = workspace;
   const { exclude } = settings;
   // The analysis is most of kpack's code, and a cached verdict needs none of it.
   const { loadSources, openCache } = await import("../../python/load.js");
   const { PythonProject } = await import("../../python/project.js");
   const cache = useCache ? openCache(root) : undefined;
+  const listing = tree.list({ wanted: interestIn, exclude });
   const sources = await loadSources(tree, {
-    exclude,
+    listing,
     cache,
     named: namedIn(settings),
     onFile: (done, total) => progress(`reading ${done} of ${total} files`),
   });
   if (sources.files.length === 0) throw noPython(root, sources, exclude);
+  const deployment = await loadDeployment(workspace, listing.paths);
   progress("following calls");
-  return new PythonProject(sources, settings);
+  return new PythonProject(sources, settings, deployment);
 }
 
 /** The source files of an earlier revision. A file that is left out now has not lost its units, so it is not read. */

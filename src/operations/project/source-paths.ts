@@ -1,2 +1,11 @@
-/** The language's tests of a path. Apart from load.ts, so that a cached verdict loads no more than these. */
-export { interestIn, isSourcePath } from "../../python/text/source-paths.js";
+/** The tests of a path. Apart from load.ts, so that a cached verdict loads no more than these. */
+import { interestIn as interestOfDeployment } from "../../deployment/files/kinds.js";
+import { interestIn as interestOfLanguage } from "../../python/text/source-paths.js";
+import type { Interest } from "../../workspace/listing.js";
+
+export { isSourcePath } from "../../python/text/source-paths.js";
+
+/** A run lists its files once, so that one trace can tell whether any has come or gone. */
+export function interestIn(path: string): Interest {
+  return interestOfLanguage(path) || interestOfDeployment(path);
+}

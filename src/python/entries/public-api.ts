@@ -75,7 +75,7 @@ function isImportedForOwnUse(file: SourceFile, name: string): boolean {
   });
 }
 
-function callableParts(exported: Definition, { hierarchy }: Program): Definition[] {
+export function callableParts(exported: Definition, { hierarchy }: Program): Definition[] {
   if (exported.kind !== "class") return [exported];
   const info = hierarchy.of(exported);
   return (info.isException ? [] : info.memberNames)

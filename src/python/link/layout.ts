@@ -2,7 +2,8 @@
 
 import { posix } from "node:path";
 import { groupBy } from "../../contract/collections.js";
-import { type ImportRoot, importRootsOf, type Manifest } from "../manifests/manifest.js";
+import { folderOf, isAtOrBelow } from "../../contract/paths.js";
+import { type ImportRoot, importRootsOf, type Manifest, normalisedName, onPath } from "../manifests/manifest.js";
 import { stemOf } from "../text/source-paths.js";
 import { STANDARD_MODULES } from "./known-names.js";
 import { PathChanges } from "./path-changes.js";
@@ -31,7 +32,7 @@ export function layoutOf(
   const declared = manifests.find(({ path, name }) => !path.includes("/") && name)?.name?.replaceAll("-", "_");
   const guessed = isRootAPackage ? likelyNamesOfRoot(product) : [];
   const certain = guessed.filter((name) => name === declared);
-  const roots = importRootsOf(manifests);
+  const roots = [...importRootsOf(manifests), ...memberRoots(manifests, product)];
   // The packages around such a folder have none of their own.
   const nested = roots.map(({ name }) => name).filter((name) => name.includes("."));
   return {
@@ -42,6 +43,19 @@ export function layoutOf(
     scriptFolders: new ScriptFolders(product, manifests),
     product: new Set(product.map(({ path }) => path)),
   };
+}
+
+/** A project that another in the repository requires is installed with it, from its `src` or else from its own folder. */
+function memberRoots(manifests: readonly Manifest[], product: readonly SourceFile[]): ImportRoot[] {
+  const required = new Set(manifests.flatMap(({ requires = [] }) => requires));
+  return manifests.flatMap(({ path, name, importRoots }) => {
+    if (!path.includes("/") || !name || !required.has(normalisedName(name)) || importRoots.length > 0) return [];
+    const own = product.filter((file) => isAtOrBelow(file.path, folderOf(path)));
+    const source = `${folderOf(path)}/src`;
+    return own.length === 0
+      ? []
+      : [onPath(own.some((file) => isAtOrBelow(file.path, source)) ? source : folderOf(path))];
+  });
 }
 
 /**

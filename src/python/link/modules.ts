@@ -1,6 +1,7 @@
 /** Finds the file behind an import, as Python would with the project installed. */
 
 import { posix } from "node:path";
+import { firstOf } from "../../contract/collections.js";
 import { folderOf, isAtOrBelow } from "../../contract/paths.js";
 import { foldersOnPath, type ImportRoot, importRootsOf, type Manifest } from "../manifests/manifest.js";
 import { isSourcePath } from "../text/source-paths.js";
@@ -71,6 +72,19 @@ export class Modules extends ModuleIndex {
     if (STANDARD_MODULES.has(top)) return "outside";
     const isAmbiguous = tops.length === 0 && this.topLevels.packagesElsewhere(fromPath, top).length > 1;
     return this.unread.get(top) ?? (isAmbiguous || this.isOwnName(dotted) ? "missing" : "outside");
+  }
+
+  /** A namespace package goes on in each folder on the path that has one of its name. */
+  override child(parent: Module, name: string): Module | undefined {
+    const own = super.child(parent, name);
+    if (own || !parent.isPackage || isWritten(parent)) return own;
+    const roots = foldersOnPath(this.layout.roots).filter((root) => root !== "");
+    const home = roots.find((root) => parent.stem.startsWith(`${root}/`)) ?? /^(.*\/)?src(?=\/)/.exec(parent.stem)?.[0];
+    if (home === undefined) return undefined;
+    return firstOf(roots, (root) => {
+      const portion = this.at(root + parent.stem.slice(home.length));
+      return portion && !isWritten(portion) ? super.child(portion, name) : undefined;
+    });
   }
 
   /** The module of a script's `package.module:function`. It is the installed one, whatever lies beside the manifest. */

@@ -5,7 +5,7 @@ import { Program } from "../graph/program.js";
 import { layoutOf } from "../link/layout.js";
 import { lastName } from "../link/names.js";
 import type { SourceFile } from "../link/source-file.js";
-import { type Manifest, SCRIPT_GROUPS, scriptsIn } from "../manifests/manifest.js";
+import { type Manifest, normalisedName, plugInsIn, SCRIPT_GROUPS, scriptsIn } from "../manifests/manifest.js";
 
 export function readSetupPy(file: SourceFile): Manifest {
   const { calls, bindings, expressions, stores } = file.facts;
@@ -62,6 +62,10 @@ export function readSetupPy(file: SourceFile): Manifest {
     path: file.path,
     name: linesOf(options.get("name"))[0] ?? null,
     scripts: scriptsIn([...lines].filter(isWhole)),
+    plugIns: entriesOf(given).flatMap(([group, value]) =>
+      group === "?" ? [] : plugInsIn(group, scriptsIn(linesOf(value))),
+    ),
+    requires: linesOf(options.get("install_requires")).map(normalisedName),
     hasUnreadScripts: isComputed || ![...lines].every(isWhole),
     importRoots: entriesOf(options.get("package_dir")).flatMap(([name, value]) =>
       linesOf(value).map((folder) => ({ name, folder })),

@@ -1,5 +1,23 @@
-import { parseToml } from "../../workspace/toml.js";
-import { type Manifest, onPath, SCRIPT_GROUPS, type Script } from "./manifest.js";
+import { posix } from "node:path";
+import { lineOfField, parseToml } from "../../workspace/toml.js";
+import {
+  type ImportRoot,
+  type Manifest,
+  normalisedName,
+  onPath,
+  plugInsIn,
+  SCRIPT_GROUPS,
+  type Script,
+} from "./manifest.js";
+
+/** The tables that show a checking tool to be in use, and need no argument to run it. */
+const TOOL_TABLES: readonly [keys: string[], command: string][] = [
+  [["pytest"], "pytest"],
+  [["ruff"], "ruff check"],
+  [["mypy", "files"], "mypy"],
+  [["mypy", "packages"], "mypy"],
+  [["pyright"], "pyright"],
+];
 
 /** Reads the standard tables, and those of Poetry, Flit, setuptools, Hatch, PDM, maturin and uv. */
 export function readPyproject(path: string, text: string): Manifest {
@@ -14,9 +32,7 @@ export function readPyproject(path: string, text: string): Manifest {
     at(tool, "flit", "scripts"),
   ];
   const packageDir = at(tool, "setuptools", "package-dir");
-  const mapped = Object.entries(isTable(packageDir) ? packageDir : {}).flatMap(([name, folder]) =>
-    isText(folder) ? [{ name, folder }] : [],
-  );
+  const mapped = entriesOf(packageDir).flatMap(([name, folder]) => (isText(folder) ? [{ name, folder }] : []));
   const importRoots = [
     at(tool, "pdm", "build", "package-dir"),
     at(tool, "maturin", "python-source"),
@@ -27,13 +43,33 @@ export function readPyproject(path: string, text: string): Manifest {
       String(folder).replace(/\/?[^/]+\/?$/, ""),
     ),
   ];
+  const groups = [at(project, "entry-points"), at(tool, "poetry", "plugins")].flatMap(entriesOf);
+  const dynamic = list(at(project, "dynamic"));
+  const fastapi = at(tool, "fastapi", "entrypoint");
   return {
     path,
     name:
       [at(project, "name"), at(tool, "poetry", "name"), at(tool, "flit", "metadata", "module")].find(isText) ?? null,
     scripts: tables.flatMap(scriptsOf),
     hasUnreadScripts: at(tool, "setuptools", "dynamic", "entry-points") !== undefined,
-    importRoots: [...mapped, ...importRoots.filter(isText).map(onPath)],
+    hasDynamicScripts:
+      (dynamic.includes("scripts") || dynamic.includes("gui-scripts")) && !at(tool, "poetry", "scripts"),
+    plugIns: groups.flatMap(([group, table]) => plugInsIn(group, scriptsOf(table))),
+    requires: [
+      ...list(at(project, "dependencies")).filter(isText),
+      ...entriesOf(at(project, "optional-dependencies")).flatMap(([, extra]) => list(extra).filter(isText)),
+      ...[at(tool, "poetry", "dependencies"), at(tool, "uv", "sources")].flatMap(entriesOf).map(([name]) => name),
+    ].map(normalisedName),
+    applications: { fastapi: isText(fastapi) ? fastapi : undefined },
+    tools: TOOL_TABLES.filter(([keys]) => at(tool, ...keys) !== undefined).map(([keys, command]) => {
+      return { command, line: lineOfField(text, ["tool", ...keys]) ?? 1 };
+    }),
+    importRoots: [
+      ...mapped,
+      ...hatchSources(at(tool, "hatch", "build")),
+      ...poetryTargets(at(tool, "poetry", "packages")),
+      ...importRoots.filter(isText).map(onPath),
+    ],
     compiled: [
       ...list(at(tool, "setuptools", "ext-modules")).map((entry) => at(entry, "name")),
       ...list(at(tool, "setuptools-rust", "ext-modules")).map((entry) => at(entry, "target")),
@@ -42,8 +78,37 @@ export function readPyproject(path: string, text: string): Manifest {
   };
 }
 
+/** Hatch drops each listed prefix from a file's path, or puts another in its place. */
+function hatchSources(build: unknown): ImportRoot[] {
+  return [build, at(build, "targets", "wheel")].flatMap((table) => [
+    ...list(at(table, "sources")).filter(isText).map(onPath),
+    ...entriesOf(at(table, "sources")).flatMap(([folder, to]) => (isText(to) ? [{ folder, name: dotted(to) }] : [])),
+  ]);
+}
+
+/** Poetry installs a package with `to` below that folder. */
+function poetryTargets(packages: unknown): ImportRoot[] {
+  return list(packages).flatMap((entry) => {
+    const [include, from, to] = ["include", "from", "to"].map((key) => at(entry, key));
+    if (!isText(include) || !isText(to)) return [];
+    const folder = include.replace(/\/?[^/]*\*.*/, "");
+    return [{ folder: posix.join(isText(from) ? from : ".", folder), name: dotted(posix.join(to, folder)) }];
+  });
+}
+
+function dotted(folder: string): string {
+  return folder
+    .split("/")
+    .filter((part) => part !== "" && part !== ".")
+    .join(".");
+}
+
+function entriesOf(table: unknown): [string, unknown][] {
+  return Object.entries(isTable(table) ? table : {});
+}
+
 function scriptsOf(table: unknown): Script[] {
-  return Object.entries(isTable(table) ? table : {}).flatMap(([name, value]) => {
+  return entriesOf(table).flatMap(([name, value]) => {
     const reference = at(value, "type") === "file" ? undefined : at(value, "reference");
     const target = [value, at(value, "callable"), reference].find(isText);
     return target ? [{ name, target }] : [];

@@ -1,7 +1,14 @@
-import { type Manifest, onPath, SCRIPT_GROUPS, scriptsIn } from "./manifest.js";
+import { parseIni } from "../../workspace/ini.js";
+import { type Manifest, normalisedName, onPath, plugInsIn, SCRIPT_GROUPS, scriptsIn } from "./manifest.js";
 
 export function readSetupCfg(path: string, text: string): Manifest {
-  const values = parseIni(text);
+  const entries = parseIni(text, "configparser");
+  const values = new Map(
+    entries.map((entry) => [
+      `${entry.section} ${entry.key.toLowerCase().replaceAll("-", "_")}`,
+      entry.values.map((each) => each.text),
+    ]),
+  );
   const lines = (section: string, key: string): string[] => (values.get(`${section} ${key}`) ?? []).map(bare);
   const packageDir = lines("options", "package_dir").flatMap((line) => {
     const [, name = "", folder] = /^([\w.]*)\s*=\s*(.+)/.exec(line) ?? [];
@@ -14,6 +21,12 @@ export function readSetupCfg(path: string, text: string): Manifest {
     scripts: SCRIPT_GROUPS.flatMap((group) =>
       scriptsIn([...lines("options.entry_points", group), ...lines("entry_points", group)]),
     ),
+    plugIns: entries
+      .filter(({ section }) => /^(options\.)?entry_points$/.test(section))
+      .flatMap(({ key, values: written }) =>
+        plugInsIn(key.replace(/^(console|gui)-/, "$1_"), scriptsIn(written.map((each) => bare(each.text)))),
+      ),
+    requires: lines("options", "install_requires").map(normalisedName),
     hasUnreadScripts: lines("options", "entry_points").length > 0,
     importRoots: [...packageDir, ...lines("options.packages.find", "where").map(onPath)],
     compiled: [],
@@ -23,26 +36,4 @@ export function readSetupCfg(path: string, text: string): Manifest {
 /** People add comments and quotes as they would in TOML. No name, folder or target holds either. */
 function bare(line: string): string {
   return line.replace(/\s[#;].*|["']/g, "").trim();
-}
-
-/** configparser's dialect, in which an indented line goes on with the value above. Keyed by "section key". */
-function parseIni(text: string): Map<string, string[]> {
-  const values = new Map<string, string[]>();
-  let section = "";
-  let open: { indent: number; lines: string[] } | null = null;
-  for (const line of text.split(/\r\n?|\n/)) {
-    const content = line.trim();
-    const indent = line.length - line.trimStart().length;
-    if (content === "" || /^[#;]/.test(content)) continue;
-    if (open && indent > open.indent) {
-      open.lines.push(content);
-      continue;
-    }
-    const [, heading] = /^\[(.+)\]/.exec(content) ?? [];
-    const [, key = "", value = ""] = /^([^=:]+)[=:]\s*(.*)$/.exec(content) ?? [];
-    section = heading ?? section;
-    open = heading ? null : { indent, lines: value === "" ? [] : [value] };
-    if (open) values.set(`${section} ${key.trim().toLowerCase().replaceAll("-", "_")}`, open.lines);
-  }
-  return values;
 }

@@ -1,3 +1,4 @@
+import { UNREAD_NOTEBOOK } from "../../contract/diagnostic.js";
 import type { Interest } from "../../workspace/listing.js";
 
 /** Files with no suffix, where commands are kept. To look elsewhere would mean reading whole folders of data. */
@@ -5,10 +6,11 @@ const SCRIPT_PLACE = /(^|(^|\/)(s?bin|scripts?|tools|libexec)\/)[^./]+$/;
 const PYTHON_SHEBANG =
   /^(?:\xEF\xBB\xBF)?#!((.*[/\s-])?(python|pypy)[\d.]*[a-z]?(\s|$)|.*\buv run\b(?!.*[/\s](ba|da|k|z)?sh\b))/;
 
-/** The files that the front end lists: sources, Cython modules, and the manifests that are not Python. */
+/** The files that the front end lists: sources, Cython modules, notebooks, and the manifests that are not Python. */
 export function interestIn(path: string): Interest {
   if (isSourcePath(path) || isCythonPath(path) || /(^|\/)(pyproject\.toml|setup\.cfg)$/.test(path)) return true;
-  return mayBeScript(path) && "if-plain";
+  if (path.endsWith(".ipynb")) return !path.includes(".ipynb_checkpoints/") && { unread: UNREAD_NOTEBOOK };
+  return (mayBeScript(path) || path.endsWith(".flaskenv")) && "if-plain";
 }
 
 export function mayBeScript(path: string): boolean {

@@ -1,0 +1,19 @@
+import { type Launcher, leadingTo, parseCommandLine, type TaskQueue, tasksOf } from "../../rules/launcher.js";
+import { huey } from "./index.js";
+
+const FLAGS = /^(-[CfnqvS]|--(disable-health-check|flush-locks|no-periodic|quiet|verbose|simple))$/;
+
+export const hueyQueue: TaskQueue = {
+  name: "huey",
+  library: huey,
+  names: /^huey\./,
+  application: /^huey\.(api\.)?\w*Huey$/,
+};
+
+export const hueyLauncher: Launcher = {
+  programs: /^(huey\.bin\.)?huey_consumer(\.py)?$/,
+  launch(args, context) {
+    const instance = context.object(parseCommandLine(args, FLAGS).operands[0]?.replace(/\.(?=\w+$)/, ":"));
+    return { name: "worker", lifetime: "long-running", target: leadingTo(instance, tasksOf(hueyQueue, context)) };
+  },
+};
