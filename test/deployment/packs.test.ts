@@ -112,3 +112,13 @@ test("notebooks are named, with one warning for all", async () => {
   expect(certificate?.skipped.map(({ path }) => path)).toEqual(["a.ipynb", "lab/b.ipynb"]);
   expect(warnings.map(({ message }) => message)).toEqual(["notebooks are not read: a.ipynb and 1 more"]);
 });
+
+test("a pack of older rules stays true with the primary entries that those chose, and one of today's does not", async () => {
+  const [older, current] = [await built(DJANGO), await built(DJANGO)];
+  older.forge(({ policy }) => policy.rules--);
+  for (const p of [older, current]) p.write(SITE);
+  const { diagnostics, warnings } = await older.verify();
+  expect(diagnostics).toEqual([]);
+  expect(warnings[0].notes).toContain("`web` is a new primary entry");
+  expect(await current.faults()).toContain("stale: `web` is a new primary entry");
+});

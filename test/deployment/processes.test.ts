@@ -79,6 +79,7 @@ describe("shell scripts", () => {
 
   test("a given argument chooses its branch", async () => {
     expect(await started(ROLES, 'CMD ["web"]')).toEqual([WEB]);
+    expect(await started(ROLES, 'CMD ["test"]')).toEqual([]);
     expect(
       await started('[ "$1" = jobs ] && exec celery -A mill worker\nexec gunicorn mill.wsgi', 'CMD ["web"]'),
     ).toEqual([WEB]);

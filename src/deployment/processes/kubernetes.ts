@@ -17,7 +17,7 @@ const WORKLOADS = new Map<string, [pod: string[], lifetime: Lifetime | null]>([
   ["Pod", [["spec"], null]],
 ]);
 
-export const WORKLOAD_LINE = new RegExp(`^[ -]{0,4}kind: *["']?(${[...WORKLOADS.keys()].join("|")})\\b`, "m");
+export const WORKLOAD_LINE = new RegExp(`^(?: {0,2}- | {2})?kind: *["']?(${[...WORKLOADS.keys()].join("|")})\\b`, "m");
 
 export function readKubernetes(text: string, path: string, declarations: Declarations): void {
   for (const resource of parseYaml(text).flatMap((document) => [document, ...document.at("items").items])) {

@@ -107,7 +107,7 @@ export class CommandFollower {
     const taken = branches.findIndex(({ isTaken }) => isTaken);
     const possible = branches
       .slice(0, taken < 0 ? undefined : taken + 1)
-      .filter((each) => each.isTaken ?? !(each.isForDevelopment && this.purpose === "production"));
+      .filter((each) => each.isTaken !== false && !(each.isForDevelopment && this.purpose === "production"));
     const outcomes = taken < 0 ? [{ ...shell }] : [];
     const started: Started[] = [];
     for (const { body, label, isTaken } of possible) {

@@ -119,7 +119,13 @@ function started(name: string, own: Target, args: readonly string[], context: La
     ...each.leadsTo,
     ...urlTablesServedBy(each.unit.file as SourceFile, context),
   ]);
-  return { name, lifetime: null, target: { ...own, leadsTo }, isOwnProgram: true };
+  return {
+    name,
+    lifetime: null,
+    target: { ...own, leadsTo },
+    isOwnProgram: true,
+    isDevelopmentServer: args.includes("--reload"),
+  };
 }
 
 function withUrlTables(launch: Launch, context: LaunchContext): Launch {

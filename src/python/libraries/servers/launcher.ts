@@ -5,7 +5,7 @@ import { type CommandLine, type Launch, type Launched, type Launcher, parseComma
 
 const OBJECT = /^(?:[aw]sgi:)?([A-Za-z_][\w./]*:[A-Za-z_][\w.]*(?:\(.*\))?)$/;
 const FLAGS =
-  /^(-[DRvh]|--(no-.*|reload|preload|daemon|spew|reuse-port|capture-output|log-syslog|enable-stdio-inheritance|initgroups|factory|call|debug|ws|access-log|use-colors|(proxy|server|date)-headers?))$/;
+  /^(-[DRvh]|--(no-.*|reload|preload|daemon|spew|reuse-port|capture-output|log-syslog|enable-(stdio|backlog).*|disable-redirect.*|suppress-.*|do-handshake.*|permit-.*|strip-header-spaces|casefold-.*|initgroups|factory|call|debug|ws|access-log|use-colors|(proxy|server|date)-headers?))$/;
 
 export function webServer(target: Launched, isDevelopmentServer = false): Launch {
   return { name: "web", lifetime: "long-running", target, isDevelopmentServer };
