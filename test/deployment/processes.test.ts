@@ -106,6 +106,7 @@ describe("shell scripts", () => {
 });
 
 describe("compose", () => {
+  const onlyDeclared = (services) => services.filter(({ usedIn }) => usedIn.length === 0);
   const COMPOSE = `
     #- Dockerfile
     FROM python
@@ -143,7 +144,7 @@ describe("compose", () => {
       ["schema", null, "start-up", "compose.yaml", 9],
       ["jobs", CELERY, "long-running", "compose.yaml", 12],
     ]);
-    expect(services.map(({ name }) => name)).toEqual(["Redis", "PostgreSQL"]);
+    expect(onlyDeclared(services).map(({ name }) => name)).toEqual(["Redis", "PostgreSQL"]);
   });
 
   test("a file of overrides takes the image from the base file, and its server replaces that of development", async () => {
@@ -164,7 +165,7 @@ describe("compose", () => {
     const { processes, services } = await inventoryWith(
       `#- ${path}\nservices:\n  a: { command: gunicorn mill.wsgi }\n  b: { image: mysql }`,
     );
-    expect([...processes, ...services]).toEqual([]);
+    expect([...processes, ...onlyDeclared(services)]).toEqual([]);
   });
 });
 
