@@ -20,6 +20,7 @@ import { type Context, type Evidence, EvidenceBuilder, type Requirement } from "
 import { mainPaths } from "./obligations/main-path.js";
 import { noEntryRequirement, unreadEntriesRequirements } from "./obligations/missing-entries.js";
 import { pinnedRequirement } from "./obligations/pinned.js";
+import { processRequirements } from "./obligations/process.js";
 import { startRequirement } from "./obligations/start.js";
 import { outlineOf } from "./outline.js";
 import { located, QuotableBody, type Wording } from "./quoting/bodies.js";
@@ -48,9 +49,16 @@ export class Knowledge {
     private readonly settings: Settings,
     private readonly phraseOf: Wording,
     records?: RecordStore,
+    analysis?: Analysis,
   ) {
     this.cache = records && new UnitRecords(records, (unit) => this.body(unit).lines);
-    if (!records) this.analysed = new Analysis(project, settings);
+    if (!records) this.analysed = analysis ?? new Analysis(project, settings);
+  }
+
+  /** With the primary entries of a pack from older rules, which may have chosen others. Null if one is no entry today. */
+  withPrimaryEntries(ids: readonly string[]): Knowledge | null {
+    const analysis = this.analysis.from(ids);
+    return analysis && new Knowledge(this.project, this.settings, this.phraseOf, undefined, analysis);
   }
 
   /** The files on whose contents no answer so far depends, as long as they are not skipped. */
@@ -195,12 +203,14 @@ export class Knowledge {
     const { entries, pins, walks } = this.analysis;
     const context = this.context(sealed, searchesAlways);
     const pinned = pins.map(({ pin, unit }) => pinnedRequirement(pin, unit, context));
-    if (entries.primary.length === 0) return [noEntryRequirement(context), ...pinned];
+    const processes = processRequirements(entries.primary, context);
+    if (entries.primary.length === 0) return [noEntryRequirement(context), ...processes, ...pinned];
     return [
       ...entries.primary.map((entry) =>
         startRequirement(entry, context, () => mainPaths(entry, context, this.analysis.ranking, walks)),
       ),
       ...(this.settings.entries.length === 0 ? unreadEntriesRequirements(context) : []),
+      ...processes,
       effectRequirement("assembly", context),
       effectRequirement("persistence", context),
       ...pinned,

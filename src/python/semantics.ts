@@ -63,7 +63,7 @@ export class PythonSemantics implements SemanticModel {
   }
 
   get entries(): FoundEntries {
-    this.found ??= findEntries(this.search, this.registrations);
+    this.found ??= findEntries(this.search, this.registrations, this.context);
     return this.found;
   }
 

@@ -3,7 +3,7 @@
 import type { Knowledge } from "../../analysis/knowledge.js";
 import { present } from "../../contract/collections.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
-import type { Core, OutlineRow } from "../../contract/pack.js";
+import type { Core, EntryRow, FactRow, OutlineRow } from "../../contract/pack.js";
 import { PACK_PATH } from "../../contract/paths.js";
 import { quoting, type Selection, selectionFor } from "../assemble/selection.js";
 import type { History } from "../compare/locate-edit.js";
@@ -29,22 +29,23 @@ export function sourceFaults(sealed: Core, inputs: Inputs): Diagnostic[] {
 
 /** `sealed` has passed `openPack`. */
 export function verifyCore(sealed: Core, inputs: Inputs, history: History = () => []): Verdict {
-  const { knowledge, settings, facts } = inputs;
+  const { knowledge: today, settings, facts } = inputs;
   const failure = (faults: Diagnostic[]): Verdict => ({ faults, warnings: [] });
-  const early = [...knowledge.faults, ...knowledge.mistakes];
+  const early = [...today.faults, ...today.mistakes];
   const changed = settingChanges(sealed.policy.settings, settings);
   if (changed.length > 0)
     early.push(aboutPack("settings", "the configuration has changed since the pack was sealed", changed));
   if (early.length > 0) return failure(early);
 
+  const hasOlderRules = sealed.policy.rules < today.rulesVersion;
+  // Which entries are primary is a choice, and that of older rules stays true while they are entries.
+  const primary = sealed.entries.filter((row) => row.primary).map(({ id }) => id);
+  const isListedToday = (row: EntryRow): boolean =>
+    today.entries.some(({ id, primary }) => id === row.id && primary === row.primary);
+  const differs = hasOlderRules && !sealed.entries.every(isListedToday);
+  const knowledge = (differs && today.withPrimaryEntries(primary)) || today;
   const sizer = new CoreSizer(knowledge, sealed.policy);
-  const evidence = knowledge
-    .requirements(sealed.obligations)
-    .map(({ id, options }) => present(options[0], `option for ${id}`));
-  const people = facts.filter(({ author }) => author === "person");
-  const required = admitFacts(selectionFor(evidence, people), facts, sizer);
-  const selection = withSealedChoices(required, sealed, knowledge);
-  const hasOlderRules = sealed.policy.rules < knowledge.rulesVersion;
+  const selection = selectionAsSealed(sealed, facts, sizer);
   const current = hasOlderRules ? deriveSealedRows(sealed, selection, facts, sizer) : sizer.core(selection);
   const older = versionChanges(sealed.policy, policyOf(inputs));
   const mismatches = explain(sealed, current, knowledge, history);
@@ -59,9 +60,21 @@ export function verifyCore(sealed: Core, inputs: Inputs, history: History = () =
   if (!sizer.isWithinBudgets(sealed)) excesses.push("the core is larger than its own budgets allow");
   if (excesses.length > 0) return failure(excesses.map((message) => aboutPack("budget", message)));
   if (older.length === 0) return { faults: [], warnings: [] };
-  const added = hasOlderRules ? explainAdditions(sealed, sizer.core(selection), knowledge) : [];
+  const newer = differs ? new CoreSizer(today, sealed.policy) : sizer;
+  const added = hasOlderRules
+    ? explainAdditions(sealed, newer.core(differs ? selectionAsSealed(sealed, facts, newer) : selection), today)
+    : [];
   const warning = aboutPack("older-pack", "the pack is true, but an older kpack sealed it", [...older, ...added]);
   return { faults: [], warnings: [warning] };
+}
+
+function selectionAsSealed(sealed: Core, facts: readonly FactRow[], sizer: CoreSizer): Selection {
+  const { knowledge } = sizer;
+  const evidence = knowledge
+    .requirements(sealed.obligations)
+    .map(({ id, options }) => present(options[0], `option for ${id}`));
+  const people = facts.filter(({ author }) => author === "person");
+  return withSealedChoices(admitFacts(selectionFor(evidence, people), facts, sizer), sealed, knowledge);
 }
 
 function aboutPack(code: string, message: string, notes?: string[]): Diagnostic {
