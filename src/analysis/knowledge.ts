@@ -55,10 +55,10 @@ export class Knowledge {
     if (!records) this.analysed = analysis ?? new Analysis(project, settings);
   }
 
-  /** With the primary entries of a pack from older rules, which may have chosen others. Null if one is no entry today. */
-  withPrimaryEntries(ids: readonly string[]): Knowledge | null {
-    const analysis = this.analysis.from(ids);
-    return analysis && new Knowledge(this.project, this.settings, this.phraseOf, undefined, analysis);
+  /** As older rules saw it: from the primary entries that they chose, if those are still entries, and in their words. */
+  asSealed(primary: readonly string[] | null, reword: (today: Wording) => Wording): Knowledge {
+    const analysis = (primary && this.analysis.from(primary)) ?? this.analysis;
+    return new Knowledge(this.project, this.settings, reword(this.phraseOf), undefined, analysis);
   }
 
   /** The files on whose contents no answer so far depends, as long as they are not skipped. */

@@ -39,7 +39,8 @@ export function effectRequirement(kind: EffectObligation, context: Context): Req
     // What runs on import is second best as evidence, but it must be looked at before anything is ruled out.
     const reachable = context.reachable.withImports();
     const imported = presences(kind, reachable, showing, context);
-    const proves = (unit: Unit): string | undefined => showing(unit).map(({ effect }) => context.phraseOf(effect))[0];
+    const proves = (unit: Unit): string | undefined =>
+      showing(unit).map(({ effect }) => context.phraseOf(effect, unit))[0];
     return imported.length > 0 ? imported : [absence({ kind, reachable, sealed, proves }, context)];
   };
   return { id: kind, options: optionsOf(checked, search, context) };
@@ -95,7 +96,7 @@ function presence(kind: EffectObligation, path: Unit[], reachable: ReachableCode
   if (isFar && reachable.proven.pathTo(unit).length <= MOST_UNITS_AT_NEED[kind]) return null;
   const builder = new EvidenceBuilder(context);
   const { steps, doubt } = builder.citePath(edges, "call-site");
-  const does = `${shortName(unit.id)} ${context.phraseOf(finding.effect)}`;
+  const does = `${shortName(unit.id)} ${context.phraseOf(finding.effect, unit)}`;
   const note = !isRooted
     ? `${does}, but ${isFar ? "the path from an entry to it is too long to show" : "no path from an entry to it is proved"}`
     : doubt

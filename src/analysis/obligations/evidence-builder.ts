@@ -149,7 +149,7 @@ export class EvidenceBuilder {
     const [role] = this.citeFinding(unit, "clean-up", finding);
     if (role === undefined || !finding.fate) return;
     const claim = { kind: "ownership" as const, subject: role.slice("role:".length), path: [unit], evidence: [role] };
-    const acquires = `${shortName(unit.id)} ${this.context.phraseOf(finding.effect)}`;
+    const acquires = `${shortName(unit.id)} ${this.context.phraseOf(finding.effect, unit)}`;
     const { release, all, escapes, releasesLast } = finding.fate();
     const runs = (each: Release): boolean => each.unit === unit || this.context.reachable.any.has(each.unit);
     const acquisition = { unit, statement: finding.site?.statement ?? unit.header };

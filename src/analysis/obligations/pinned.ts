@@ -18,7 +18,7 @@ export function pinnedRequirement({ unit: id, role }: Pin, unit: Unit, context: 
   if (opening < 0) builder.claim({ ...claim, state: "unmet", note: `${name} is empty` });
   else if (finding) {
     const evidence = builder.citeFinding(unit, "evidence", finding);
-    builder.claim({ ...claim, state: "met", evidence, note: `${name} ${context.phraseOf(finding.effect)}` });
+    builder.claim({ ...claim, state: "met", evidence, note: `${name} ${context.phraseOf(finding.effect, unit)}` });
   } else {
     const evidence = [builder.cite(unit, "evidence", opening)];
     const lacks = `${name} ${inRole.length > 0 ? "has only declared evidence" : "shows no finding"} of the role ${role}`;

@@ -71,7 +71,7 @@ function evidenceFor(entry: Entry, subject: string, path: Unit[], edges: Edge[],
   const doubt = onTheWay ?? atTheEnd;
   const note = doubt
     ? describeDoubt(doubt)
-    : `${entry.name} reaches ${shortName(goal.id)}${finding ? `, which ${context.phraseOf(finding.effect)}` : ""}`;
+    : `${entry.name} reaches ${shortName(goal.id)}${finding ? `, which ${context.phraseOf(finding.effect, goal)}` : ""}`;
   const state = builder.claim({
     ...claim,
     kind: "orchestration",
@@ -151,7 +151,7 @@ function claimFailure(
       path: [...by.map(({ from }) => from), unit],
       steps,
       evidence,
-      note: `${shortName(unit.id)} ${context.phraseOf(finding.effect)}`,
+      note: `${shortName(unit.id)} ${context.phraseOf(finding.effect, unit)}`,
     });
   } else if (orchestration === "met")
     builder.claim({ ...claim, kind: "failure", state: "not-applicable", note: "the main path has no handler" });

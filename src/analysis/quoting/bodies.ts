@@ -23,7 +23,7 @@ export function located(unit: Unit): LocatedUnit {
 }
 
 /** The words for what a rule found. They are the renderer's. */
-export type Wording = (effect: Effect) => string;
+export type Wording = (effect: Effect, unit: Unit) => string;
 
 type LineRowKind = "source" | "condition" | "relation" | "unknown" | "role";
 
@@ -90,7 +90,7 @@ export class QuotableBody {
   /** Undefined when the finding's statements lie in another unit's lines. */
   roleOf({ role, rule, level, effect, statements, weight }: RoleFinding): RoleRow | undefined {
     if (!statements.every((index) => this.lines.has(index))) return undefined;
-    const says = this.phraseOf(effect);
+    const says = this.phraseOf(effect, this.code.unit);
     const id = this.idOf("role", statements[0] ?? -1, role, rule, digestOf(says).slice(-4));
     const sources = [...new Set(statements)].map((index) => this.line(index).id);
     return { id, unit: this.code.unit.id, role, rule, level, says, weight: Math.floor(weight), sources };

@@ -1,9 +1,34 @@
 /** A pack from older rules answers for the rows that it has, and not for what today's rules would add. */
-import type { Core, FactRow } from "../../contract/pack.js";
+
+import type { Knowledge } from "../../analysis/knowledge.js";
+import type { Core, EntryRow, FactRow } from "../../contract/pack.js";
 import { rowsById, TABLE_NAMES } from "../../contract/rows.js";
+import type { Effect } from "../../model/effects.js";
 import type { Selection } from "../assemble/selection.js";
 import { lineFor } from "../compare/block-changes.js";
 import type { CoreSizer } from "../compile/sizer.js";
+
+/** Which entries are primary is a choice, and a phrase that says less than today's is still true. */
+export function underOlderRules(sealed: Core, today: Knowledge): Knowledge {
+  const isListedToday = (row: EntryRow): boolean =>
+    today.entries.some(({ id, primary }) => id === row.id && primary === row.primary);
+  const primary = sealed.entries.filter((row) => row.primary).map(({ id }) => id);
+  const said = new Set(sealed.roles.map(({ unit, says }) => `${unit} ${says}`));
+  return today.asSealed(sealed.entries.every(isListedToday) ? null : primary, (phraseOf) => (effect, unit) => {
+    const phrases = looserForms(effect).map((each) => phraseOf(each, unit));
+    return phrases.find((phrase) => said.has(`${unit.id} ${phrase}`)) ?? phraseOf(effect, unit);
+  });
+}
+
+/** Rules 1 said "for each item" of any call in a `for`, and "conditionally" only of a branch. */
+function looserForms(effect: Effect): Effect[] {
+  if (effect.kind === "loop" && effect.action === "while") return [{ ...effect, action: "each" }];
+  const { released: _, ...unreleased } = effect;
+  return [effect, unreleased].flatMap((each) => [
+    each,
+    ...(each.via ? [{ ...each, via: { ...each.via, isConditional: false } }] : []),
+  ]);
+}
 
 /**
  * Today's form of the sealed rows alone. It is derived from the sealed blocks and lines, because what today's rules

@@ -3,7 +3,7 @@
 import type { Knowledge } from "../../analysis/knowledge.js";
 import { present } from "../../contract/collections.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
-import type { Core, EntryRow, FactRow, OutlineRow } from "../../contract/pack.js";
+import type { Core, FactRow, OutlineRow } from "../../contract/pack.js";
 import { PACK_PATH } from "../../contract/paths.js";
 import { quoting, type Selection, selectionFor } from "../assemble/selection.js";
 import type { History } from "../compare/locate-edit.js";
@@ -14,7 +14,7 @@ import { CoreSizer } from "../compile/sizer.js";
 import { RECERTIFY_HELP } from "../seal/open.js";
 import { laneFaults } from "../select/lanes.js";
 import { explain, explainAdditions, hasChangedInputs } from "./explain.js";
-import { deriveSealedRows } from "./older-rules.js";
+import { deriveSealedRows, underOlderRules } from "./older-rules.js";
 
 export interface Verdict {
   /** Empty when the core is true of today's source under today's settings. */
@@ -38,12 +38,7 @@ export function verifyCore(sealed: Core, inputs: Inputs, history: History = () =
   if (early.length > 0) return failure(early);
 
   const hasOlderRules = sealed.policy.rules < today.rulesVersion;
-  // Which entries are primary is a choice, and that of older rules stays true while they are entries.
-  const primary = sealed.entries.filter((row) => row.primary).map(({ id }) => id);
-  const isListedToday = (row: EntryRow): boolean =>
-    today.entries.some(({ id, primary }) => id === row.id && primary === row.primary);
-  const differs = hasOlderRules && !sealed.entries.every(isListedToday);
-  const knowledge = (differs && today.withPrimaryEntries(primary)) || today;
+  const knowledge = hasOlderRules ? underOlderRules(sealed, today) : today;
   const sizer = new CoreSizer(knowledge, sealed.policy);
   const selection = selectionAsSealed(sealed, facts, sizer);
   const current = hasOlderRules ? deriveSealedRows(sealed, selection, facts, sizer) : sizer.core(selection);
@@ -60,9 +55,9 @@ export function verifyCore(sealed: Core, inputs: Inputs, history: History = () =
   if (!sizer.isWithinBudgets(sealed)) excesses.push("the core is larger than its own budgets allow");
   if (excesses.length > 0) return failure(excesses.map((message) => aboutPack("budget", message)));
   if (older.length === 0) return { faults: [], warnings: [] };
-  const newer = differs ? new CoreSizer(today, sealed.policy) : sizer;
+  const newer = new CoreSizer(today, sealed.policy);
   const added = hasOlderRules
-    ? explainAdditions(sealed, newer.core(differs ? selectionAsSealed(sealed, facts, newer) : selection), today)
+    ? explainAdditions(sealed, newer.core(selectionAsSealed(sealed, facts, newer)), today)
     : [];
   const warning = aboutPack("older-pack", "the pack is true, but an older kpack sealed it", [...older, ...added]);
   return { faults: [], warnings: [warning] };

@@ -41,10 +41,8 @@ function loopFinding(code: PythonCode, loop: Clause): Match[] {
   const handsOut = commands.includes(first) || first.verdict.is === "unknown";
   const weight =
     (weighty.length === 0 ? MINOR / 2 : isEndless || handsOut ? NOTABLE : MINOR + 0.5) + (isEndless ? 1 : 0);
-  const effect: Effect =
-    header.startsWith("while") || !runsForEachItem(first, work, code, loop)
-      ? { kind: "loop", action: "while" }
-      : { kind: "loop", action: "each", target: first.name || undefined };
+  const isForEach = !header.startsWith("while") && runsForEachItem(first, work, code, loop);
+  const effect: Effect = { kind: "loop", action: isForEach ? "each" : "while", target: first.name || undefined };
   return [{ effect, statements: [first.statement], weight, highlights: commands.map(({ statement }) => statement) }];
 }
 
