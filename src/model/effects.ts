@@ -1,10 +1,13 @@
 /** What a rule finds that code does, as data. The renderer puts it into words. */
 
+import type { Role } from "../contract/vocabulary.js";
+
 type ServerMoment = "lifespan" | "event" | "before-serving" | "after-serving" | "context-end";
 type RequestMoment = "before-request" | "after-request" | "around-request";
 type FileResource = "file" | "pipe" | "temporary-file" | "temporary-folder";
-type NetworkResource = "socket" | "address" | "listener" | "server" | "connection";
-type ConcurrencyResource = "thread" | "daemon-thread" | "pool" | "task" | "event-loop" | "lock" | "file-lock";
+type NetworkResource = "socket" | "address" | "listener" | "server" | "connection" | "client";
+type ConcurrencyResource =
+  "thread" | "daemon-thread" | "pool" | "idle-pool" | "task" | "event-loop" | "lock" | "file-lock";
 type TaskUse = "send-signal" | "schedule-task" | "name-in-setting" | "queue-task" | "prepare-task";
 type SettingRead = "read-variable" | "read" | "look-up" | "fill-class" | "reader" | "load";
 
@@ -42,11 +45,19 @@ export interface Actions {
   /** `name` is the table, where it is known. */
   "sql-write": "write" | "create" | "alter" | "drop" | "delete" | "commit" | "create-all";
   /** `name` is the store, and `target` the key. */
-  "key-write": "write" | "delete" | "remove" | "expire" | "flush";
+  "key-write": "write" | "write-many" | "set-item" | "delete" | "remove" | "expire" | "flush";
+  /** `name` is the store, and `target` the collection, index or table, where it is known. */
+  "document-write": "write" | "delete";
+  /** `name` is the store, and `target` the object's key, where it is known. */
+  "object-write": "write" | "delete";
+  /** For `http`, `target` is the URL, where it is known. For a `message`, `name` is the broker. */
+  send: "http" | "mail" | "message";
+  /** The configuration says what a library's call does. `name` is the call's resolved name. */
+  declared: Exclude<Role, "entry">;
   /** `target` is the table, where it is known. */
   model: "stored" | "abstract";
   acquire: FileResource | NetworkResource | ConcurrencyResource | "database" | "session" | "service" | "component";
-  process: "start" | "run" | "fork" | "exec" | "reap" | "signal" | "probe";
+  process: "start" | "make" | "run" | "fork" | "exec" | "reap" | "signal" | "probe";
   release: "close" | "stop";
   "clean-up": "finally" | "context";
   /** Settings are parsed from the command line or from a file. */

@@ -6,6 +6,19 @@ import type { Finding, Registration } from "./findings.js";
 import type { CodeInventory } from "./inventory.js";
 import type { CodeFile, Unit } from "./units.js";
 
+export interface ForeignDoubt {
+  /** A write is likely by the call's name, mode or statement. Of an `unruled` call, nothing is known. */
+  is: "likely-write" | "program" | "unruled";
+  /** The call's resolved name, where it is a dependency's and not the language's own. */
+  dependency: string | null;
+}
+
+export interface Handover {
+  unit: Unit;
+  /** The decorator or the callee as written, or the name of the base class. */
+  to: string;
+}
+
 /** What comes of following a project's calls. */
 export interface SemanticModel {
   readonly links: Links;
@@ -29,8 +42,10 @@ export interface SemanticModel {
   isContextManager(unit: Unit): boolean;
   /** Whether the target of an unknown call may stand in the part of a file that could not be parsed. */
   mayBeMisread(site: CallSite): boolean;
-  /** Whether a call out of the project may write durable state, although no rule proves it. */
-  mayWrite(site: CallSite): boolean;
+  /** Undefined for a call that stays in the project, or is known to write no durable state and to run no program. */
+  doubtAbout(site: CallSite): ForeignDoubt | undefined;
+  /** The code that a unit hands to code outside the project, which may run it. */
+  handedOverBy(unit: Unit): Handover[];
   statementTraits(unit: Unit): Iterable<[statement: number, trait: StatementTrait]>;
   /** What the rules for these roles, or else all rules, find in a unit's own code. */
   rulesFor(roles?: readonly Role[]): (unit: Unit) => Finding[];

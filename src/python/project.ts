@@ -120,6 +120,6 @@ export class PythonProject implements Project {
   link(scope: "core" | "all"): SemanticModel {
     this.program.link(this.files.filter((file) => this.core.has(file)));
     if (scope === "all") this.program.link(this.files);
-    return new PythonSemantics(this, this.index, this.settings.declarations);
+    return new PythonSemantics(this, this.index, this.settings);
   }
 }

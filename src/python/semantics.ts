@@ -1,18 +1,20 @@
 /** A linked Python program in the terms of the model. */
 
-import { firstOf } from "../contract/collections.js";
-import type { Declaration } from "../contract/settings.js";
+import { pushAll } from "../contract/collections.js";
+import type { Settings } from "../contract/settings.js";
 import type { Role } from "../contract/vocabulary.js";
 import type { CallSite, Links } from "../model/calls.js";
 import type { StatementTrait } from "../model/code.js";
 import type { FoundEntries } from "../model/entries.js";
 import type { Finding, Registration } from "../model/findings.js";
 import type { CodeInventory } from "../model/inventory.js";
-import type { SemanticModel } from "../model/semantic-model.js";
+import type { ForeignDoubt, Handover, SemanticModel } from "../model/semantic-model.js";
 import type { Unit } from "../model/units.js";
 import { Constants } from "./constants/constants.js";
 import { type EntrySearch, findEntries } from "./entries/find.js";
+import { doubtAbout } from "./foreign-calls.js";
 import { declare } from "./graph/declarations.js";
+import { handedOverBy } from "./graph/handed-over.js";
 import { impliedTargets, isNeverStarted } from "./graph/implicit.js";
 import type { PythonLink } from "./graph/links.js";
 import type { Program } from "./graph/program.js";
@@ -24,6 +26,7 @@ import { BUILTIN_METHODS } from "./link/known-names.js";
 import type { Definition, SourceFile } from "./link/source-file.js";
 import { Releases } from "./resources/releases.js";
 import { Components } from "./rules/components.js";
+import { DeclaredLibraries } from "./rules/declared-libraries.js";
 import type { InventoryContext } from "./rules/inventory.js";
 import { inventoryContext } from "./rules/inventory.js";
 import { findRegistrations } from "./rules/registrations.js";
@@ -36,6 +39,7 @@ export class PythonSemantics implements SemanticModel {
   readonly registrations: readonly Registration[];
   private readonly program: Program;
   private readonly declared: ReadonlySet<CallSite>;
+  private readonly declaredLibraries: DeclaredLibraries;
   private readonly releases: Releases;
   private readonly components: Components;
   private readonly context: InventoryContext;
@@ -45,11 +49,13 @@ export class PythonSemantics implements SemanticModel {
   constructor(
     private readonly search: EntrySearch,
     private readonly code: CodeIndex,
-    declarations: readonly Declaration[],
+    { declarations, libraries = [] }: Settings,
   ) {
     this.program = search.program;
     this.links = this.program.links;
     this.declared = declare(declarations, this.program, search.finder);
+    this.declaredLibraries = new DeclaredLibraries(libraries, this.program);
+    pushAll(search.finder.mistakes, this.declaredLibraries.mistakes);
     this.context = inventoryContext(
       code,
       new Constants(
@@ -79,7 +85,7 @@ export class PythonSemantics implements SemanticModel {
       tasks,
       commands,
       settings: all("settings"),
-      services: all("services"),
+      services: [...all("services"), ...this.declaredLibraries.services],
       extensions: all("extensions"),
     };
     return this.listed;
@@ -134,8 +140,12 @@ export class PythonSemantics implements SemanticModel {
     );
   }
 
-  mayWrite(site: Site): boolean {
-    return site.verdict.is === "foreign" && !!firstOf(LIBRARIES, ({ mayWrite }) => mayWrite?.(site, this.program));
+  doubtAbout(site: Site): ForeignDoubt | undefined {
+    return doubtAbout(site, this.program, this.declaredLibraries);
+  }
+
+  handedOverBy(unit: Definition): Handover[] {
+    return handedOverBy(this.code.of(unit));
   }
 
   statementTraits(unit: Definition): Iterable<[number, StatementTrait]> {
@@ -152,6 +162,7 @@ export class PythonSemantics implements SemanticModel {
   }
 
   private ruleSet(roles?: readonly Role[]): RuleSet {
-    return new RuleSet(roles ? RULES.filter(({ role }) => roles.includes(role)) : RULES, this.releases);
+    const rules = [...RULES, ...this.declaredLibraries.rules];
+    return new RuleSet(roles ? rules.filter(({ role }) => roles.includes(role)) : rules, this.releases);
   }
 }

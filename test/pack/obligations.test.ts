@@ -222,7 +222,7 @@ test.each([
     "unknown",
     { ...program("save()", "from vendor.store import save"), "vendor/store.py": inFunction("def save():") },
   ],
-  ["through a library with no rule", "unknown", program('pandas.read_csv("a").to_csv("b")', "import pandas")],
+  ["through a library with no rule", "unknown", program('polars.read_csv("a").write_csv("b")', "import polars")],
   ["after a return", "not-applicable", program("return\nsave()", inFunction("def save():"))],
   ["to stdout", "not-applicable", program('sys.stdout.write("a")', "import sys")],
 ])("for a write %s, persistence is %s", async (_, persistence, files) => {

@@ -97,3 +97,24 @@ test("broken TOML gives its line, in a message of one line", () => {
     location: { path: "pyproject.toml", line: 2 },
   });
 });
+
+test("what a library's call does is read, and a service is named after the library", () => {
+  const text = '[[library]]\ncall = "h5py.*"\nrole = "persistence"\nservice = "storage"';
+  expect(loadConfig(tree({ "kpack.toml": text })).libraries).toEqual([
+    { call: "h5py.*", role: "persistence", service: { kind: "storage", name: "h5py" }, harmless: false },
+  ]);
+});
+
+test.each([
+  ['call = "h5py.File()"\nharmless = true', 2, "`library[0].call` is not a dotted name"],
+  ['call = "h5py.*"', 2, "`library[0].call` has nothing said of it"],
+  ['call = "a"\nrole = "config"\nname = "A"', 4, "`library[0].name` names no service"],
+  ['call = "a"\nrole = "persistence"\nharmless = true', 4, '`library[0].harmless` cannot go with "persistence"'],
+  ['call = "a"\nharmless = true\n[[library]]\ncall = "a"\nrole = "config"', 5, "`library[1].call` is given twice"],
+  ['call = "a"\nservice = "db"', 3, '`library[0].service` cannot be "db"'],
+])("the library table %j is refused", (table, line, message) => {
+  expect(refusalOf(() => loadConfig(tree({ "kpack.toml": `[[library]]\n${table}` })))).toMatchObject({
+    message: `kpack.toml: ${message}`,
+    location: { line },
+  });
+});

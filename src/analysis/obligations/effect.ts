@@ -39,9 +39,7 @@ export function effectRequirement(kind: EffectObligation, context: Context): Req
     // What runs on import is second best as evidence, but it must be looked at before anything is ruled out.
     const reachable = context.reachable.withImports();
     const imported = presences(kind, reachable, showing, context);
-    const proves = (unit: Unit): string | undefined =>
-      showing(unit).map(({ effect }) => context.phraseOf(effect, unit))[0];
-    return imported.length > 0 ? imported : [absence({ kind, reachable, sealed, proves }, context)];
+    return imported.length > 0 ? imported : [absence({ kind, reachable, sealed, showing }, context)];
   };
   return { id: kind, options: optionsOf(checked, search, context) };
 }

@@ -29,6 +29,21 @@ export function remedyFor(obligation: ObligationRow, core: Core): Remedy | null 
     return advise("If the call writes nothing durable, declare it with no target.", {
       declarations: [{ from: unit, call: cause.subject, to: [] }],
     });
+  if (cause?.is === "unruled-call")
+    return advise(
+      "Say what the library's call does. If it writes nothing durable and runs no program, it is harmless.",
+      {
+        libraries: [{ call: cause.subject, role: null, service: null, harmless: true }],
+      },
+    );
+  if (cause?.is === "handed-code")
+    return advise("If the dependency runs it, make it an entry beside the others.", {
+      entries: [...primaryNames(core), cause.subject],
+    });
+  if (cause?.is === "declared-write")
+    return advise(
+      "No setting closes this: the write is declared, and only one that a rule proves meets the obligation.",
+    );
   if (cause?.is === "outside-core")
     return advise("Pin it, which lets its file into the core.", { pins: [{ unit: cause.subject, role: null }] });
   if (cause?.is === "long-path")

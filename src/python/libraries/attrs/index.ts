@@ -4,6 +4,7 @@ import { RECORD_BASE } from "../../link/records.js";
 import type { Library } from "../../rules/library.js";
 
 export const attrs: Library = {
+  harmless: /^(attrs?|msgspec)\./,
   values: {
     twins: [
       [/^attrs?\.(s|attrs|define|frozen|mutable|dataclass)$/, "dataclasses.dataclass"],

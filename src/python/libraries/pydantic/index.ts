@@ -1,12 +1,8 @@
 import { MAJOR, NOTABLE } from "../../../model/findings.js";
-import type { ClassInfo } from "../../link/hierarchy.js";
 import { RECORD_BASE } from "../../link/records.js";
 import type { Library } from "../../rules/library.js";
 import type { CodeRule } from "../../rules/rule.js";
-
-function isSettings({ foreignBases }: ClassInfo): boolean {
-  return foreignBases.some((base) => /^pydantic(_settings|\.v1)?\.(main\.)?BaseSettings$/.test(base));
-}
+import { fieldDefaults, isSettings, settingsFields } from "./settings.js";
 
 /** A class whose fields are filled from the environment, and the call that fills them. */
 const settingsClass: CodeRule = {
@@ -29,6 +25,9 @@ const settingsClass: CodeRule = {
 
 export const pydantic: Library = {
   rules: [settingsClass],
+  harmless: /^pydantic(_settings|_core)?\./,
+  constants: fieldDefaults,
+  inventory: (context) => ({ settings: settingsFields(context) }),
   values: {
     twins: [
       [/^pydantic\.dataclasses\.dataclass$/, "dataclasses.dataclass"],

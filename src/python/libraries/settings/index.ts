@@ -1,10 +1,12 @@
-/** Small readers of settings: decouple, environs, dotenv, docopt and YAML. */
+/** Small readers of settings: decouple, environs, django-environ, Starlette's, dotenv, docopt and YAML. */
 
 import { NOTABLE } from "../../../model/findings.js";
 import type { Library } from "../../rules/library.js";
+import { allBut, allOf, wholeName } from "../../rules/name-patterns.js";
 import { callRule } from "../../rules/rule.js";
 import { dumpsData } from "../stdlib/files.js";
 import { parsesCommandLine, readsVariable, SETTINGS_FILE } from "../stdlib/settings.js";
+import { readerDefaults, readerSettings } from "./readers.js";
 
 export const settingsReaders: Library = {
   rules: [
@@ -16,4 +18,12 @@ export const settingsReaders: Library = {
     ]),
     dumpsData("YAML", /^yaml\.(safe_)?dump(_all)?$/, 1, "stream"),
   ],
+  harmless: wholeName(
+    allOf(String.raw`decouple environs? docopt yaml starlette\.config`),
+    String.raw`dotenv\.(load_dotenv|dotenv_values|find_dotenv|get_key)`,
+    // The `dump` of ruamel.yaml also takes a path.
+    allBut(String.raw`ruamel\.yaml`, "dump dump_all"),
+  ),
+  constants: readerDefaults,
+  inventory: (context) => ({ settings: readerSettings(context) }),
 };

@@ -4,9 +4,15 @@ import { argumentText, isBoolean, isConstant, makerOf } from "../../graph/argume
 import type { Site } from "../../graph/sites.js";
 import type { PythonCode } from "../../graph/unit-code.js";
 import { callRule } from "../../rules/rule.js";
+import { isUsedBy } from "./uses.js";
 
 const THREAD = /^threading\.(Thread|Timer)$/;
 const POOL = /^concurrent\.futures\.(\w+\.)?\w+PoolExecutor$|^multiprocessing\.(.*\.)?(Thread)?Pool$/;
+/** An executor starts its workers when it is given work; a pool of multiprocessing does so at once. */
+const EXECUTOR = /^concurrent\.futures\.(\w+\.)?\w+PoolExecutor$/;
+const SHUT_DOWN = { methods: ["shutdown", "close", "terminate", "join"] };
+
+const isGivenWork = isUsedBy(EXECUTOR, /^concurrent\.futures\..*\.(submit|map)$/);
 
 /** By keyword, or by `thread.daemon = True` afterwards. */
 function isDaemon(site: Site, { file, program, stores }: PythonCode): boolean {
@@ -23,7 +29,14 @@ function locks(site: Site): boolean {
 export const concurrency = callRule({ id: "concurrency", role: "resource", kind: "acquire" }, [
   { names: THREAD, action: "daemon-thread", weight: NOTABLE, when: isDaemon },
   { names: THREAD, action: "thread", weight: NOTABLE, acquires: { methods: ["join", "cancel"] } },
-  { names: POOL, action: "pool", weight: MAJOR, acquires: { methods: ["shutdown", "close", "terminate", "join"] } },
+  {
+    names: EXECUTOR,
+    action: "idle-pool",
+    weight: MAJOR,
+    acquires: SHUT_DOWN,
+    when: (site, code) => !isGivenWork(site, code),
+  },
+  { names: POOL, action: "pool", weight: MAJOR, acquires: SHUT_DOWN },
   { names: /^asyncio\.(.*\.)?(create_task|ensure_future)$/, action: "task", weight: NOTABLE },
   { names: /^asyncio\.new_event_loop$/, action: "event-loop", weight: NOTABLE, acquires: { methods: ["close"] } },
   { names: /^(fcntl\.(flock|lockf)|msvcrt\.locking)$/, action: "file-lock", weight: MAJOR, when: locks },

@@ -5,6 +5,7 @@ import type { Program } from "../../graph/program.js";
 import { foreignName, type Site } from "../../graph/sites.js";
 import type { PythonCode } from "../../graph/unit-code.js";
 import { type CallRule, callRule } from "../../rules/rule.js";
+import { isTransient } from "./targets.js";
 
 export const OPEN = /^(builtins|io|codecs|gzip|bz2|lzma|tarfile|aiofiles)\.open$|^os\.fdopen$|^zipfile\.ZipFile$/;
 export const PATH_OPEN = pathMethod("open");
@@ -40,18 +41,34 @@ function hasWritingMode(site: Site, modeAt: number): boolean {
   return modes.every((each) => /^[^:|]*[wax+]/.test(file.literal(each) ?? ""));
 }
 
-const opensToWrite = (site: Site): boolean =>
-  hasWritingMode(site, 1) && !KEEPS_NOTHING.test(argumentText(site, 0, "file"));
-const hasWritingFlags = (site: Site): boolean => /O_(CREAT|WRONLY)/.test(argumentText(site, 1));
-const isWritable = (site: Site): boolean => site.file.literal(argumentOf(site, 1, "flag")) !== "r";
+/** For a call that opens what its first argument names, or else its receiver. */
+export function opensNothingDurable(site: Site, program: Program): boolean {
+  const isMethod = !!foreignName(site, pathMethod("open|write_text|write_bytes"));
+  const target = isMethod ? site.receiver : (argumentOf(site, NONE, "fileobj") ?? argumentOf(site, 0, "file"));
+  const written = isMethod ? receiverText(site) : argumentText(site, 0, "file");
+  return KEEPS_NOTHING.test(written) || isTransient(site.file, target, program);
+}
+
+const isDurable = (site: Site, { program }: PythonCode): boolean => !opensNothingDurable(site, program);
+const opensToWrite =
+  (modeAt: number) =>
+  (site: Site, code: PythonCode): boolean =>
+    hasWritingMode(site, modeAt) && isDurable(site, code);
+const hasWritingFlags = (site: Site, code: PythonCode): boolean =>
+  /O_(CREAT|WRONLY)/.test(argumentText(site, 1, "flags")) && isDurable(site, code);
+/** Without a flag, shelve creates and dbm only reads. */
+function isWritable(site: Site): boolean {
+  const flag = argumentOf(site, 1, "flag");
+  return flag === undefined ? !!foreignName(site, /^shelve\./) : /^[wcn]/.test(site.file.literal(flag) ?? "");
+}
 /** The `replace` of a path's name or text takes two. */
 const hasOneArgument = ({ call }: Site): boolean => call.args.length === 1;
 
 /** Creates, changes or removes a file. A mode that is not a literal proves nothing. */
 export const fileWrite = callRule(WRITES, [
-  { names: OPEN, action: "write", target: [0, "file"], weight: MAJOR, when: opensToWrite },
-  { names: PATH_OPEN, action: "write", target: "receiver", weight: MAJOR, when: (site) => hasWritingMode(site, 0) },
-  { names: pathMethod("write_text|write_bytes"), action: "write", target: "receiver", weight: MAJOR },
+  { names: OPEN, action: "write", target: [0, "file"], weight: MAJOR, when: opensToWrite(1) },
+  { names: PATH_OPEN, action: "write", target: "receiver", weight: MAJOR, when: opensToWrite(0) },
+  { names: pathMethod("write_text|write_bytes"), action: "write", target: "receiver", weight: MAJOR, when: isDurable },
   { names: /^os\.open$/, action: "write", target: [0], weight: NOTABLE, when: hasWritingFlags },
   { names: /^(os\.(rename|replace)|shutil\.move)$/, action: "move", target: [1, "dst"], weight: MAJOR },
   { names: /^shutil\.copy(2|file|tree)?$/, action: "copy", target: [1, "dst"], weight: NOTABLE },
@@ -69,8 +86,11 @@ export const fileWrite = callRule(WRITES, [
 function fileBehind(site: Site, program: Program, position: number, keyword: string): string | null {
   const stream = argumentOf(site, position, keyword);
   const opener = makerOf(site.file, stream, program);
-  if (opener && foreignName(opener, OPEN)) return argumentText(opener, 0, "file");
-  if (opener && foreignName(opener, PATH_OPEN)) return receiverText(opener);
+  if (isTransient(site.file, stream, program)) return null;
+  if (opener && (foreignName(opener, OPEN) || foreignName(opener, PATH_OPEN))) {
+    if (opensNothingDurable(opener, program)) return null;
+    return foreignName(opener, OPEN) ? argumentText(opener, 0, "file") : receiverText(opener);
+  }
   const values = stream === undefined ? [] : program.flow.valuesOf(site.file, stream);
   const isFile = (name: string): boolean =>
     OPEN.test(name) || PATH_OPEN.test(name) || name === "tempfile.NamedTemporaryFile";

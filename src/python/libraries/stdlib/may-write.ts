@@ -1,12 +1,12 @@
 /** Calls out of the project that no rule proves to write, and that cannot be ruled out. They only ever raise a doubt. */
 
 import { argumentsIn, isSpread, keywordIn, NONE } from "../../facts/model.js";
-import { ANY_FOREIGN } from "../../flow/values.js";
 import { argumentOf, argumentText, isConstant } from "../../graph/arguments.js";
 import { patternsOf } from "../../graph/patterns.js";
 import type { Program } from "../../graph/program.js";
 import { foreignName, type Site } from "../../graph/sites.js";
-import { fileWrite, OPEN, PATH_OPEN } from "./files.js";
+import { fileWrite, OPEN, opensNothingDurable, PATH_OPEN } from "./files.js";
+import { isLost } from "./harmless.js";
 
 const WRITING_NAME =
   /^(to_(csv|json|excel|parquet|pickle|sql|hdf|feather|netcdf|file)|save\w*|write|write_\w+|imwrite|dump|export\w*|upload\w*|put_(object|item)|(insert|update|delete|replace)_(one|many)|commit|backup|urlretrieve|make_archive|unpack_archive|extractall|mkstemp|mkdtemp)$/;
@@ -20,8 +20,20 @@ const NOT_A_STORE =
 /** These may also be given a buffer, so their mode proves nothing. */
 const FILE_CLASS = /^(gzip\.GzipFile|bz2\.BZ2File|lzma\.LZMAFile|tarfile\.TarFile(\.open)?|io\.FileIO)$/;
 
-export function mayWriteFiles(site: Site, program: Program): boolean {
-  return mayOpenToWrite(site, program) || hasWritingName(site) || hasWritingOption(site) || passesWriter(site, program);
+/** For the calls that write or not by what they are given. Undefined for all others. */
+export function mayWriteFiles(site: Site, program: Program): boolean | undefined {
+  if (mayOpenToWrite(site, program) || hasWritingOption(site) || passesWriter(site, program)) return true;
+  if (foreignName(site, /^pathlib\..*\.write_(text|bytes)$/)) return !opensNothingDurable(site, program);
+  return undefined;
+}
+
+/** Whether the name of a call that no rule knows suggests a write. Of several doubts, such a one is told. */
+export function hasWritingName(site: Site): boolean {
+  const name = site.name;
+  if (WRITING_NAME.test(name)) return !foreignName(site, NOT_A_STORE);
+  // The `replace` of a text takes two.
+  const movesPath = name === "replace" && site.call.args.length === 1;
+  return ((PATH_METHOD.test(name) || movesPath) && hasLostReceiver(site)) || !!foreignName(site, WRITING_FUNCTION);
 }
 
 /** For a call that opens a file, and whose mode is its argument at `modeAt`. */
@@ -38,16 +50,11 @@ function mayOpenToWrite(site: Site, program: Program): boolean {
   // The rule has judged a literal.
   if (isRuled && site.file.literal(argumentOf(site, modeAt, "mode")) !== null) return false;
   const opens =
-    isRuled || modeAt === 1 || foreignName(site, /^argparse\.FileType$/) || (site.name === "open" && isLost(site));
+    isRuled ||
+    modeAt === 1 ||
+    foreignName(site, /^argparse\.FileType$/) ||
+    (site.name === "open" && hasLostReceiver(site));
   return !!opens && mayHaveWritingMode(site, modeAt, program);
-}
-
-function hasWritingName(site: Site): boolean {
-  const name = site.name;
-  if (WRITING_NAME.test(name)) return !foreignName(site, NOT_A_STORE);
-  // The `replace` of a text takes two.
-  const movesPath = name === "replace" && site.call.args.length === 1;
-  return ((PATH_METHOD.test(name) || movesPath) && isLost(site)) || !!foreignName(site, WRITING_FUNCTION);
 }
 
 function hasWritingOption(site: Site): boolean {
@@ -71,8 +78,7 @@ function passesWriter(site: Site, { flow }: Program): boolean {
 }
 
 /** Its receiver is an item or an attribute of something outside the project, and so may be anything. */
-function isLost({ verdict }: Site): boolean {
-  const isLostName = (name: string): boolean =>
-    name === ANY_FOREIGN || (/\(\)\.\w+\./.test(name) && !NOT_A_STORE.test(name));
+function hasLostReceiver({ verdict }: Site): boolean {
+  const isLostName = (name: string): boolean => isLost(name) || (/\(\)\.\w+\./.test(name) && !NOT_A_STORE.test(name));
   return verdict.is === "foreign" && verdict.names.some(isLostName);
 }

@@ -2,8 +2,12 @@
 
 import { callsProject } from "../../../model/calls.js";
 import { MAJOR, NOTABLE } from "../../../model/findings.js";
+import { isSpread } from "../../facts/model.js";
+import { argumentOf } from "../../graph/arguments.js";
+import type { Site } from "../../graph/sites.js";
 import type { Definition } from "../../link/source-file.js";
 import { type CallRule, type CodeRule, callRule } from "../../rules/rule.js";
+import { isUsedBy } from "./uses.js";
 
 const OPENS = { id: "network", role: "resource", kind: "acquire" } as const;
 const WAITS = { id: "event-loop", role: "dispatch", kind: "event-loop" } as const;
@@ -11,18 +15,30 @@ const SOCKET = /^socket\.(socket|create_connection|create_server|fromfd)$/;
 const SERVER =
   /^((socketserver|http\.server|xmlrpc\.server|wsgiref\.simple_server)\.\w*Server|wsgiref\.simple_server\.make_server)$/;
 const ASYNC_SERVER = /^asyncio\.(start_(unix_)?server|.*\.create_(unix_)?server)$/;
+const CONNECTS_TO_HOST = /^(smtplib\.SMTP(_SSL)?|ftplib\.FTP)$/;
 const POLLS = /^select\.(select|(e?poll|devpoll)\(\)\.poll|kqueue\(\)\.control)$|^selectors\.\w+\(\)\.select$/;
 const RUNS_LOOP = /^(asyncio|trio|anyio)\.run$|^asyncio\.(.*\.run_until_complete|Runner\(\)\.run)$/;
 const SUBMITS = /^concurrent\.futures\..*\.(submit|map)$|^multiprocessing\..*Pool\(\)\.(i?map|apply|starmap)\w*$/;
 
+const CONNECTION = { weight: NOTABLE, acquires: { methods: ["close", "aclose", "quit", "logout"] } };
+
 export function opensConnection(names: RegExp): CallRule {
-  const acquires = { methods: ["close", "aclose", "quit", "logout"] };
-  return callRule(OPENS, [{ names, action: "connection", weight: NOTABLE, acquires }]);
+  return callRule(OPENS, [{ ...CONNECTION, names, action: "connection" }]);
+}
+
+/** For a client that connects only when one of `uses` is called. */
+export function opensOnUse(names: RegExp, uses: RegExp): CallRule {
+  return callRule(OPENS, [
+    { ...CONNECTION, names, action: "connection", when: isUsedBy(names, uses) },
+    { ...CONNECTION, names, action: "client" },
+  ]);
 }
 
 export function startsWebServer(names: RegExp): CallRule {
   return callRule(WAITS, [{ names, action: "web-server", weight: MAJOR }]);
 }
+
+const isGivenHost = (site: Site): boolean => isSpread(site.call) || argumentOf(site, 0, "host") !== undefined;
 
 export const NETWORK = [
   callRule(OPENS, [
@@ -33,7 +49,10 @@ export const NETWORK = [
     { names: ASYNC_SERVER, action: "server", weight: MAJOR, acquires: { methods: ["close"] } },
     { names: /^asyncio\.open_(unix_)?connection$/, action: "connection", weight: NOTABLE },
   ]),
-  opensConnection(/^(http\.client\.HTTPS?Connection|smtplib\.SMTP(_SSL)?|ftplib\.FTP|imaplib\.IMAP4(_SSL)?)$/),
+  callRule(OPENS, [{ ...CONNECTION, names: CONNECTS_TO_HOST, action: "connection", when: isGivenHost }]),
+  opensOnUse(CONNECTS_TO_HOST, /^(smtplib|ftplib)\.\w+\(\)\.connect$/),
+  opensOnUse(/^http\.client\.HTTPS?Connection$/, /^http\.client\.HTTPS?Connection\(\)\.(connect|request|endheaders)$/),
+  opensConnection(/^imaplib\.IMAP4(_SSL)?$/),
 ];
 
 export const eventLoop = callRule(WAITS, [

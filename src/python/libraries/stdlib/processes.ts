@@ -5,9 +5,11 @@ import { argumentText } from "../../graph/arguments.js";
 import type { Site } from "../../graph/sites.js";
 import type { PythonCode } from "../../graph/unit-code.js";
 import { type CallRule, callRule } from "../../rules/rule.js";
+import { isUsedBy } from "./uses.js";
 
 const SPAWNS = /^(subprocess\.Popen|asyncio\.(subprocess\.)?create_subprocess_(exec|shell))$/;
 const RUNS = /^subprocess\.(run|call|check_call|check_output)$|^os\.system$/;
+const PROCESS = /^multiprocessing\.(.*\.)?Process$/;
 const SETS_HANDLER = /^signal\.signal$|^asyncio\..*\.add_signal_handler$/;
 const IMPORTS =
   /^(importlib\.import_module|builtins\.__import__|pkgutil\.resolve_name|importlib\.util\.spec_from_file_location|runpy\.run_(module|path))$|\.import_string$/;
@@ -23,7 +25,14 @@ export const childProcess = callRule({ id: "child-process", role: "resource", ki
   { names: /^os\.wait(pid|id|3|4)?$/, action: "reap", weight: MAJOR },
   { names: /^os\.kill(pg)?$/, action: "probe", weight: NOTABLE, when: (site) => argumentText(site, 1) === "0" },
   { names: /^os\.kill(pg)?$/, action: "signal", weight: NOTABLE },
-  { names: /^multiprocessing\.(.*\.)?Process$/, action: "start", weight: MAJOR, acquires: JOINED },
+  {
+    names: PROCESS,
+    action: "start",
+    weight: MAJOR,
+    acquires: JOINED,
+    when: isUsedBy(PROCESS, /^multiprocessing\..*Process\(\)\.start$/),
+  },
+  { names: PROCESS, action: "make", weight: MAJOR, acquires: JOINED },
 ]);
 
 function setsHandlerTo(builtIn: string): (site: Site, code: PythonCode) => boolean {

@@ -4,6 +4,8 @@ import { groupBy } from "../../../contract/collections.js";
 import { MAJOR, MINOR } from "../../../model/findings.js";
 import type { ConstantRule } from "../../constants/constants.js";
 import { NONE_VALUE } from "../../constants/folded.js";
+import { NONE } from "../../facts/model.js";
+import type { Site } from "../../graph/sites.js";
 import { type CallRule, type CodeRule, callRule, perFile } from "../../rules/rule.js";
 import { shownText } from "../../text/quote.js";
 
@@ -16,7 +18,12 @@ export function readsVariable(names: RegExp): CallRule {
 }
 
 export function parsesCommandLine(names: RegExp): CallRule {
-  return callRule({ ...SETTINGS_FILE, id: "command-line" }, [{ names, action: "command-line", weight: MAJOR }]);
+  // A list that is written out is not the command line.
+  const when = ({ file, call }: Site): boolean => {
+    const given = file.facts.expressions[call.args[0] ?? NONE];
+    return given?.is !== "sequence" || given.items.some((item) => file.literal(item) === null);
+  };
+  return callRule({ ...SETTINGS_FILE, id: "command-line" }, [{ names, action: "command-line", weight: MAJOR, when }]);
 }
 
 /** `os.environ["NAME"]`, by the unit that reads it. */
@@ -65,6 +72,8 @@ export const SETTINGS_FILES = [
 
 /** A variable of the environment is taken at its default. */
 export const environmentDefaults: ConstantRule = {
-  call: (name, given) =>
-    /^os\.(getenv|environ\.get)$/.test(name) ? (given.at(1, "default") ?? NONE_VALUE) : undefined,
+  call: (name, given) => {
+    if (/^os\.(getenv|environ\.get)$/.test(name)) return given.at(1, "default") ?? NONE_VALUE;
+    return /^os\.environ\.(pop|setdefault)$/.test(name) ? given.at(1, "default") : undefined;
+  },
 };
