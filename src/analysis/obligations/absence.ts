@@ -96,7 +96,10 @@ function possibleEffect({ reachable, showing }: Search, builder: EvidenceBuilder
   );
   const finding = unit && strongest(showing(unit));
   if (!unit || !finding) return undefined;
-  const [does, handover] = [`${shortName(unit.id)} ${context.phraseOf(finding.effect, unit)}`, reachable.possible.get(unit)];
+  const [does, handover] = [
+    `${shortName(unit.id)} ${context.phraseOf(finding.effect, unit)}`,
+    reachable.possible.get(unit),
+  ];
   // A resource's release is in the words of the role's row.
   const shown = context.roles
     .of(unit)
