@@ -36,10 +36,10 @@ describe("the command line and settings", () => {
           pass  # entry: is the command fetch
 
       def register(commands):
-          commands.add_parser("fetch").set_defaults(run=fetch)  # wiring: registers commands
+          commands.add_parser("fetch").set_defaults(run=fetch)
 
       parser = Parser()
-      register(parser.add_subparsers())  # wiring: registers commands (in register)
+      register(parser.add_subparsers())  # wiring: registers commands
       parser.parse_known_args()  # config: parses the command line
     `));
 

@@ -211,7 +211,7 @@ test.each([
   ],
   [
     "in a special method",
-    "unknown",
+    "met",
     program(
       'Cache()["a"] = 1',
       `class Cache:\n    ${inFunction("def __setitem__(self, k, v):").replaceAll("\n", "\n    ")}`,
