@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
+import { SERVICE_KINDS } from "../../src/contract/inventory.js";
 import { FACT_SCHEMA } from "../../src/contract/pack.js";
 import { REGISTRY, TABLE_NAMES, tablesUnder } from "../../src/contract/rows.js";
 import { packSchemaFaults, schemaFaults } from "../../src/contract/schema.js";
@@ -49,6 +50,10 @@ test("the schemas' enums equal the vocabulary", () => {
     "pack.fact.author": words.AUTHOR_KINDS,
     "fact.author": words.AUTHOR_KINDS,
     "config.pin.role": words.ROLES,
+    "config.library.role": words.ROLES.filter((role) => role !== "entry"),
+    "config.library.service": SERVICE_KINDS,
+    "pack.libraryCall.role": [...words.ROLES.filter((role) => role !== "entry"), null],
+    "pack.libraryCall.service.kind": SERVICE_KINDS,
   });
 });
 
