@@ -1,3 +1,18 @@
-import type { Library } from "../../rules/library.js";
+/** The server of aiohttp. Its client is among the HTTP clients. */
 
-export const aiohttp: Library = {};
+import { MAJOR } from "../../../model/findings.js";
+import type { Library } from "../../rules/library.js";
+import { callRule } from "../../rules/rule.js";
+import { aiohttpRoutes, MAKES_APPLICATION } from "./routes.js";
+
+export const aiohttp: Library = {
+  registrars: [aiohttpRoutes.registrar],
+  inventory: (context) => ({ routes: aiohttpRoutes.routes(context) }),
+  harmless:
+    /^aiohttp\.web\.(Application|RouteTableDef|AppKey|(File|Stream|WebSocket)?Response|json_response|HTTP\w+|get|post|put|patch|delete|head|options|route|view|static|middleware|RouteTableDef\(\)\.\w+(\(\))?|Application\(\)\.(router\.)?add_\w+|Request\(\)\.(json|text|read|(match_info|query|headers|cookies)\.get))$/,
+  rules: [
+    callRule({ id: "aiohttp-application", role: "assembly", kind: "build" }, [
+      { names: MAKES_APPLICATION, action: "web-application", weight: MAJOR },
+    ]),
+  ],
+};

@@ -8,6 +8,7 @@ import type { SourceFile } from "../../link/source-file.js";
 import type { Library } from "../../rules/library.js";
 import { callRule } from "../../rules/rule.js";
 import { startsWebServer } from "../stdlib/network.js";
+import { flaskHooks } from "./hooks.js";
 import { FLASK_APP, flaskRoutes } from "./routes.js";
 
 const MAKES_APPLICATION = /^(flask|quart)\.(app\.)?(Flask|Quart)$/;
@@ -25,7 +26,7 @@ function isNotServed(maker: Site, program: Program, file: SourceFile): boolean {
 }
 
 export const flask: Library = {
-  registrars: [flaskRoutes],
+  registrars: [flaskHooks, flaskRoutes.registrar],
   applications: { wsgi: /^flask\.(app\.)?Flask$/, asgi: /^quart\.Quart$/ },
   isNotServed,
   values: {
@@ -35,11 +36,9 @@ export const flask: Library = {
     ],
     object: (name) => (name === "flask.g" ? sharedNamespace(name, ["get", "pop", "setdefault"]) : undefined),
   },
-  routers: {
-    application: /^(flask|quart)\.(\w+\.)?(Flask|Quart)$/,
-    router: /^(flask|quart)\.(\w+\.)?Blueprint$/,
-    include: "register_blueprint",
-  },
+  inventory: (context) => ({ routes: flaskRoutes.routes(context) }),
+  harmless:
+    /^(flask|quart)\.(Flask|Quart|Blueprint|Response|abort|jsonify|make_response|redirect|url_for|render_template(_string)?|send_file|send_from_directory|has_(app|request)_context|json\.(dumps|loads)|request\.(get_json|get_data|(args|headers|cookies)\.get(list)?)|(current_app|Flask\(\)|Quart\(\))\.config\.get|(Flask|Quart|Blueprint)\(\)\.((route|get|post|put|patch|delete|(app_)?errorhandler)(\(\))?|add_url_rule|(before|after|teardown)_\w+))$/,
   rules: [
     callRule({ id: "flask-application", role: "assembly", kind: "build" }, [
       { names: MAKES_APPLICATION, action: "web-application", weight: MAJOR },

@@ -1,60 +1,205 @@
-import { type Actions, COMPUTED } from "../../../model/effects.js";
-import { NONE } from "../../facts/model.js";
-import { argumentOf, textArgument } from "../../graph/arguments.js";
-import type { Program } from "../../graph/program.js";
+/** The URL map of Flask and Quart, with the resources of flask-restx and flask-restful. */
+
+import { either, type Folded, optionsOf, text, textsOf, truthOf, UNKNOWN } from "../../constants/folded.js";
+import { HOLE, NONE } from "../../facts/model.js";
+import type { Value } from "../../flow/values.js";
+import { argumentOf } from "../../graph/arguments.js";
 import { foreignName, type Site } from "../../graph/sites.js";
+import type { InventoryContext } from "../../rules/inventory.js";
+import type { LibraryCall } from "../../rules/route-calls.js";
 import {
-  decoratorCall,
-  handed,
-  hook,
-  mounted,
-  type Registered,
-  type Registrar,
-  tableOf,
-} from "../../rules/registrar.js";
-import { decoratedRoute, errorHandler, routed, routeOf } from "../../rules/routes.js";
+  classAttribute,
+  constructorOf,
+  makersOf,
+  makes,
+  methodsOf,
+  ownersOf,
+  prefixesOf,
+  readCalls,
+  readDecorators,
+  resultOf,
+  spellsMethods,
+  untracedCalls,
+  unwrapped,
+} from "../../rules/route-calls.js";
+import type { DeclaredRoute, Mount, Router } from "../../rules/routers.js";
+import { APPLICATION, DISPATCHER, mountsOf, routersOf, routeTable, unknownRouter } from "../../rules/routers.js";
+import type { View } from "../../rules/views.js";
+import { guardsIn, methodsIn, viewsAt } from "../../rules/views.js";
 
-export const FLASK_APP = String.raw`^(flask|quart)\.(\w+\.)?(Flask|Quart|Blueprint)\(\)\.`;
-const ROUTE = new RegExp(`${FLASK_APP}(route|get|post|put|patch|delete|websocket)\\(\\)$`);
-const HOOK = new RegExp(`${FLASK_APP}((before|after|teardown)_\\w+|(app_)?context_processor)$`);
-const ERROR_HANDLER = new RegExp(`${FLASK_APP}((app_)?errorhandler\\(\\)|register_error_handler)$`);
-const BLUEPRINT = new RegExp(`${FLASK_APP}register_blueprint$`);
-const URL_RULE = new RegExp(`${FLASK_APP}add_url_rule$`);
-const RESOURCE = /^flask_rest(ful|x)\.(Api|Namespace)\(\)\.add_resource$/;
-const KEYWORDS = { path: "rule", prefix: "url_prefix" };
+const FLASK = String.raw`^(flask|quart)\.(\w+\.)?`;
+const REST = String.raw`^flask_rest(ful|x|plus)\.(\w+\.)?`;
+export const FLASK_APP = String.raw`${FLASK}(Flask|Quart|Blueprint)\(\)\.`;
+const MAKES_APPLICATION = new RegExp(`${FLASK}(Flask|Quart)$`);
+const MAKES_BLUEPRINT = new RegExp(`${FLASK}Blueprint$`);
+const MAKES_API = new RegExp(`${REST}Api$`);
+const MAKES_NAMESPACE = new RegExp(`${REST}(Namespace|Api\\(\\)\\.namespace)$`);
+const ON_APPLICATION = new RegExp(`${FLASK}((Flask|Quart)\\(\\)|current_app)\\.`);
+const SCAFFOLD = String.raw`${FLASK}((Flask|Quart|Blueprint)\(\)|current_app)\.`;
+const ROUTE = new RegExp(`${SCAFFOLD}(route|get|post|put|patch|delete|websocket)\\(\\)$`);
+const URL_RULE = new RegExp(`${SCAFFOLD}add_(url_rule|websocket)$`);
+const BLUEPRINT = new RegExp(`${SCAFFOLD}register_blueprint$`);
+const RESOURCES = String.raw`${REST}(Api|Namespace|Api\(\)\.namespace)\(\)\.`;
+const RESOURCE_ROUTE = new RegExp(`${RESOURCES}(route|resource)\\(\\)$`);
+const RESOURCE = new RegExp(`${RESOURCES}add_resource$`);
+const NAMESPACE = new RegExp(`${REST}Api\\(\\)\\.(add_)?namespace$`);
+const INIT_API = new RegExp(`${REST}Api\\(\\)\\.init_app$`);
+const MAKES_DISPATCHER = /^werkzeug\.(middleware\.dispatcher|wsgi)\.DispatcherMiddleware$/;
+const ASGI_MOUNT = /^(fastapi|starlette)\.(\w+\.)?((FastAPI|Starlette)\(\)\.mount|Mount)$/;
 
-/** Routes, request hooks and error handlers, and the blueprints that bring them in. */
-export const flaskRoutes: Registrar = {
-  id: "flask-route",
-  assembles: true,
-  find(site, program) {
-    const call = decoratorCall(site, program);
-    if (foreignName(site, ROUTE)) return decoratedRoute(site, KEYWORDS, program);
-    if (foreignName(site, HOOK)) return handed(site, site.call.args[0], program, hook(momentOf(call.name)));
-    if (foreignName(site, ERROR_HANDLER)) return handed(site, argumentOf(site, 1, "f"), program, errorHandler(call));
-    if (foreignName(site, BLUEPRINT)) return blueprint(site, program);
-    if (foreignName(site, RESOURCE)) {
-      const path = textArgument(site, 1, "", program) ?? COMPUTED;
-      return routed(site, site.call.args[0], { effect: { kind: "route", path, methods: [] } }, program);
-    }
-    return foreignName(site, URL_RULE)
-      ? routed(site, argumentOf(site, 2, "view_func"), routeOf(site, KEYWORDS, program), program)
-      : [];
-  },
-};
+export const flaskRoutes = routeTable("flask-route", (context) => {
+  const reader = new UrlMapReader(context);
+  return { routes: reader.routes(), mounts: reader.mounts(), applications: reader.applications, join };
+});
 
-function momentOf(method: string): Actions["hook"] {
-  if (method.endsWith("context_processor")) return "template";
-  if (method === "teardown_appcontext") return "context-end";
-  if (method.endsWith("first_request")) return "first-request";
-  return `${method.startsWith("before") ? "before" : "after"}-${method.endsWith("serving") ? "serving" : "request"}`;
+function join(router: Router, given: string | undefined, path: string): string {
+  const prefix = given ?? router.prefix;
+  if (prefix === undefined) return path;
+  if (router.kind === "namespace") return (given || (router.prefix ?? "")) + path;
+  if (router.kind !== "blueprint") return prefix + path;
+  return path === "" && prefix !== "" ? prefix : `${prefix.replace(/\/+$/, "")}/${path.replace(/^\/+/, "")}`;
 }
 
-/** A prefix that is given here replaces the blueprint's own. */
-function blueprint(site: Site, program: Program): Registered[] {
-  const argument = argumentOf(site, 0, "blueprint");
-  const inner = tableOf(site, argument, program, KEYWORDS.prefix);
-  const joins = inner && { ...inner, prefix: textArgument(site, NONE, KEYWORDS.prefix, program) ?? inner.prefix };
-  const table = tableOf(site, site.receiver, program, KEYWORDS.prefix);
-  return mounted(site, argument, program).map((mount) => ({ ...mount, table, joins }));
+class UrlMapReader {
+  readonly applications: Site[];
+
+  constructor(private readonly context: InventoryContext) {
+    this.applications = makersOf(context, MAKES_APPLICATION);
+  }
+
+  routes(): DeclaredRoute[] {
+    const { context } = this;
+    const urls = (call: LibraryCall, first: number): string[] => call.all().slice(first).flatMap(textsOf);
+    return [
+      ...readDecorators(context, ROUTE, (call, applied) => this.rules(call, viewsAt(context, applied, 0), applied)),
+      ...readCalls(context, this.calls(URL_RULE, /^add_url_rule$/), (call) =>
+        this.rules(call, viewsAt(context, call, 2, "view_func"), call),
+      ),
+      ...readDecorators(context, RESOURCE_ROUTE, (call, applied) => this.resources(call, urls(call, 0), applied)),
+      ...readCalls(context, context.calls(RESOURCE), (call) => this.resources(call, urls(call, 1), call)),
+    ];
+  }
+
+  mounts(): Mount[] {
+    const { context } = this;
+    return [
+      ...readCalls(context, this.calls(BLUEPRINT, /^register_blueprint$/), (call) =>
+        mountsOf(
+          call,
+          this.receivers(call),
+          this.routers(call.at(0, "blueprint"), "blueprint"),
+          call.at(NONE, "url_prefix"),
+        ),
+      ),
+      ...readCalls(context, this.calls(NAMESPACE, /^add_namespace$/), (call) => {
+        const apis = this.routers(call.receiver(), "api");
+        return call.method === "namespace"
+          ? mountsOf(call, apis, this.routers(resultOf(call), "namespace"))
+          : mountsOf(call, apis, this.routers(call.at(0, "ns"), "namespace"), call.at(1, "path"));
+      }),
+      ...readCalls(context, makersOf(context, MAKES_API), (call) => {
+        const app = constructorOf(context, call).at(0, "app");
+        return mountsOf(call, this.routers(app, "blueprint"), this.routers(resultOf(call), "api"));
+      }),
+      ...readCalls(context, context.calls(INIT_API), (call) =>
+        mountsOf(
+          call,
+          this.routers(call.at(0, "app"), this.kindOfArgument(call)),
+          this.routers(call.receiver(), "api"),
+        ),
+      ),
+      ...this.hosted(),
+    ];
+  }
+
+  private calls(names: RegExp, untraced: RegExp): Site[] {
+    const isUsed = this.applications.length > 0 || this.context.calls(MAKES_BLUEPRINT).length > 0;
+    return [...this.context.calls(names), ...(isUsed ? untracedCalls(this.context, untraced) : [])];
+  }
+
+  /** Applications that a dispatcher or an ASGI application serves under a prefix. */
+  private hosted(): Mount[] {
+    const { context } = this;
+    if (this.applications.length === 0) return [];
+    const under = (call: LibraryCall, prefix: Folded | undefined, app: Folded | undefined): Mount[] => {
+      const found = unwrapped(context, app, (each) => this.routers(each, APPLICATION).filter(({ maker }) => maker));
+      return mountsOf(call, [unknownRouter(DISPATCHER)], found, prefix);
+    };
+    return [
+      ...readCalls(context, context.calls(MAKES_DISPATCHER), (call) =>
+        optionsOf(call.at(1, "mounts")).flatMap((table) =>
+          table.is === "dict"
+            ? [[text(""), call.at(0, "app")], ...table.entries].flatMap(([prefix, app]) => under(call, prefix, app))
+            : [],
+        ),
+      ),
+      ...readCalls(context, context.calls(ASGI_MOUNT), (call) => under(call, call.at(0, "path"), call.at(1, "app"))),
+    ];
+  }
+
+  private rules(call: LibraryCall, views: readonly View[], applied: LibraryCall): DeclaredRoute[] {
+    const isSocket = call.method.endsWith("websocket") || truthOf(call.at(NONE, "websocket")) === true;
+    const named = /^(route|add_url_rule)$/.test(call.method) ? undefined : [call.method.toUpperCase()];
+    const given = isSocket
+      ? ["WEBSOCKET"]
+      : (named ?? methodsOf(call.at(call.method === "route" ? 1 : NONE, "methods")));
+    // With no view, the rule only serves to build URLs, or is given its view later.
+    if (call === applied && !call.at(2, "view_func")) return [];
+    return this.declared(call, this.receivers(call), textsOf(call.at(0, "rule") ?? UNKNOWN), views, given, applied);
+  }
+
+  private resources(call: LibraryCall, paths: readonly string[], applied: LibraryCall): DeclaredRoute[] {
+    const views = viewsAt(this.context, applied, 0, "resource");
+    const routers = this.routers(call.receiver(), "namespace");
+    return this.declared(call, routers, paths, views, methodsOf(call.at(NONE, "methods")), applied);
+  }
+
+  private declared(
+    call: LibraryCall,
+    routers: readonly Router[],
+    paths: readonly string[],
+    views: readonly View[],
+    given: string[] | undefined,
+    { site, frame }: LibraryCall,
+  ): DeclaredRoute[] {
+    return views.flatMap((view) => {
+      const attribute = (name: string): Folded | undefined => classAttribute(this.context, view.unit, name);
+      const own = methodsOf(attribute("methods")) ?? methodsIn(view);
+      const mayHaveOthers = !view.unit || (view.handlers.length === 0 && view.unit.kind === "class");
+      const methods = given ?? (own.length > 0 ? own : mayHaveOthers ? [HOLE] : ["GET"]);
+      const guards = ["decorators", "method_decorators"].flatMap((name) => guardsIn(attribute(name)));
+      const route = { methods, spellsMethods: spellsMethods(call), view, guards, site, frame };
+      return routers.flatMap((router) => paths.map((path) => ({ ...route, router, path })));
+    });
+  }
+
+  private receivers(call: LibraryCall): Router[] {
+    return this.routers(call.receiver(), foreignName(call.site, ON_APPLICATION) ? APPLICATION : "blueprint");
+  }
+
+  private kindOfArgument({ site }: LibraryCall): string {
+    const id = argumentOf(site, 0, "app");
+    const values = id === undefined ? [] : this.context.program.flow.valuesOf(site.file, id);
+    const isApplication = (value: Value): boolean => value.is === "foreign" && ON_APPLICATION.test(`${value.name}.`);
+    return values.length > 0 && values.every(isApplication) ? APPLICATION : "blueprint";
+  }
+
+  /** `kind` is for a value that is not known. */
+  private routers(value: Folded | undefined, kind: string): Router[] {
+    return ownersOf(value).flatMap((made): Router[] => {
+      if (made.is !== "made") return [unknownRouter(kind)];
+      const given = constructorOf(this.context, made);
+      if (makes(made.site, MAKES_APPLICATION)) return routersOf(made, APPLICATION);
+      if (makes(made.site, MAKES_BLUEPRINT)) return routersOf(made, "blueprint", given.at(5, "url_prefix"));
+      const guards = guardsIn(given.at(NONE, "decorators"));
+      if (makes(made.site, MAKES_API)) {
+        const isRestful = makes(made.site, /^flask_restful\./);
+        return routersOf(made, "api", given.at(isRestful ? 1 : NONE, "prefix"), guards);
+      }
+      if (!makes(made.site, MAKES_NAMESPACE)) return [unknownRouter(kind)];
+      const names = textsOf(given.at(0, "name") ?? UNKNOWN);
+      const paths = prefixesOf(given.at(2, "path")).flatMap((path) => path || names.map((name) => `/${name}`));
+      return routersOf(made, "namespace", either(paths.map((path) => text(path.replace(/\/+$/, "")))), guards);
+    });
+  }
 }

@@ -1,3 +1,40 @@
+import { MAJOR } from "../../../model/findings.js";
+import type { SettingRead } from "../../../model/inventory.js";
+import { textsOf } from "../../constants/folded.js";
+import { argumentOf, argumentText } from "../../graph/arguments.js";
+import type { InventoryContext } from "../../rules/inventory.js";
+import { originOf, rowText } from "../../rules/inventory.js";
 import type { Library } from "../../rules/library.js";
+import { readCalls } from "../../rules/route-calls.js";
+import { callRule } from "../../rules/rule.js";
+import { oneLine } from "../../text/quote.js";
+import { MAKES_APPLICATION, tornadoRoutes } from "./routes.js";
 
-export const tornado: Library = {};
+const DEFINES_OPTION = /^tornado\.options\.(options\.|OptionParser\(\)\.)?define$/;
+
+export const tornado: Library = {
+  registrars: [tornadoRoutes.registrar],
+  inventory: (context) => ({ routes: tornadoRoutes.routes(context), settings: definedOptions(context) }),
+  harmless:
+    /^tornado\.(escape\.\w+|options\.define|gen\.(sleep|coroutine)|web\.(Application|url|URLSpec|HTTPError|authenticated|RequestHandler\(\)\.(write|finish|flush|redirect|(set|add|clear)_(header|status|cookie)|get_(query_|body_)?arguments?|get_(secure_|signed_)?cookie|reverse_url)))$/,
+  rules: [
+    callRule({ id: "tornado-application", role: "assembly", kind: "build" }, [
+      { names: MAKES_APPLICATION, action: "web-application", weight: MAJOR },
+    ]),
+  ],
+};
+
+function definedOptions(context: InventoryContext): SettingRead[] {
+  return readCalls(context, context.calls(DEFINES_OPTION), (call) =>
+    textsOf(call.at(0, "name")).map((name) => {
+      const { site } = call;
+      const written =
+        argumentOf(site, 1, "default") === undefined
+          ? ""
+          : argumentText(site, site.call.args.length > 1 ? 1 : site.call.args.length, "default");
+      // The name is put in front so that the default of a secret is masked.
+      const shown = oneLine(`${name.replace(/\W/g, "_")} = ${written}`).replace(/^\w* = ?/, "");
+      return { name: rowText(name), required: false, default: shown || null, origin: originOf(site) };
+    }),
+  );
+}
