@@ -70,8 +70,8 @@ const SHOP = `
   app.add_middleware(CORSMiddleware)  # wiring: passes requests through CORSMiddleware
   app.include_router(orders.router, prefix=settings.API)  # wiring: brings in shop/orders.py
 
-  @app.on_event("shutdown")  # wiring: runs at shutdown
-  def stop(): ...
+  @app.on_event("shutdown")
+  def ignored_beside_a_lifespan(): ...
 
   @app.middleware("http")  # wiring: runs around each request
   async def timed(request, call_next): ...
@@ -107,4 +107,7 @@ test("a prefix that is computed, or that differs between mounts, is left open", 
     app.include_router(twice, prefix="/v1")
     app.include_router(twice, prefix="/v2")
     app.include_router(computed, prefix=input())
+
+    @app.on_event("shutdown")  # wiring: runs at shutdown
+    def stop(): ...
   `));

@@ -39,8 +39,14 @@ test("a factory with extensions, and blueprints in other modules under their pre
         Order.query.filter_by(id=id).delete()  # persistence: deletes from the table of Order
         db.session.commit()  # persistence: commits to the database
 
-    @bp.before_request  # wiring: runs before each request
+    @bp.before_request  # wiring: runs before each request to its blueprint
     def load(): ...
+
+    @bp.before_app_request  # wiring: runs before each request
+    def count(): ...
+
+    @bp.context_processor  # wiring: gives values to the templates of its blueprint
+    def totals(): ...
 
     @bp.app_errorhandler(404)  # failure: answers a request that fails with 404
     def missing(error): ...
@@ -61,6 +67,8 @@ test("class-based views, hooks that are passed, and commands", () =>
     class Items(MethodView):  # entry: serves /items
         def get(self):
             return []  # entry: serves /items
+        def post(self):
+            return []
         def helper(self):
             return []
 
@@ -70,8 +78,9 @@ test("class-based views, hooks that are passed, and commands", () =>
     def refuse(error):
         pass  # failure: answers a request that fails with KeyError
 
+    READS = ["GET"]
     app = Flask(__name__)  # assembly: builds the web application
-    app.add_url_rule("/items", view_func=Items.as_view("items"))  # wiring: registers routes
+    app.add_url_rule("/items", view_func=Items.as_view("items"), methods=READS)  # wiring: registers routes
     app.teardown_appcontext(close)  # wiring: brings in close
     app.register_error_handler(KeyError, refuse)  # wiring: brings in refuse
 

@@ -195,3 +195,26 @@ export function classAttribute(context: InventoryContext, unit: Definition | nul
   const value = unit?.kind === "class" ? context.constants.member({ is: "unit", unit, frame: TOP }, name) : undefined;
   return value?.is === "member" ? undefined : value;
 }
+
+/** The paths of a route, as a subclass rewrites them where it overrides a method through which the library passes all. */
+export function pathsOf(
+  context: InventoryContext,
+  call: LibraryCall,
+  keyword: string,
+  funnels: readonly string[],
+): string[] {
+  const { program } = context;
+  const { site, frame } = call;
+  const owner = call.receiver();
+  const verdict = owner.is === "made" ? owner.site.verdict : undefined;
+  // A call of a funnel passes only those after it.
+  const override = firstOf(funnels.slice(funnels.indexOf(call.method) + 1), (name) =>
+    verdict?.is === "class" ? (program.hierarchy.method(verdict.type, name) ?? undefined) : undefined,
+  );
+  const onward = override ? program.sitesOf(override).filter(({ name }) => name === override.name) : [];
+  const calls =
+    override && onward.length > 0
+      ? onward.map((each) => libraryCall(context, each, { ...frame, calls: new Map(frame.calls).set(override, site) }))
+      : [call];
+  return calls.flatMap((each) => textsOf(each.at(0, keyword) ?? UNKNOWN));
+}

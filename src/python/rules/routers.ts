@@ -2,7 +2,7 @@
 
 import { groupBy, put } from "../../contract/collections.js";
 import { COMPUTED } from "../../model/effects.js";
-import type { Route } from "../../model/inventory.js";
+import type { Origin, Route } from "../../model/inventory.js";
 import type { Folded, Frame } from "../constants/folded.js";
 import { TOP } from "../constants/folded.js";
 import { argumentsIn, HOLE } from "../facts/model.js";
@@ -55,6 +55,8 @@ export interface DeclaredRoute {
   guards: readonly string[];
   /** Routers pass it on as it is, without their own way of joining a prefix or guarding. */
   isPlain?: boolean;
+  /** Where the row is placed, if not at the call that declares it. */
+  origin?: Origin | undefined;
   site: Site;
   frame: Frame;
 }
@@ -110,7 +112,7 @@ class RouterTree {
           methods: methods.map(rowText),
           handler: route.view.unit,
           guards: [...new Set([...place.guards, ...route.guards, ...guards])],
-          origin: originOf(this.siteOf(route)),
+          origin: route.origin ?? originOf(this.siteOf(route)),
         })),
       ),
     );

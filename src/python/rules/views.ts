@@ -10,7 +10,7 @@ import { foreignName, type Site } from "../graph/sites.js";
 import type { Definition } from "../link/source-file.js";
 import { type InventoryContext, rowText } from "./inventory.js";
 import { decoratorCall } from "./registrar.js";
-import { type LibraryCall, libraryCall, listed } from "./route-calls.js";
+import { callsInto, type LibraryCall, libraryCall, listed } from "./route-calls.js";
 
 export interface View {
   /** A function or a class. Null where it lies outside the project, or is not known. */
@@ -32,7 +32,7 @@ const HTTP_METHODS = ["get", "post", "put", "patch", "delete", "head", "options"
 const DISPATCHERS = ["dispatch", "dispatch_request", "prepare", "open", "on_message", "on_connect", "on_receive"];
 /** These register a view, describe it, or only change how Python calls it. */
 const NO_GUARD =
-  /^(builtins|functools|typing|abc|asyncio|tornado\.gen|litestar|flask_rest(x|plus|ful)|flasgger)\.|^(flask|quart|fastapi|starlette|aiohttp)\.[\w.]+\(\)\./;
+  /^(builtins|functools|typing|abc|asyncio|tornado\.gen|litestar|flask_rest(x|plus|ful)|flasgger)\.|^tornado\.web\.(addslash|removeslash|stream_request_body)|^(flask|quart|fastapi|starlette|aiohttp)\.[\w.]+\(\)\./;
 const MOST_WRAPPERS = 6;
 
 export const NO_VIEW: View = { unit: null, guards: [], handlers: [] };
@@ -42,14 +42,19 @@ export const FOREIGN_VIEW: View = { ...NO_VIEW, isForeign: true };
 export function viewsAt(context: InventoryContext, call: LibraryCall, position: number, keyword = ""): View[] {
   const { site } = call;
   const id = argumentOf(site, position, keyword);
-  const views = viewsOf(context, call.at(position, keyword), site);
+  const views = viewsOf(context, call.at(position, keyword), callsInto(site, call.frame));
   const named =
     id !== undefined && views.every(({ unit }) => !unit) && passedFunction(context.program.flow, site.file, id);
   return named ? [viewOf(context, named.definition)] : views;
 }
 
-/** Looks through `as_view()` and through wrappers. `by` is the call that registers it. */
-export function viewsOf(context: InventoryContext, value: Folded | undefined, by?: Site, depth = 0): View[] {
+/** Looks through `as_view()` and through wrappers. `by` are the calls that register it. */
+export function viewsOf(
+  context: InventoryContext,
+  value: Folded | undefined,
+  by: readonly Site[] = [],
+  depth = 0,
+): View[] {
   const inside = (inner: Folded | undefined, guard?: string): View[] => {
     const views = depth < MOST_WRAPPERS ? viewsOf(context, inner, by, depth + 1).filter(({ unit }) => unit) : [];
     return guard ? views.map((view) => ({ ...view, guards: [guard, ...view.guards] })) : views;
@@ -71,7 +76,7 @@ export function viewsOf(context: InventoryContext, value: Folded | undefined, by
   return views.length > 0 ? views : [NO_VIEW];
 }
 
-export function viewOf(context: InventoryContext, unit: Definition, by?: Site): View {
+function viewOf(context: InventoryContext, unit: Definition, by: readonly Site[] = []): View {
   const guards = decoratorGuards(context, unit, by);
   if (unit.kind !== "class") return { unit, guards, handlers: [] };
   const { hierarchy } = context.program;
@@ -119,9 +124,11 @@ export function guardsIn(value: Folded | undefined): string[] {
 }
 
 /** A decorator above the one that registers a view is not part of what the framework calls. */
-function decoratorGuards(context: InventoryContext, unit: Definition, by?: Site): string[] {
+function decoratorGuards(context: InventoryContext, unit: Definition, by: readonly Site[] = []): string[] {
   const decorators = context.program.decoratorsOf(unit);
-  return decorators.slice(by ? decorators.indexOf(by) + 1 : 0).flatMap((site) => guardName(context, site) ?? []);
+  return decorators
+    .slice(decorators.findIndex((site) => by.includes(site)) + 1)
+    .flatMap((site) => guardName(context, site) ?? []);
 }
 
 function guardName({ program }: InventoryContext, site: Site): string | undefined {

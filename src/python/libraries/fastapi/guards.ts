@@ -7,7 +7,7 @@ import { foreignName } from "../../graph/sites.js";
 import { lastName } from "../../link/names.js";
 import type { Definition, SourceFile } from "../../link/source-file.js";
 import type { InventoryContext } from "../../rules/inventory.js";
-import { listed } from "../../rules/route-calls.js";
+import { classAttribute, listed } from "../../rules/route-calls.js";
 import { guardsIn } from "../../rules/views.js";
 
 const DEPENDS = /^fastapi\.(param_functions\.|params\.)?(Depends|Security)$/;
@@ -28,12 +28,21 @@ export function dependenciesIn(context: InventoryContext, value: Folded | undefi
 }
 
 /** Those that a function's parameters ask for: by their defaults, in `Annotated`, or through an alias of that. */
-export function parameterDependencies(context: InventoryContext, { file, scope }: Definition): string[] {
-  return scope.parameters.flatMap(({ binding, fallback }) => {
+export function parameterDependencies(context: InventoryContext, unit: Definition): string[] {
+  const { file, scope } = unit;
+  const own = scope.parameters.flatMap(({ binding, fallback }) => {
     const { annotation } = row(file.facts.bindings, binding);
     const given = fallback === NONE ? [] : requested(context, file, fallback, annotation);
     return given.length > 0 ? given : annotated(context, file, annotation, 0);
   });
+  return [...attributeDependencies(context, unit), ...own];
+}
+
+/** A decorator on a class of routes turns the class's `user = Depends(…)` into a dependency of each method. */
+function attributeDependencies(context: InventoryContext, { parent }: Definition): string[] {
+  if (parent?.kind !== "class" || parent.scope.decorators.length === 0) return [];
+  const { memberNames } = context.program.hierarchy.of(parent);
+  return memberNames.flatMap((name) => dependenciesIn(context, classAttribute(context, parent, name)));
 }
 
 function annotated(context: InventoryContext, file: SourceFile, id: ExprId, depth: number): string[] {

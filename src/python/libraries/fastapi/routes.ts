@@ -12,6 +12,7 @@ import {
   makes,
   methodsOf,
   ownersOf,
+  pathsOf,
   readCalls,
   readDecorators,
   resultOf,
@@ -41,6 +42,8 @@ const MOUNT = new RegExp(`${HOLDER}(mount|host)$`);
 const APPENDED = new RegExp(`${HOLDER}routes\\.(append|extend|insert)$`);
 /** Starlette's own, which know neither a router's prefix nor dependencies. */
 const PLAIN = /^(add_)?(websocket_)?route$|^(WebSocket)?Route$/;
+/** `get`, `post` and the like call these, in this order. */
+const FUNNELS = ["api_route", "add_api_route"];
 
 export const fastapiRoutes = routeTable("fastapi-route", (context) => {
   const reader = new RouteReader(context);
@@ -126,7 +129,7 @@ class RouteReader {
       : /route$|^__init__$/i.test(call.method)
         ? methodsOf(call.at(position, "methods"))
         : [call.method.toUpperCase()];
-    const paths = textsOf(call.at(0, "path") ?? UNKNOWN);
+    const paths = pathsOf(context, call, "path", isPlain || given?.[0] === "WEBSOCKET" ? [] : FUNNELS);
     return views.flatMap((view) => {
       const { unit } = view;
       const methods = given ?? (unit?.kind === "class" ? methodsIn(view) : unit || !isPlain ? ["GET"] : [HOLE]);

@@ -14,6 +14,7 @@ import {
   makes,
   methodsOf,
   ownersOf,
+  pathsOf,
   prefixesOf,
   readCalls,
   readDecorators,
@@ -126,13 +127,14 @@ class UrlMapReader {
       return mountsOf(call, [unknownRouter(DISPATCHER)], found, prefix);
     };
     return [
-      ...readCalls(context, context.calls(MAKES_DISPATCHER), (call) =>
-        optionsOf(call.at(1, "mounts")).flatMap((table) =>
-          table.is === "dict"
-            ? [[text(""), call.at(0, "app")], ...table.entries].flatMap(([prefix, app]) => under(call, prefix, app))
-            : [],
-        ),
-      ),
+      ...readCalls(context, context.calls(MAKES_DISPATCHER), (call) => {
+        const roots = under(call, text(""), call.at(0, "app"));
+        const entries = optionsOf(call.at(1, "mounts")).flatMap((table) => (table.is === "dict" ? table.entries : []));
+        // A computed second prefix for the same application adds nothing to what is known.
+        const adds = ({ prefix, child }: Mount): boolean =>
+          prefix !== HOLE || roots.every((root) => root.child.maker !== child.maker);
+        return [...roots, ...entries.flatMap(([prefix, app]) => under(call, prefix, app)).filter(adds)];
+      }),
       ...readCalls(context, context.calls(ASGI_MOUNT), (call) => under(call, call.at(0, "path"), call.at(1, "app"))),
     ];
   }
@@ -145,7 +147,14 @@ class UrlMapReader {
       : (named ?? methodsOf(call.at(call.method === "route" ? 1 : NONE, "methods")));
     // With no view, the rule only serves to build URLs, or is given its view later.
     if (call === applied && !call.at(2, "view_func")) return [];
-    return this.declared(call, this.receivers(call), textsOf(call.at(0, "rule") ?? UNKNOWN), views, given, applied);
+    return this.declared(
+      call,
+      this.receivers(call),
+      pathsOf(this.context, call, "rule", ["add_url_rule"]),
+      views,
+      given,
+      applied,
+    );
   }
 
   private resources(call: LibraryCall, paths: readonly string[], applied: LibraryCall): DeclaredRoute[] {

@@ -28,10 +28,7 @@ function definedOptions(context: InventoryContext): SettingRead[] {
   return readCalls(context, context.calls(DEFINES_OPTION), (call) =>
     textsOf(call.at(0, "name")).map((name) => {
       const { site } = call;
-      const written =
-        argumentOf(site, 1, "default") === undefined
-          ? ""
-          : argumentText(site, site.call.args.length > 1 ? 1 : site.call.args.length, "default");
+      const written = argumentOf(site, 1, "default") === undefined ? "" : argumentText(site, 1, "default");
       // The name is put in front so that the default of a secret is masked.
       const shown = oneLine(`${name.replace(/\W/g, "_")} = ${written}`).replace(/^\w* = ?/, "");
       return { name: rowText(name), required: false, default: shown || null, origin: originOf(site) };

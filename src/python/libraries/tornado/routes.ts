@@ -20,8 +20,8 @@ const INITIALISES = /^tornado\.web\.Application(\(\))?\.__init__$/;
 const ADDS_HANDLERS = /^tornado\.web\.Application\(\)\.add_handlers$/;
 const URL_SPEC = /^tornado\.(web\.(url|URLSpec)|routing\.(URLSpec|Rule))$/;
 const HANDLER = /^tornado\.\w+\.\w+Handler$/;
-/** What the library's own handlers answer. Undefined is any method. */
-const INHERITED: readonly [bases: RegExp, method: string | undefined][] = [
+/** What the library's own handlers answer. */
+const INHERITED: readonly [bases: RegExp, method: string][] = [
   [/\.WebSocketHandler$/, "WEBSOCKET"],
   [/\.(StaticFile|Redirect)Handler$/, "GET"],
 ];
@@ -55,7 +55,10 @@ export const tornadoRoutes = routeTable("tornado-route", (context) => {
 });
 
 function routeOf(spec: Spec, site: Site, frame: Frame): DeclaredRoute {
-  return { ...spec, router: unknownRouter(APPLICATION), spellsMethods: true, guards: [], site, frame };
+  const { unit } = spec.view;
+  // The facts give a tuple no place of its own, and the application's call would be the same for every row.
+  const origin = unit ? { unit, statement: unit.header } : undefined;
+  return { ...spec, router: unknownRouter(APPLICATION), spellsMethods: true, guards: [], origin, site, frame };
 }
 
 function isHandler({ foreignBases }: ClassInfo): boolean {
