@@ -220,8 +220,12 @@ test("flask-restful: a subclass of Api that is attached later, in an application
 
 test.each([
   ["a library", "", "…/own/a"],
-  ["modules that are found at run time", 'app.register_blueprint(load(), url_prefix="/all")', "/all/a"],
-  ["calls that disagree", 'app.register_blueprint(load())\napp.register_blueprint(load(), url_prefix="/x")', "…/a"],
+  ["modules that are found at run time", 'app.register_blueprint(find(load()).bp, url_prefix="/all")', "/all/a"],
+  [
+    "calls that disagree",
+    'app.register_blueprint(find(load()).bp)\napp.register_blueprint(find(load()).bp, url_prefix="/x")',
+    "…/a",
+  ],
   ["a computed prefix", "app.register_blueprint(bp, url_prefix=load())", "…/a"],
   ["options that are not known", "app.register_blueprint(bp, **load())", "…/a"],
   ["a dependency", "load(app, bp)", "…/own/a"],
@@ -229,6 +233,7 @@ test.each([
 ])("a prefix is never dropped: %s", async (_, mounting, path) => {
   const fixture = `
 from flask import Blueprint, Flask
+from importlib import import_module as find
 from elsewhere import load
 bp = Blueprint("bp", __name__, url_prefix="/own")
 @bp.get("/a")  #> GET ${path} a
@@ -238,6 +243,20 @@ ${mounting}`;
   await serves(fixture);
   expect((await packOf(fixture)).prefix).toContain(`GET ${path} -> a`);
 });
+
+test("a dependency's router does not stand for one of the project's that is never included", () =>
+  serves(`
+    from fastapi import APIRouter, FastAPI
+    from elsewhere import auth_router
+
+    unused = APIRouter()
+
+    @unused.get("/never")
+    def never(): ...
+
+    app = FastAPI()
+    app.include_router(auth_router(), prefix="/auth")
+  `));
 
 test("FastAPI: prefixes and dependencies at every level", () =>
   serves(`

@@ -4,11 +4,12 @@ import { groupBy, put } from "../../contract/collections.js";
 import { COMPUTED } from "../../model/effects.js";
 import type { Origin, Route } from "../../model/inventory.js";
 import type { Folded, Frame } from "../constants/folded.js";
-import { TOP } from "../constants/folded.js";
+import { TOP, UNKNOWN } from "../constants/folded.js";
 import { argumentsIn, HOLE } from "../facts/model.js";
 import { makerOf } from "../graph/arguments.js";
 import type { Program } from "../graph/program.js";
 import type { Site } from "../graph/sites.js";
+import { foreignName } from "../graph/sites.js";
 import { isBuiltin } from "../link/known-names.js";
 import type { Definition } from "../link/source-file.js";
 import { shownText } from "../text/quote.js";
@@ -33,6 +34,8 @@ export interface Router {
   /** Its own, with a HOLE for what is computed. */
   prefix: string | undefined;
   guards: readonly string[];
+  /** A dependency makes it, so it is none of the project's own. */
+  isForeign?: boolean;
 }
 
 export interface Mount {
@@ -75,6 +78,9 @@ interface Place {
   guards: readonly string[];
 }
 
+/** Calls outside the project that may hand back one of the project's own objects. */
+const MAY_GIVE_OWN =
+  /^(\?|(builtins|importlib\w*|pkgutil|pkg_resources|pydoc|sys|copy|inspect|operator|pluggy)\.)|import_string/;
 /** For one route, so that routers which are mounted in each other many times cannot make it take long. */
 const MOST_STEPS = 200;
 
@@ -186,7 +192,9 @@ class RouterTree {
     if (this.steps++ > MOST_STEPS) return open;
     const mounts = this.mountsOf(router);
     if (mounts.length > 0) return mounts.flatMap((mount) => (below.includes(mount) ? [] : through(mount)));
-    const unread = (this.byChild.get(undefined) ?? []).filter(({ child }) => child.kind === router.kind);
+    const unread = (this.byChild.get(undefined) ?? []).filter(
+      ({ child }) => child.kind === router.kind && !child.isForeign,
+    );
     if (router.kind === APPLICATION) return this.mayBeMounted(router, unread) ? open : [own];
     if (!router.maker) return router.kind === DISPATCHER ? [own] : open;
     if (unread.length === 0) return this.isNeverMounted(router.maker) ? [] : open;
@@ -247,8 +255,14 @@ function isSameItem(a: Folded, b: Folded): boolean {
   return "text" in a && "text" in b ? a.text === b.text : a.is === b.is;
 }
 
-export function unknownRouter(kind: string): Router {
-  return { maker: undefined, frame: TOP, kind, prefix: undefined, guards: [] };
+export function unknownRouter(kind: string, value: Folded = UNKNOWN): Router {
+  return { maker: undefined, frame: TOP, kind, prefix: undefined, guards: [], isForeign: isFromDependency(value) };
+}
+
+function isFromDependency(value: Folded): boolean {
+  if (value.is === "member") return isFromDependency(value.of);
+  if (value.is !== "made") return value.is === "foreign";
+  return value.site.verdict.is === "foreign" && !foreignName(value.site, MAY_GIVE_OWN);
 }
 
 /** The router that a call makes, once for each prefix that it may have. */

@@ -96,6 +96,6 @@ function routers(value: Folded | undefined, kind: string): Router[] {
   return ownersOf(value).flatMap((made) => {
     if (made.is === "made" && makes(made.site, MAKES_APPLICATION)) return routersOf(made, APPLICATION);
     const holdsRoutes = made.is === "made" && (makes(made.site, MAKES_TABLE) || makes(made.site, DEFINITION));
-    return holdsRoutes ? routersOf(made, "routes") : [unknownRouter(kind)];
+    return holdsRoutes ? routersOf(made, "routes") : [unknownRouter(kind, made)];
   });
 }

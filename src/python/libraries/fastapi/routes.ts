@@ -170,10 +170,10 @@ class RouteReader {
   /** `kind` is for a value that is not known. */
   private routers(value: Folded | undefined, kind: string): Router[] {
     return ownersOf(value).flatMap((made): Router[] => {
-      if (made.is !== "made") return [unknownRouter(kind)];
+      if (made.is !== "made") return [unknownRouter(kind, made)];
       if (makes(made.site, MAKES_ROUTE) || makes(made.site, MAKES_MOUNT)) return routersOf(made, "route");
       const isApplication = makes(made.site, MAKES_APPLICATION);
-      if (!isApplication && !makes(made.site, MAKES_ROUTER)) return [unknownRouter(kind)];
+      if (!isApplication && !makes(made.site, MAKES_ROUTER)) return [unknownRouter(kind, made)];
       const given = constructorOf(this.context, made);
       const guards = dependenciesIn(this.context, given.at(NONE, "dependencies"));
       return isApplication

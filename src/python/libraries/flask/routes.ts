@@ -196,7 +196,7 @@ class UrlMapReader {
   /** `kind` is for a value that is not known. */
   private routers(value: Folded | undefined, kind: string): Router[] {
     return ownersOf(value).flatMap((made): Router[] => {
-      if (made.is !== "made") return [unknownRouter(kind)];
+      if (made.is !== "made") return [unknownRouter(kind, made)];
       const given = constructorOf(this.context, made);
       if (makes(made.site, MAKES_APPLICATION)) return routersOf(made, APPLICATION);
       if (makes(made.site, MAKES_BLUEPRINT)) return routersOf(made, "blueprint", given.at(5, "url_prefix"));
@@ -205,7 +205,7 @@ class UrlMapReader {
         const isRestful = makes(made.site, /^flask_restful\./);
         return routersOf(made, "api", given.at(isRestful ? 1 : NONE, "prefix"), guards);
       }
-      if (!makes(made.site, MAKES_NAMESPACE)) return [unknownRouter(kind)];
+      if (!makes(made.site, MAKES_NAMESPACE)) return [unknownRouter(kind, made)];
       const names = textsOf(given.at(0, "name") ?? UNKNOWN);
       const paths = prefixesOf(given.at(2, "path")).flatMap((path) => path || names.map((name) => `/${name}`));
       return routersOf(made, "namespace", either(paths.map((path) => text(path.replace(/\/+$/, "")))), guards);

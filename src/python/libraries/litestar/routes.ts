@@ -3,6 +3,7 @@
 import { type Folded, TOP, textsOf } from "../../constants/folded.js";
 import { HOLE, NONE } from "../../facts/model.js";
 import { foreignName } from "../../graph/sites.js";
+import { lastName } from "../../link/names.js";
 import type { Definition } from "../../link/source-file.js";
 import type { InventoryContext } from "../../rules/inventory.js";
 import type { LibraryCall } from "../../rules/route-calls.js";
@@ -18,6 +19,7 @@ import {
   readCalls,
   readDecorators,
   resultOf,
+  untracedCalls,
 } from "../../rules/route-calls.js";
 import type { DeclaredRoute, Router } from "../../rules/routers.js";
 import { APPLICATION, mountsOf, routersOf, routeTable, unknownRouter } from "../../rules/routers.js";
@@ -38,6 +40,9 @@ export const litestarRoutes = routeTable("litestar-route", (context) => {
   const applications = makersOf(context, MAKES_APPLICATION);
   const items = (value: Folded | undefined): Router[] =>
     listed(value).flatMap((each) => routers(context, each, "handler"));
+  const untraced = (applications.length > 0 ? untracedCalls(context, /^(append|extend)$/) : []).filter(
+    ({ file, receiver }) => receiver !== undefined && lastName(file, receiver) === "route_handlers",
+  );
   const mounts = [
     ...readCalls(context, [...applications, ...makersOf(context, MAKES_ROUTER)], (call) => {
       const isApplication = makes(call.site, MAKES_APPLICATION);
@@ -48,7 +53,7 @@ export const litestarRoutes = routeTable("litestar-route", (context) => {
       const kind = foreignName(call.site, /Litestar\(\)/) ? APPLICATION : "handler";
       return mountsOf(call, routers(context, call.receiver(), kind), items(call.at(0, "value")));
     }),
-    ...readCalls(context, context.calls(CONFIGURED), (call) => {
+    ...readCalls(context, [...context.calls(CONFIGURED), ...untraced], (call) => {
       const own = applications.flatMap((site) => routers(context, { is: "made", site, frame: TOP }, APPLICATION));
       return mountsOf(call, own.length > 0 ? own : [unknownRouter("handler")], items(call.at(0)));
     }),
@@ -105,9 +110,9 @@ function routers(context: InventoryContext, value: Folded | undefined, kind: str
       const own = { maker: each.unit, frame: TOP, kind: "handler", guards: guardsIn(attribute("guards")) };
       return prefixesOf(attribute("path")).map((prefix) => ({ ...own, prefix }));
     }
-    if (each.is !== "made") return [unknownRouter(kind)];
+    if (each.is !== "made") return [unknownRouter(kind, each)];
     const isApplication = makes(each.site, MAKES_APPLICATION);
-    if (!isApplication && !makes(each.site, MAKES_ROUTER)) return [unknownRouter(kind)];
+    if (!isApplication && !makes(each.site, MAKES_ROUTER)) return [unknownRouter(kind, each)];
     const given = constructorOf(context, each);
     const guards = guardsIn(given.at(NONE, "guards"));
     return routersOf(each, isApplication ? APPLICATION : "handler", given.at(isApplication ? NONE : 0, "path"), guards);
