@@ -35,7 +35,7 @@ export interface Actions {
   middleware: RequestMoment | "before-view" | "view-error";
   /** `detail` is the handler. */
   "process-hook": "handle-signal" | "ignore-signal" | "reset-signal" | "exit";
-  loop: "retry" | "bounded-retry" | "while" | "each";
+  loop: "retry" | "bounded-retry" | "while" | "once" | "each";
   "event-loop": "poll" | "serve" | "web-server" | "accept" | "run" | "pool";
   dispatch: "branch" | "look-up" | "override";
   /** `name` is the format of a `dump`. */

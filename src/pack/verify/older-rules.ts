@@ -22,7 +22,8 @@ export function underOlderRules(sealed: Core, today: Knowledge): Knowledge {
 
 /** Rules 1 said "for each item" of any call in a `for`, and "conditionally" only of a branch. */
 function looserForms(effect: Effect): Effect[] {
-  if (effect.kind === "loop" && effect.action === "while") return [{ ...effect, action: "each" }];
+  if (effect.kind === "loop" && (effect.action === "while" || effect.action === "once"))
+    return [{ ...effect, action: "each" }];
   const { released: _, ...unreleased } = effect;
   return [effect, unreleased].flatMap((each) => [
     each,
@@ -59,5 +60,8 @@ export function deriveSealedRows(sealed: Core, current: Selection, facts: readon
     ...row,
     candidates: row.candidates.filter((unit) => before.get(row.id)?.includes(unit)),
   }));
-  return { ...core, unknowns };
+  // A weight only orders the phrases of a heading.
+  const weights = new Map(sealed.roles.map(({ id, weight }) => [id, weight]));
+  const roles = core.roles.map((row) => ({ ...row, weight: weights.get(row.id) ?? row.weight }));
+  return { ...core, unknowns, roles };
 }

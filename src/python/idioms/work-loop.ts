@@ -36,7 +36,10 @@ function loopFinding(code: PythonCode, loop: Clause): Match[] {
   const header = code.text(loop.header);
   const retry = retryOf(code, loop);
   if (retry) return [{ effect: { kind: "loop", action: retry }, statements: [first.statement], weight: MINOR }];
-  if (!round(code, loop, { withErrors: true }).has(loop.header)) return [];
+  if (!round(code, loop, { withErrors: true }).has(loop.header)) {
+    const effect: Effect = { kind: "loop", action: "once", target: first.name || undefined };
+    return [{ effect, statements: [first.statement], weight: MINOR / 2 }];
+  }
   const isEndless = /^while (True|1|not [\w.]+(\(\))?|[\w]+\.[\w.]+(\(\))?):$/.test(header);
   const handsOut = commands.includes(first) || first.verdict.is === "unknown";
   const weight =

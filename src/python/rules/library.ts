@@ -22,8 +22,6 @@ export interface Library {
   isNotServed?(maker: Site, program: Program, file: SourceFile): boolean;
   /** The entries that a file makes by the library's conventions. */
   entries?(file: SourceFile, program: Program): Entry[];
-  /** An application has no routers but those that it includes. */
-  routers?: { application: RegExp; router: RegExp; include: string };
   /** The calls that are known to write no durable state, and to run no other program. */
   harmless?: RegExp;
   /** Whether a call may write, although no rule proves it. Undefined leaves that to the next library. */

@@ -1,8 +1,7 @@
 /** Frameworks call what is registered with them. A registrar finds those registrations. */
 
 import type { Action, Actions, Effect } from "../../model/effects.js";
-import { type ExprId, NONE } from "../facts/model.js";
-import { makerOf, textArgument } from "../graph/arguments.js";
+import type { ExprId } from "../facts/model.js";
 import { passedFunction } from "../graph/links.js";
 import type { Program } from "../graph/program.js";
 import type { Site } from "../graph/sites.js";
@@ -17,18 +16,6 @@ export interface Registered {
   from: Definition;
   to: Definition;
   site: Site;
-  /** Its path or name goes on from this table's prefix. */
-  table?: Table | undefined;
-  /** A table that it places inside its own, under a prefix. */
-  joins?: Table | undefined;
-}
-
-/** An application, router or group of commands. */
-export interface Table {
-  /** The variable, definition or list that is the table. Only its identity is used. */
-  key: object;
-  /** Holds until the table is joined to another. */
-  prefix: string;
 }
 
 export interface Registrar {
@@ -52,12 +39,6 @@ export function holderOf(site: Site, id: ExprId | undefined, program: Program): 
   const [named] = id === undefined ? [] : program.names.resolve(site.file, id);
   if (named?.is === "variable") return named.file.unitOf(named.binding.statement);
   return named && definitionsIn([named])[0];
-}
-
-/** The table behind a name, with the prefix that its constructor was given as `prefixKeyword`. */
-export function tableOf(site: Site, id: ExprId | undefined, program: Program, prefixKeyword = ""): Table | undefined {
-  const maker = makerOf(site.file, id, program);
-  return maker && { key: maker.call, prefix: textArgument(maker, NONE, prefixKeyword, program) ?? "" };
 }
 
 /** A registration by decorator, with the object on which the decorator was called. */

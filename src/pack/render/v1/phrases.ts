@@ -72,6 +72,7 @@ const PHRASES: { [Kind in keyof Actions]: Record<Actions[Kind], string | [string
     "bounded-retry": "tries again after an error",
     retry: "tries until it succeeds",
     while: "loops",
+    once: "has a loop that ends in its first round",
     each: ["calls {target} for each item", "calls a function for each item"],
   },
   "event-loop": {

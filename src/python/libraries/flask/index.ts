@@ -9,14 +9,13 @@ import type { Library } from "../../rules/library.js";
 import { callRule } from "../../rules/rule.js";
 import { startsWebServer } from "../stdlib/network.js";
 import { flaskHooks } from "./hooks.js";
-import { FLASK_APP, flaskRoutes } from "./routes.js";
+import { flaskRoutes } from "./routes.js";
 
 const MAKES_APPLICATION = /^(flask|quart)\.(app\.)?(Flask|Quart)$/;
 
 /** For an extension that was made without an application, as under a factory. */
 const ATTACHES_EXTENSION = /^(flask|quart)_\w+\.(\w+\.)*\w+\(\)\.init_app$/;
 /** The `flask` command is built on click. */
-export const FLASK_COMMAND_GROUP = String.raw`^flask\.cli\.(App|Flask)Group\(\)|${FLASK_APP}cli`;
 
 /** A proxy stands for whichever application is running, and a job only pushes the context of one that it made. */
 function isNotServed(maker: Site, program: Program, file: SourceFile): boolean {
