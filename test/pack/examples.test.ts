@@ -6,6 +6,7 @@ import { EXAMPLES } from "./project.js";
 
 test.each([
   ["linkcheck", "complete"],
+  ["lockers", "complete"],
   ["shop", "partial"],
 ])("the committed pack of %s verifies, and is %s", async (name, value) => {
   const { diagnostics, status } = await verify(openWorkspace(join(EXAMPLES, name), { useCache: false }));
