@@ -140,7 +140,7 @@ export class Constants {
 
   /** A module's variable, or an attribute of a class or of an instance that the project makes. */
   member(of: Folded, name: string): Folded {
-    const { names, hierarchy } = this.program;
+    const { names, hierarchy, flow } = this.program;
     return mapped(of, (owner) => {
       if (owner.is === "module") return this.ofNamed(names.member(owner.module, name), TOP);
       if (owner.is === "foreign") return this.ofForeign(`${owner.name}.${name}`);
@@ -155,7 +155,12 @@ export class Constants {
             ? hierarchy.of(owner.unit)
             : null;
       const found = type && ((owner.is === "made" && this.initialised(owner, type, name)) || this.ofClass(type, name));
-      return found || { is: "member", of: owner, name };
+      if (!found) return { is: "member", of: owner, name };
+      // A property runs on the object from which it is read.
+      const isProperty = found.is === "unit" && isFunction(found.unit) && flow.styleOf(found.unit).isProperty;
+      return isProperty && owner.is === "made"
+        ? { ...found, frame: { ...owner.frame, calls: new Map(owner.frame.calls).set(found.unit, owner.site) } }
+        : found;
     });
   }
 
@@ -476,6 +481,8 @@ export class Constants {
       const found = key === undefined ? UNKNOWN : this.member(owner, key);
       return found.is === "foreign" || found.is === "member" ? (given.at(2) ?? found) : found;
     }
+    if (foreign.includes("importlib.import_module"))
+      return mapped(given.at(0, "name") ?? UNKNOWN, (dotted) => this.imported(dotted, given, file) ?? made);
     const ruled = firstOf(
       foreign,
       (each) => builtinResult(each, given) ?? firstOf(this.rules, (rule) => rule.call?.(each, given, made, this)),
@@ -485,6 +492,18 @@ export class Constants {
     return mayBeBuiltin
       ? mapped(this.fold(file, receiver, frame), (of) => methodResult(of, name, given) ?? made)
       : made;
+  }
+
+  /** The project's module that `import_module` is given the name of. */
+  private imported(name: Folded, given: FoldedArguments, from: SourceFile): Folded | undefined {
+    const [, dots = "", rest] = /^(\.*)([\w.]+)$/.exec(literalOf(name) ?? "") ?? [];
+    const anchor = dots === "" ? [] : literalOf(given.at(1, "package"))?.split(".");
+    if (rest === undefined || !anchor) return undefined;
+    const dotted = [...anchor.slice(0, anchor.length + 1 - dots.length), rest].join(".");
+    const module = this.program.modules.find(from.path, dotted, 0);
+    return typeof module !== "string" && module.file && this.program.isLinked(module.file)
+      ? { is: "module", module }
+      : undefined;
   }
 
   private ofClass(type: ClassInfo, name: string): Folded | undefined {

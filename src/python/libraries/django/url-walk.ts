@@ -154,6 +154,7 @@ export class UrlWalk {
         for (const id of site.call.args) this.table(this.constants.fold(site.file, id, frame), { ...place, prefix });
     } else if (foreignName(site, /^rest_framework\.urlpatterns\.format_suffix_patterns$/))
       this.table(given.at(0, "urlpatterns") ?? UNKNOWN, place);
+    else if (foreignName(site, /^builtins\.super$/)) this.table(this.constants.selfOf(site.from, frame), place);
     else if (site.name === "get_urls") this.table(receiverOf(site, frame, this.constants), place);
     else if (site.verdict.is !== "foreign" || given.all().some(({ is }) => is === "list" || is === "made"))
       place.found.hasGap = true;
