@@ -3,6 +3,8 @@
 import { MAJOR } from "../../../model/findings.js";
 import { isSpread } from "../../facts/model.js";
 import { argumentOf } from "../../graph/arguments.js";
+import { patternsOf } from "../../graph/patterns.js";
+import type { Program } from "../../graph/program.js";
 import { foreignName, type Site } from "../../graph/sites.js";
 import type { Library } from "../../rules/library.js";
 import { allBut, allOf, wholeName } from "../../rules/name-patterns.js";
@@ -34,6 +36,9 @@ const SAVERS: Saver[] = [
   [/^(joblib\.dump|safetensors\.\w+\.save_(file|model))$/, 1, "filename"],
   [/^scipy\.io\.savemat$/, 0, "file_name"],
 ];
+
+/** With `mmap_mode`, what is assigned to the array that these give goes to its file. */
+const MAY_MAP = /^(numpy|joblib)\.load$/;
 
 const WRITES = SAVERS.map(
   ([names, position, keyword]): CallRow<"file-write"> => ({
@@ -73,6 +78,7 @@ export const science: Library = {
   ),
   mayWrite(site, program) {
     const saver = SAVERS.find(([names]) => foreignName(site, names));
+    if (foreignName(site, MAY_MAP)) return mayMapToWrite(site, program);
     if (!saver) {
       // The mode of a memory map is `r+` unless it is given.
       const maps = foreignName(site, /^numpy\.memmap$/);
@@ -84,6 +90,14 @@ export const science: Library = {
   },
   inventory: servicesOf(keptFiles(WRITES)),
 };
+
+function mayMapToWrite(site: Site, { flow }: Program): boolean {
+  const mode = argumentOf(site, 1, "mmap_mode");
+  if (mode === undefined) return isSpread(site.call);
+  return (
+    site.file.expr(mode).is !== "constant" && patternsOf(flow, site.file, mode).some((text) => !/^[rc]$/.test(text))
+  );
+}
 
 function tableName(site: Site): string | undefined {
   return /^\w+$/.exec(site.file.literal(argumentOf(site, 0, "name")) ?? "")?.[0];
