@@ -21,7 +21,8 @@ export function readDeployment(tree: Tree, listed: readonly string[]): Deploymen
   const pathsOf = (kind: DeploymentKind, sign?: RegExp): string[] =>
     (byKind.get(kind) ?? []).filter((path) => !sign || sign.test(files.peek(path) ?? ""));
   const readEach = (paths: readonly string[], read: (text: string, path: string, into: Declarations) => void): void => {
-    for (const path of paths) files.readPlain(path, (text) => read(text, path, declarations));
+    for (const path of paths)
+      files.readPlain(path, (text) => declarations.allOrNone(() => read(text, path, declarations)));
   };
   const declarations = new Declarations(files);
   const containers = new Containers(declarations);

@@ -1,10 +1,17 @@
 import { createRequire } from "node:module";
-import type { Document } from "yaml";
+import type { Document, Tags } from "yaml";
 import { MOST_NESTING, TOO_DEEP, Unreadable } from "./deployment-files.js";
 
 const MOST_ALIASES = 1000;
 const MOST_VALUES = 200_000;
 const TOO_MANY_ALIASES = "its YAML aliases expand too far";
+const RESET = Symbol("reset");
+/** With this tag, a compose file takes back what an earlier one has set. */
+const RESET_TAGS: Tags = [
+  { tag: "!reset", resolve: () => RESET },
+  { tag: "!reset", collection: "seq", resolve: () => RESET },
+  { tag: "!reset", collection: "map", resolve: () => RESET },
+];
 
 /** A value of a YAML document, with aliases and merges resolved, and the line at which it is written or brought in. */
 export class YamlValue {
@@ -19,7 +26,11 @@ export class YamlValue {
   }
 
   get isGiven(): boolean {
-    return this.value !== undefined && this.value !== null;
+    return this.value !== undefined && this.value !== null && !this.isReset;
+  }
+
+  get isReset(): boolean {
+    return this.value === RESET;
   }
 
   get isList(): boolean {
@@ -58,7 +69,7 @@ export function parseYaml(text: string): YamlValue[] {
     return lineCounter.linePos(node.range[0]).line + (isBlock ? 1 : 0);
   };
   try {
-    return yaml.parseAllDocuments(text, options).map((document) => {
+    return yaml.parseAllDocuments(text, { ...options, customTags: RESET_TAGS }).map((document) => {
       const [error] = document.errors;
       if (error?.code === "RESOURCE_EXHAUSTION") throw new Unreadable(TOO_DEEP);
       if (error) throw new Unreadable(`it is not valid YAML, at line ${lineCounter.linePos(error.pos[0]).line}`);

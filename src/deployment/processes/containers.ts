@@ -121,7 +121,9 @@ export class Containers {
 }
 
 function fieldOf(layers: readonly Layer[], key: string): Field | undefined {
-  return layers.map(({ path, service }) => ({ path, value: service.at(key) })).find(({ value }) => value.isGiven);
+  const fields = layers.map(({ path, service }) => ({ path, value: service.at(key) }));
+  const field = fields.find(({ value }) => value.isGiven || value.isReset);
+  return field?.value.isGiven ? field : undefined;
 }
 
 /** In a compose file, `$$` stands for `$`. */

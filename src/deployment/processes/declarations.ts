@@ -34,6 +34,19 @@ export class Declarations {
     this.follower = new CommandFollower(files, "production");
   }
 
+  /** Keeps nothing of what `read` adds if it throws, since its file is then named as skipped. */
+  allOrNone(read: () => void): void {
+    const lists = [this.processes, this.services].map((list) => ({ list, length: list.length }));
+    const sets = [this.followed, this.seen].map((set) => ({ set, size: set.size }));
+    try {
+      read();
+    } catch (error) {
+      for (const { list, length } of lists) list.length = length;
+      for (const { set, size } of sets) for (const added of [...set].slice(size)) set.delete(added);
+      throw error;
+    }
+  }
+
   addCommand(words: readonly Word[], declaration: Declaration, takesMore = false): void {
     this.add(this.follower.command(words, declaration.runtime, takesMore), declaration);
   }

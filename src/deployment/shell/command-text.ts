@@ -8,7 +8,7 @@ import type { Word } from "./words.js";
 const LONGEST_COMMAND = 300;
 const LONGEST_NAME = 48;
 const SECRET =
-  /pass(?!ive|enger|through)|pwd|(^|[-_])pw($|[-_])|secret|token|credential|auth(?!or)|key|dsn|cookie|salt/i;
+  /pass(?!ive|enger|through)|pwd|(^|[-_])pw($|[-_])|secret|token|credential|auth(?!or)|key|dsn|cookie|salt|jwt|bearer|webhook|signature|(^|[-_])sig$/i;
 /** `--keyfile` and `--password-stdin` hold no secret. */
 const DESCRIBES = /(file|path|dir|stdin|type|name|provider|length)$/i;
 /** The short options behind which a program takes a password. */
@@ -16,6 +16,7 @@ const PASSWORD_OPTIONS: readonly [program: RegExp, option: string][] = [
   [/^(mysql\w*|mariadb.*|mongo\w*|sshpass|docker|htpasswd)$/, "-p"],
   [/^(redis|valkey)-cli$/, "-a"],
 ];
+const USER_OPTION = /^(-[uU]|--(user(name)?|login|email)(=.*)?)$/;
 
 export function isSecretName(name: string): boolean {
   return SECRET.test(name) && !DESCRIBES.test(name);
@@ -25,11 +26,17 @@ export function commandText(words: readonly Word[]): string {
   const texts = [...new Set(words.map(({ written }) => written))].map(({ text }) => text);
   const program = programName(words[0]?.value ?? "");
   const passwordOption = PASSWORD_OPTIONS.find(([programs]) => programs.test(program))?.[1];
+  // After a user's name, any program's `-p` is a password, unless it is a port. Python's own `-u` names no user.
+  const namesUser = texts.some(
+    (text, index) => USER_OPTION.test(text) && !/^python/.test(programName(texts[index - 1] ?? "")),
+  );
   const shown = texts.map((text, index) => {
     const before = texts[index - 1] ?? "";
     if (before === "-c" && /\s/.test(text)) return "…";
     if (passwordOption && text.startsWith(passwordOption) && text !== passwordOption) return passwordOption + MASK;
-    const isLogin = /^(-u|--user)$/.test(before) && /:\D/.test(text);
+    const isLogin =
+      (/^(-u|--user)$/.test(before) && /:\D/.test(text)) ||
+      (namesUser && /^-[pP]$/.test(before) && !/^\d{1,5}$/.test(text));
     const isSecret = before === passwordOption || isLogin || (/^-[\w.-]+$/.test(before) && isSecretName(before));
     return isSecret && !text.startsWith("--") && !isVariable(text) ? MASK : maskWord(text);
   });
