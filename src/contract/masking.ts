@@ -5,7 +5,7 @@ export const MASK = "<masked>";
 export const CONTEXT_LENGTH = 160;
 
 const SECRET_WORD =
-  "(?:passw(?:or)?d|passphrase|(?<![a-z])pass(?![a-z])|(?<![a-z])pw(?![a-z])|pwd|secret|token|credential|authorization|(?:api|app|access|private|secret|signing|auth|encryption|master|license)[-_]?key)";
+  "(?:passw(?:or)?d|passphrase|passcode|(?<![a-z])pass(?![a-z])|(?<![a-z])pw(?![a-z])|pwd|secret|token|credential|authorization|(?:api|app|access|private|secret|signing|auth|encryption|master|license)[-_]?key)";
 /** `token_type` and `password_file` describe a secret, and do not hold one. */
 const DESCRIBES =
   "(?:iz|s?[-_]?(?:key[-_]?)?(?:type|name|file|path|dir|ur[li]|endpoint|field|header|prefix|kind|label|prompt|help|error|message|pattern|regex|re\\b|env|var\\b|expir|len|template|hashers|validators|reset))";
@@ -44,6 +44,12 @@ const BEFORE_A_SECRET = new RegExp(
   "y",
 );
 const AFTER_A_SECRET = new RegExp(String.raw`^\s*[=!]=\s*[\w.]*${NAME}`, "i");
+/** In the environment, a bare `KEY` or `AUTH` is a credential too. */
+const SECRET_VARIABLE =
+  "(?:(?<![A-Z])(?:KEYS?|APIKEY|AUTH|SALT|PEPPER|PIN|WEBHOOK(?:_URL)?|SID|COOKIE|SIGNATURE)|(?<!BY|COM)PASS|PW)";
+const BEFORE_A_DEFAULT = new RegExp(
+  String.raw`env[\w.]*\(\s*["']\w*?${SECRET_VARIABLE}["'],\s*(?:default\s*=\s*)?[a-z]{0,2}$`,
+);
 /** `CACHE_KEY` holds a word, and `STRIPE_KEY` a run of letters and digits. */
 const BEFORE_A_KEY = new RegExp(`key${GIVEN}[a-z]{0,2}$`, "i");
 
@@ -69,6 +75,7 @@ const SECRET_SHAPES: readonly [shape: RegExp, isSecret?: (match: string) => bool
   ],
   [/(?<=:\/\/)\w{20,256}(?=@)/g],
   [/(?<=\b(?:Bearer|Basic|Token) )[\w.~+/=-]{8,}/g, (match) => /[\d=]/.test(match)],
+  [/(?<=[?&](?:key|sig)=)[\w+/%=-]{6,}/g],
   [new RegExp(String.raw`(?<=${SECRET_WORD}(?:_key)?=)[^\s&;"'{}%$][^\s&;"']{2,}`, "gi")],
   [
     new RegExp(
@@ -89,12 +96,16 @@ export function maskLiteral(content: string, before = "", after = ""): string {
   );
 }
 
+export function isSecretVariable(name: string): boolean {
+  return new RegExp(`${SECRET_VARIABLE}$`, "i").test(name) || maskLiteral("value", `${name} = `) === MASK;
+}
+
 function isNamedSecret(content: string, before: string, after: string): boolean {
   if (content.length < 3 || /^(?:(?:Bearer|Basic|Token) )?(?:\{[^{}]*\}|%s)?$/.test(content)) return false;
   if (/^-p\S/.test(content) && /["']mysql\w*["']/.test(before)) return true;
   const code = before.toLowerCase();
   BEFORE_A_SECRET.lastIndex = code.length;
-  if (BEFORE_A_SECRET.test(code) || AFTER_A_SECRET.test(after)) return true;
+  if (BEFORE_A_SECRET.test(code) || AFTER_A_SECRET.test(after) || BEFORE_A_DEFAULT.test(before)) return true;
   return /^[\w+/=-]{16,}$/.test(content) && isRandom(content) && BEFORE_A_KEY.test(before);
 }
 

@@ -202,7 +202,7 @@ test("a loop tries until it succeeds only if it has no other way out", () =>
     def once():
         while True:
             try:
-                return step()
+                return step()  # dispatch: has a loop that ends in its first round
             except OSError:
                 return None  # failure: catches OSError
   `));
@@ -231,7 +231,7 @@ test("a call is made for each item only if no item can miss it", () =>
                 step()  # dispatch: calls step for each item
     def first_only(items):
         for item in items:
-            return step()
+            return step()  # dispatch: has a loop that ends in its first round
   `));
 
 test("a handler exits only if every way through it does, and what it catches is quoted whole", () =>

@@ -12,6 +12,10 @@ const RUN = ["q7Zp", "3xLk", "9Tb2", "Wm5c"].join("");
 
 test.each([
   'PASSWORD = "$W"',
+  'os.getenv("JWT_KEY", "$W")',
+  'os.environ.get("HASH_SALT", "$W")',
+  'ADMIN_PASSCODE = "$W"',
+  'get("https://h/x?key=$W")',
   'pymysql.connect("h", user, "$W", "db")',
   'ftplib.FTP("h", "me", "$W")',
   'r.set("password", "$W")',
@@ -68,6 +72,8 @@ test("masks a password that is a number", () => {
 
 test.each([
   'token_type = "bearer"',
+  'os.getenv("MONKEY", "howler")',
+  'options.get("KEY", "name")',
   'password_file = "/etc/shop/passwd"',
   'SECRET_KEY = env("SECRET_KEY")',
   'password = os.environ["DB_PASSWORD"]',

@@ -59,7 +59,7 @@ test.each([
     "pyproject.toml",
     { ...example("shop"), "pyproject.toml": `${example("shop")["pyproject.toml"]}[tool.kpack]\nversion = 1\n` },
   ],
-  ["a call with no rule", "kpack.toml", { "main.py": main('pandas.read_csv("a").to_json()', "import pandas") }],
+  ["a call with no rule", "kpack.toml", { "main.py": main("tables.publish()", "import tables") }],
   [
     "a long call",
     "kpack.toml",

@@ -10,9 +10,9 @@ test("only resolved and inferred are proven, and a path may also cross declared"
 test("each level meets its own kinds of obligation", () => {
   const met = LEVELS.map((level) => [level, OBLIGATION_KINDS.filter((kind) => accepts(kind, level))]);
   expect(Object.fromEntries(met)).toEqual({
-    resolved: OBLIGATION_KINDS,
+    resolved: OBLIGATION_KINDS.filter((kind) => kind !== "process"),
     inferred: ["orchestration", "assembly", "persistence", "ownership", "pinned"],
-    declared: ["entry", "orchestration", "assembly"],
+    declared: ["entry", "orchestration", "assembly", "process"],
     named: [],
   });
 });

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { build, verify } from "../../src/operations/certify/commands.js";
 import { openWorkspace } from "../../src/operations/project/workspace.js";
 import { git } from "../workspace/tree.js";
-import { built, project } from "./project.js";
+import { built, find, project } from "./project.js";
 
 const WRITES = 'def work():\n    with open("out.txt", "w") as file:\n        file.write("x")\n';
 const IDLE = "def work():\n    return 1\n";
@@ -46,7 +46,7 @@ test.each<[string, Record<string, string>, string]>([
   [
     "a stray file has a dependency's name",
     { "app.py": main("from lib import work"), "more/lib.py": WRITES },
-    "not-applicable",
+    "a dependency's",
   ],
   [
     "the entry changes the path for a module that it imports",
@@ -73,13 +73,13 @@ test.each<[string, Record<string, string>, string]>([
       "tests/conftest.py": 'import sys\nsys.path.append("more")\n',
       "more/lib.py": WRITES,
     },
-    "not-applicable",
+    "a dependency's",
   ],
   ["the work is in Cython", { "app.py": main("from fast import work"), "fast.pyx": WRITES }, "unknown"],
   [
     "a package's Cython module has a dependency's name",
     { "app.py": main("from fast import work"), "pkg/__init__.py": "", "pkg/fast.pyx": WRITES },
-    "not-applicable",
+    "a dependency's",
   ],
   [
     "setup.py compiles the module",
@@ -154,7 +154,7 @@ test.each<[string, Record<string, string>, string]>([
   [
     "a script's neighbour wraps the dependency of its name",
     { "app/main.py": main("from redis import work"), "app/__init__.py": "", "app/redis.py": `import redis\n${WRITES}` },
-    "not-applicable",
+    "a dependency's",
   ],
   [
     "the importer can only run as part of its package",
@@ -164,7 +164,7 @@ test.each<[string, Record<string, string>, string]>([
       "app/other.py": "",
       "app/store.py": WRITES,
     },
-    "not-applicable",
+    "a dependency's",
   ],
   [
     "a script's neighbour shadows the standard library",
@@ -179,7 +179,7 @@ test.each<[string, Record<string, string>, string]>([
   [
     "only a test has a package of the dependency's name",
     { "app.py": main("from redis import work"), "tests/stubs/redis/__init__.py": WRITES },
-    "not-applicable",
+    "a dependency's",
   ],
   [
     "a package is put on the path",
@@ -220,12 +220,12 @@ test.each<[string, Record<string, string>, string]>([
   [
     "only a comment speaks of the path",
     { "app.py": main('import sys  # no sys.path.append("more")\nfrom lib import work'), "more/lib.py": WRITES },
-    "not-applicable",
+    "a dependency's",
   ],
   [
     "the path is changed, but not towards a test's double",
     { "app.py": main('import sys\nsys.path.insert(0, ".")\nfrom lib import work'), "tests/stubs/lib.py": WRITES },
-    "not-applicable",
+    "a dependency's",
   ],
   [
     "a dependency's module has the name of one in the root package",
@@ -234,7 +234,7 @@ test.each<[string, Record<string, string>, string]>([
       "__init__.py": "",
       "lib.py": WRITES,
     },
-    "not-applicable",
+    "a dependency's",
   ],
   [
     "a script has no suffix",
@@ -263,7 +263,10 @@ test.each<[string, Record<string, string>, string]>([
   ["the database is a file", { "app.py": inserts("shop.db") }, "met"],
   ["the database is in memory", { "app.py": inserts(":memory:") }, "unknown"],
 ])("persistence where %s", async (_, files, state) => {
-  expect(statesOf(await built(files, { entries: Object.keys(files).slice(0, 1) }))).toEqual([state]);
+  const p = await built(files, { entries: Object.keys(files).slice(0, 1) });
+  const { cause } = find(p.pack().core.obligations, ({ kind }) => kind === "persistence");
+  // Where the import means a dependency, the project's write is not reached, and only that dependency leaves a doubt.
+  expect(cause?.is === "unruled-call" ? ["a dependency's"] : statesOf(p)).toEqual([state]);
 });
 
 test.each([

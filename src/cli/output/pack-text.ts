@@ -35,6 +35,10 @@ export function obligationsText(obligations: readonly ExplainedObligation[], fil
   };
   const open = obligations.flatMap((row) => {
     if (!row.remedy) return [];
+    const { configuration } = row.remedy;
+    // Pasted twice, it would not load.
+    if (configuration && obligations.find(({ remedy }) => remedy?.configuration === configuration) !== row)
+      return ["", line(row), "  The same configuration closes this."];
     const paste = row.remedy.configuration
       .split("\n")
       .filter(Boolean)

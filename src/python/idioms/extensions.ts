@@ -90,6 +90,7 @@ function registries(context: InventoryContext): Extension[] {
       const value = file.facts.expressions[binding.value];
       if (value?.is !== "dict" && value?.is !== "sequence" && value?.is !== "call") continue;
       if (!/^(module|class)$/.test(file.definition(binding.scope).kind) || binding.name.startsWith("__")) continue;
+      if (configuresLibrary(file.definition(binding.scope), program)) continue;
       const site = value.is === "call" ? program.sitesOfFile(file)[value.call] : undefined;
       if (site?.verdict.is === "class") instances.set(site, { file, binding });
       if (site && !foreignName(site, COLLECTION)) continue;
@@ -112,6 +113,15 @@ function registries(context: InventoryContext): Extension[] {
       ? []
       : { unit, name, implementers, origin: { unit: file.unitOf(statement), statement } };
   });
+}
+
+/** An inner `Meta`, or a class on a dependency's base, lists its widgets or filters for that dependency. */
+function configuresLibrary(unit: Definition, { hierarchy }: Program): boolean {
+  if (unit.kind !== "class") return false;
+  return (
+    unit.parent?.kind === "class" ||
+    hierarchy.of(unit).foreignBases.some((base) => !/^(builtins|abc|typing)\./.test(base))
+  );
 }
 
 /** The function or class that an item names or constructs, alone or in a pair such as `("csv", CsvReader)`. */

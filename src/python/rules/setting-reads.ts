@@ -1,7 +1,7 @@
 /** From the places that read a setting to the inventory's rows: each name, whether it is required, and its default. */
 
 import { groupBy } from "../../contract/collections.js";
-import { MASK, maskLiteral } from "../../contract/masking.js";
+import { isSecretVariable, MASK, maskLiteral } from "../../contract/masking.js";
 import { shorten } from "../../contract/text.js";
 import { COMPUTED } from "../../model/effects.js";
 import type { SettingRead } from "../../model/inventory.js";
@@ -55,10 +55,6 @@ const MOST_HELPERS = 6;
 const MOST_DEFAULT = 80;
 const CATCHES_MISSING =
   /^except\s*:|\b(KeyError|LookupError|(Base)?Exception|ImproperlyConfigured|UndefinedValueError|Env\w*Error)\b/;
-/** Besides the words that `maskLiteral` knows. In the environment, a bare `KEY` or `AUTH` is a credential too. */
-const SECRET_NAME =
-  /(^|_)(KEYS?|APIKEY|AUTH|SALT|PEPPER|PIN|WEBHOOK(_URL)?|SID|COOKIE|SIGNATURE)$|(?<!BY|COM)PASS$|PW$/i;
-
 /** `given` has the names that the program itself puts into the environment. */
 export function settingRows(
   reads: readonly Read[],
@@ -194,7 +190,7 @@ export function shownDefault(
   if (shown === undefined) return COMPUTED;
   if (/^(|True|False)$/.test(shown)) return shown;
   const isCount = /^\d+$/.test(shown) && !/pass|secret|pin|key|(^|_)token$/i.test(name);
-  const isSecret = SECRET_NAME.test(name) || maskLiteral("value", `${name} = `) === MASK;
+  const isSecret = isSecretVariable(name);
   // A constant's own name may be what tells that it is a secret.
   const namesSecret =
     !!written.text && /^[\w.]+$/.test(written.text) && maskLiteral("value", `${written.text} = `) === MASK;
