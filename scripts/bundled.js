@@ -4,6 +4,7 @@ export const BUNDLED = [
   "commander",
   "fastest-levenshtein",
   "ignore",
+  "marked",
   "json-canonicalize",
   "smol-toml",
   "stemmer",

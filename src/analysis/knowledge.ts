@@ -1,5 +1,6 @@
 /** The analysis in the terms of a pack: by id, in rows and quotable lines, and in one renderer's words. */
 
+import type { FlowRow } from "../contract/brief.js";
 import { getOrCreate, greatest, present, put } from "../contract/collections.js";
 import type { Diagnostic, Location } from "../contract/diagnostic.js";
 import { ownName } from "../contract/ids.js";
@@ -13,8 +14,10 @@ import { MINOR } from "../model/findings.js";
 import { mayEnterCore, type Project } from "../model/project.js";
 import type { Unit } from "../model/units.js";
 import { Analysis, syntaxWarnings } from "./analysis.js";
+import { Brief } from "./brief/brief.js";
 import { entryRows } from "./entries/primary.js";
 import { type Neighbour, neighbour, type Step, stepOf, type UnknownCall } from "./graph/neighbours.js";
+import { inventoryOf } from "./inventory.js";
 import { effectRequirement } from "./obligations/effect.js";
 import { type Context, type Evidence, EvidenceBuilder, type Requirement } from "./obligations/evidence-builder.js";
 import { mainPaths } from "./obligations/main-path.js";
@@ -23,7 +26,8 @@ import { pinnedRequirement } from "./obligations/pinned.js";
 import { processRequirements } from "./obligations/process.js";
 import { startRequirement } from "./obligations/start.js";
 import { outlineOf } from "./outline.js";
-import { located, QuotableBody, type Wording } from "./quoting/bodies.js";
+import type { Style, Wording } from "./quoting/bodies.js";
+import { located, QuotableBody } from "./quoting/bodies.js";
 import type { LocatedUnit, UnitBody } from "./quoting/lines.js";
 import { rowsOf, type UnitRows } from "./quoting/unit-rows.js";
 import { scoreLines } from "./ranking/line-score.js";
@@ -39,7 +43,7 @@ export class Knowledge {
   private readonly units = new Map<string, LocatedUnit>();
   private readonly bodies = new Map<Unit, QuotableBody>();
   private readonly testCalls = new Map<string, Neighbour[]>();
-  private analysed: Analysis | undefined;
+  private briefed: Brief | undefined;
   private entryRows: EntryRow[] | undefined;
   private projectName: string | undefined;
 
@@ -47,18 +51,28 @@ export class Knowledge {
   constructor(
     readonly project: Project,
     private readonly settings: Settings,
-    private readonly phraseOf: Wording,
+    readonly style: Style,
     records?: RecordStore,
-    analysis?: Analysis,
+    private analysed: Analysis | undefined = records ? undefined : new Analysis(project, settings),
   ) {
     this.cache = records && new UnitRecords(records, (unit) => this.body(unit).lines);
-    if (!records) this.analysed = analysis ?? new Analysis(project, settings);
+  }
+
+  /** The same analysis, as another renderer words and quotes it. */
+  inStyle(style: Style): Knowledge {
+    return style === this.style ? this : new Knowledge(this.project, this.settings, style, undefined, this.analysis);
   }
 
   /** As older rules saw it: from the primary entries that they chose, if those are still entries, and in their words. */
   asSealed(primary: readonly string[] | null, reword: (today: Wording) => Wording): Knowledge {
     const analysis = (primary && this.analysis.from(primary)) ?? this.analysis;
-    return new Knowledge(this.project, this.settings, reword(this.phraseOf), undefined, analysis);
+    const style = { ...this.style, phraseOf: reword(this.style.phraseOf) };
+    return new Knowledge(this.project, this.settings, style, undefined, analysis);
+  }
+
+  get brief(): Brief {
+    this.briefed ??= new Brief(this.analysis, inventoryOf(this.analysis), this.style.phraseOf);
+    return this.briefed;
   }
 
   /** The files on whose contents no answer so far depends, as long as they are not skipped. */
@@ -230,9 +244,14 @@ export class Knowledge {
   }
 
   /** Optional blocks, best first, given those already chosen. `accept` says whether each was taken. */
-  suggest(chosen: readonly string[], accept: (unit: string) => "taken" | "refused" | "full"): Suggestion[] {
+  suggest(
+    chosen: readonly string[],
+    flows: readonly FlowRow[],
+    accept: (unit: string) => "taken" | "refused" | "full",
+  ): Suggestion[] {
     return this.analysis.ranking.suggest(
       chosen.map((id) => this.find(id)),
+      this.brief.favoured(flows),
       ({ id }) => accept(id),
     );
   }
@@ -281,7 +300,7 @@ export class Knowledge {
     return getOrCreate(
       this.bodies,
       unit,
-      () => new QuotableBody(this.project.code(unit), this.rowsOf(unit), this.phraseOf),
+      () => new QuotableBody(this.project.code(unit), this.rowsOf(unit), this.style),
     );
   }
 
@@ -296,7 +315,7 @@ export class Knowledge {
       sealed,
       searchesAlways,
       bodyOf: (unit) => this.bodyOf(unit),
-      phraseOf: this.phraseOf,
+      phraseOf: this.style.phraseOf,
     };
   }
 }

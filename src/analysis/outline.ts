@@ -11,15 +11,60 @@ import { isEndpoint, labelOf } from "../model/effects.js";
 import type { Registration } from "../model/findings.js";
 import type { Project } from "../model/project.js";
 import { mayEnterCore } from "../model/project.js";
-import type { CodeFile } from "../model/units.js";
+import type { SemanticModel } from "../model/semantic-model.js";
+import type { CodeFile, Unit } from "../model/units.js";
 import type { CallGraph } from "./graph/call-graph.js";
 import { sizeOf } from "./graph/indexed-graph.js";
 import type { Reach } from "./graph/reach.js";
 
 const MAX_LABEL = 56;
+const TEST_PLACE = /^(.*?\/)??(tests?\/|tests\.py$)/;
 
 export function outlineOf({ project, semantics }: CallGraph, reach: Reach | null): OutlineRow[] {
-  return [...registered(project, semantics.registrations), ...packages(project, reach)];
+  return [
+    ...registered(project, semantics.registrations),
+    ...packages(project, reach),
+    ...imports(project),
+    ...listOf("projects", project.members.length > 1 ? project.members : []),
+    ...listOf("tests", testPlaces(project)),
+    ...listOf("handlers", unruledHandlers(project, semantics)),
+  ];
+}
+
+function listOf(kind: OutlineRow["kind"], names: readonly string[]): OutlineRow[] {
+  return names.length > 0 ? [{ id: rowId("outline", kind, "."), kind, path: ".", names: [...names] }] : [];
+}
+
+/** The outermost folders and files that hold tests, the fullest first. */
+function testPlaces(project: Project): string[] {
+  const product = new Set(project.product);
+  const places = project.files.flatMap((file) => (product.has(file) ? [] : (TEST_PLACE.exec(file.path)?.[0] ?? [])));
+  return bestFirst(
+    groupBy(places, (place) => place),
+    ([, files]) => files.length,
+  ).map(([place]) => place);
+}
+
+/** The functions that nothing in the project calls, and that a module hands to a library for which there is no rule. */
+function unruledHandlers(project: Project, semantics: SemanticModel): string[] {
+  const registered = new Set(semantics.registrations.map(({ to }) => to));
+  const isUncalled = (unit: Unit): boolean => semantics.links.writtenTo(unit).every(({ kind }) => kind === "callback");
+  const handed = project.product
+    .flatMap(({ module }) => semantics.handedOverBy(module))
+    .filter(({ unit, to }) => unit.kind === "function" && !registered.has(unit) && isUncalled(unit) && to !== "");
+  return [...new Set(handed.map(({ unit, to }) => `${unit.id} to ${to.replace(/\(.*/s, "")}`))];
+}
+
+/** The libraries that the product imports, the most widely used first. */
+function imports(project: Project): OutlineRow[] {
+  const users = groupBy(
+    project.product.flatMap((file) => project.dependenciesOf(file)),
+    (name) => name,
+  );
+  return listOf(
+    "imports",
+    bestFirst(users, ([, files]) => files.length).map(([name]) => name),
+  );
 }
 
 function registered(project: Project, registrations: readonly Registration[]): OutlineRow[] {

@@ -23,8 +23,22 @@ export function shortName(unit: string): string {
   return nameOf(unit).startsWith("<") ? unit : nameOf(unit);
 }
 
+type BriefKind = "about" | "list" | "flow" | "process" | "route" | "model" | "task" | "command" | "setting";
 export type RowKind =
-  "owner" | "condition" | "source" | "relation" | "unknown" | "role" | "entry" | "obligation" | "outline" | "fact";
+  | "owner"
+  | "condition"
+  | "source"
+  | "relation"
+  | "unknown"
+  | "role"
+  | "entry"
+  | "obligation"
+  | "outline"
+  | "fact"
+  | BriefKind
+  | "service"
+  | "extension"
+  | "check";
 
 /** Every id but a unit's starts with its kind, so that a reference to the wrong table is plain to see. */
 export function rowId(kind: RowKind, ...parts: string[]): string {

@@ -1,3 +1,4 @@
+import type { BriefTables } from "./brief.js";
 import type { Settings, SettingsLayer } from "./settings.js";
 import type {
   AuthorKind,
@@ -72,6 +73,10 @@ export interface SourceRow {
   opens: string | null;
   /** The line is the block's own header, under which the later lines stand. */
   heads: boolean;
+  /** Statements are left out just before it: its own siblings, or the end of the `clause` above it. */
+  gap?: "siblings" | "clause";
+  /** It is the block's last line, and statements after it are left out. */
+  goesOn?: true;
 }
 
 export interface RelationRow {
@@ -149,12 +154,14 @@ export interface BlockRow {
   lane: Lane;
   required: boolean;
   purpose: Purpose;
+  /** The first sentence of the unit's documentation. */
+  summary?: string;
 }
 
-/** A line of the map: a package with its modules, or the routes or commands of one file. */
+/** A sample of names. Only renderer 1 has the routes, commands or tasks of one file. */
 export interface OutlineRow {
   id: string;
-  kind: "package" | "routes" | "commands" | "tasks";
+  kind: "package" | "imports" | "projects" | "tests" | "handlers" | "routes" | "commands" | "tasks";
   path: string;
   names: string[];
 }
@@ -179,7 +186,7 @@ export interface Policy {
   flags: SettingsLayer;
 }
 
-export interface Tables {
+export interface Tables extends BriefTables {
   units: UnitRow[];
   owners: OwnerRow[];
   conditions: ConditionRow[];

@@ -1,4 +1,5 @@
 /** What can be done with the rows of any table, by its entry in the registry. */
+import type { BriefTable } from "./brief.js";
 import { sortedBy } from "./order.js";
 import type { Core, Tables } from "./pack.js";
 import { type FieldReference, type Row, TABLES, type Table, type TableName } from "./tables.js";
@@ -9,6 +10,7 @@ type Fields = Record<string, unknown>;
 
 export const REGISTRY: Readonly<Record<TableName, Table>> = TABLES;
 export const TABLE_NAMES = Object.keys(TABLES) as readonly TableName[];
+export const BRIEF_TABLES = TABLE_NAMES.filter((name) => REGISTRY[name].inBrief) as readonly BriefTable[];
 export const REFERENCES: readonly Reference[] = TABLE_NAMES.flatMap((table) =>
   REGISTRY[table].references.map((reference) => ({ table, ...reference })),
 );

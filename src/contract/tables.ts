@@ -26,6 +26,10 @@ export interface Table<Field extends string = string> {
   supporting?: true;
   /** A task's delta has this table too. */
   inDelta?: true;
+  /** Its rows say what the project is and does, and take no slot. */
+  inBrief?: true;
+  /** These lists are samples: a row is true while each of its items is. */
+  sampled?: readonly Field[];
   /** Closure knows of no reference that is not listed here. */
   references: readonly FieldReference<Field>[];
 }
@@ -33,6 +37,8 @@ export interface Table<Field extends string = string> {
 function to<Field extends string>(target: TableName, ...fields: Field[]): FieldReference<Field>[] {
   return fields.map((field) => ({ field, targets: [target] }));
 }
+
+const BRIEF = { since: 2, inBrief: true } as const;
 
 /** In the order of pack.json. */
 export const TABLES = {
@@ -77,4 +83,16 @@ export const TABLES = {
   blocks: { key: "unit", ordered: true, inDelta: true, references: to("units", "unit") },
   outline: { references: [] },
   facts: { inDelta: true, references: [{ field: "evidence.unit", targets: ["units"] }] },
+  about: { ...BRIEF, references: [] },
+  lists: { ...BRIEF, references: [] },
+  processes: { ...BRIEF, references: to("units", "handler") },
+  flows: { ...BRIEF, references: [{ field: "steps.unit", targets: ["units"] }] },
+  routes: { ...BRIEF, references: to("units", "handler", "source") },
+  models: { ...BRIEF, sampled: ["fields"], references: to("units", "unit", "refers") },
+  tasks: { ...BRIEF, references: to("units", "handler", "source") },
+  commands: { ...BRIEF, references: to("units", "handler", "source") },
+  settings: { ...BRIEF, references: to("units", "source") },
+  services: { ...BRIEF, sampled: ["usedIn"], references: to("units", "usedIn") },
+  extensions: { ...BRIEF, sampled: ["implementers"], references: to("units", "unit", "implementers") },
+  checks: { ...BRIEF, references: [] },
 } satisfies { [Name in TableName]: Table<keyof Row<Name> & string> };

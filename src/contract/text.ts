@@ -29,3 +29,27 @@ export interface Range {
   start: number;
   end: number;
 }
+
+/** Cuts at a space, where there is one. */
+export function byWords(text: string, most: number): string {
+  const space = text.lastIndexOf(" ", most - 1);
+  return text.length <= most || space <= 0 ? shorten(text, most) : `${text.slice(0, space)} …`;
+}
+
+function sentencesOf(text: string): string[] {
+  return text
+    .replace(/\s+/g, " ")
+    .trim()
+    .split(/(?<=[^.\s]{2}[.!?]) (?=[^a-z])/);
+}
+
+export function firstSentence(text: string, most: number): string {
+  return byWords(sentencesOf(text)[0] ?? "", most);
+}
+
+/** As many whole ones as fit, or else the start of the first. */
+export function firstSentences(text: string, most: number): string {
+  const sentences = sentencesOf(text).slice(0, most);
+  const starts = sentences.map((_, last) => sentences.slice(0, last + 1).join(" "));
+  return starts.findLast(({ length }) => length <= most) ?? firstSentence(text, most);
+}

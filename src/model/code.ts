@@ -36,6 +36,8 @@ export interface UnitCode {
   readonly clauses: readonly number[];
   /** The calls that the language makes unwritten, whose targets are not proven. */
   readonly implicitSites: readonly UnknownSite[];
+  /** The first sentence of its documentation, with credentials masked. */
+  readonly summary: string | undefined;
   statement(index: number): Statement;
   clause(index: number): Clause;
   /** Innermost first. */
@@ -50,5 +52,7 @@ export interface UnitCode {
   text(statement: number): string;
   /** The text cut to about `most` characters, in which these calls still show. */
   abridged(statement: number, most: number, calls: readonly number[]): string;
+  /** The same, but shortened only by whole arguments and items. */
+  elided(statement: number, most: number, calls: readonly number[]): string;
   call(index: number): { statement: number; callee: string };
 }

@@ -21,6 +21,10 @@ export interface Project {
   readonly language: string;
   /** From its manifest. */
   readonly name: string | null;
+  /** Its title and what it is for, each with the file that says so. */
+  readonly about: Record<"title" | "purpose", { text: string; declaredIn: string } | undefined>;
+  /** The folders that have a manifest with a name. The root is `.`. */
+  readonly members: readonly string[];
   /** The digest of all that was read. */
   readonly snapshot: string;
   /** By path. */
@@ -41,6 +45,8 @@ export interface Project {
   importPath(file: CodeFile): string[];
   /** A unit's lines as they are laid out in the file, with credentials masked and control characters spelled out. */
   listing(unit: Unit): string[];
+  /** The libraries that a file imports, apart from the language's own. */
+  dependenciesOf(file: CodeFile): string[];
   /** In the order of the text. */
   mentions(text: string): Mention[];
   isTest(unit: Unit): boolean;

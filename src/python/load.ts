@@ -8,6 +8,7 @@ import { compareText, sortedBy } from "../contract/order.js";
 import { ByteCache } from "../workspace/cache.js";
 import type { Listed } from "../workspace/listing.js";
 import { codeDigest } from "../workspace/own-files.js";
+import { textOf } from "../workspace/read.js";
 import type { Tree } from "../workspace/tree.js";
 import type { SourceFile } from "./link/source-file.js";
 import { ReadingOrder } from "./loading/reading-order.js";
@@ -17,11 +18,13 @@ import { readFlaskenv } from "./manifests/flaskenv.js";
 import type { Manifest } from "./manifests/manifest.js";
 import { readPyproject } from "./manifests/pyproject.js";
 import { readSetupCfg } from "./manifests/setup-cfg.js";
-import { interestIn, isCythonPath, isPythonShebang, isSourcePath, mayBeScript } from "./text/source-paths.js";
+import { interestIn, isCythonPath, isPythonShebang, isReadme, isSourcePath, mayBeScript } from "./text/source-paths.js";
 
 export interface Sources {
   files: SourceFile[];
   manifests: Manifest[];
+  /** The root's. */
+  readme: { path: string; text: string } | undefined;
   skipped: SkippedFile[];
   /** Paths. */
   cython: string[];
@@ -59,6 +62,8 @@ export async function loadSources(tree: Tree, options: LoadOptions = {}): Promis
   );
   const cython = all.filter(isCythonPath);
   const { manifests, digests, unreadable } = readManifests(tree, all);
+  const readme = readmeIn(tree, all);
+  if (readme) digests.set(readme.path, digestOf(readme.text));
   const reader = new SourceReader(tree, cache, limits, (done) => onFile?.(done, paths.length));
   try {
     // A setup.py may name the scripts, so it is read before the order is settled.
@@ -83,10 +88,18 @@ export async function loadSources(tree: Tree, options: LoadOptions = {}): Promis
   return {
     files: byPath(reader.files),
     manifests: byPath(manifests),
+    readme,
     skipped: byPath([...listing.skipped, ...unreadable, ...reader.skipped, ...leftOut]),
     cython,
     snapshot: digestOf([...read.map(([path, digest]) => `${digest} ${path}`), ...cython].join("\n")),
   };
+}
+
+/** A README that cannot be read only leaves the pack without a purpose. */
+function readmeIn(tree: Tree, paths: readonly string[]): Sources["readme"] {
+  const path = paths.findLast(isReadme);
+  const content = path === undefined ? undefined : tree.bytes(path);
+  return path && content && !("reason" in content) ? { path, text: textOf(content, path) ?? "" } : undefined;
 }
 
 function isSetupPy(path: string): boolean {

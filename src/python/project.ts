@@ -13,11 +13,13 @@ import type { Mention, Project } from "../model/project.js";
 import type { SemanticModel } from "../model/semantic-model.js";
 import { UnitFinder } from "../model/unit-finder.js";
 import { type Area, type CodeFile, isFunction, type Unit } from "../model/units.js";
+import { aboutOf } from "./about.js";
 import { findChecks } from "./entries/checks.js";
 import { Program } from "./graph/program.js";
 import { CodeIndex, type PythonCode } from "./graph/unit-code.js";
 import { LIBRARIES } from "./libraries/index.js";
 import { isSidePath, isTestPath, productFiles } from "./link/areas.js";
+import { STANDARD_MODULES } from "./link/known-names.js";
 import { layoutOf } from "./link/layout.js";
 import type { Definition, SourceFile } from "./link/source-file.js";
 import type { Sources } from "./load.js";
@@ -42,7 +44,7 @@ export class PythonProject implements Project {
   private places: Mentions | undefined;
 
   constructor(
-    sources: Sources,
+    private readonly sources: Sources,
     private readonly settings: Settings,
     readonly deployment: Deployment = NO_DEPLOYMENT,
   ) {
@@ -67,6 +69,14 @@ export class PythonProject implements Project {
       ...this.files.filter(({ path }) => named.has(path)),
       ...scripts.flatMap((module) => (typeof module !== "string" && module.file ? [module.file] : [])),
     ]);
+  }
+
+  get members(): string[] {
+    return [...new Set(this.manifests.filter(({ name }) => name).map(({ path }) => folderOf(path) || "."))];
+  }
+
+  get about(): Project["about"] {
+    return aboutOf(this.sources);
   }
 
   checks(): Check[] {
@@ -101,6 +111,13 @@ export class PythonProject implements Project {
   listing(unit: Unit): string[] {
     const { start, end } = wholeLines(unit.file.text, unit);
     return maskedLines(unit.file.text.slice(start, end));
+  }
+
+  dependenciesOf({ path, imports }: SourceFile): string[] {
+    const outside = imports.filter(({ module, level }) => this.program.modules.find(path, module, level) === "outside");
+    return [...new Set(outside.map(({ module }) => module.replace(/\..*/, "")))].filter(
+      (name) => !STANDARD_MODULES.has(name),
+    );
   }
 
   mentions(text: string): Mention[] {

@@ -4,6 +4,7 @@ import { Knowledge } from "../../src/analysis/knowledge.js";
 import { Roles } from "../../src/analysis/roles/roles.js";
 import { effectiveSettings, type Settings, type SettingsLayer } from "../../src/contract/settings.js";
 import { compile } from "../../src/pack/compile/compile.js";
+import { rendererOf } from "../../src/pack/render/render.js";
 import { phraseOf } from "../../src/pack/render/v1/phrases.js";
 import { sourceFaults } from "../../src/pack/verify/verify.js";
 import { IDIOMS } from "../../src/python/idioms/index.js";
@@ -26,7 +27,7 @@ export function sourcesOf(fixture: string | Record<string, string>) {
 }
 
 export function knowledgeFrom(sources: Sources, settings: Settings) {
-  return new Knowledge(new PythonProject(sources, settings), settings, phraseOf);
+  return new Knowledge(new PythonProject(sources, settings), settings, rendererOf(2));
 }
 
 export async function knowledgeOf(fixture: string, configured: SettingsLayer = {}) {

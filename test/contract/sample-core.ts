@@ -80,7 +80,7 @@ export function sampleCore(): Core {
   return {
     name: "app",
     policy: {
-      rules: 1,
+      rules: 2,
       renderer: 1,
       flags,
       settings: effectiveSettings({ declarations: [{ from: MAIN, call: "hook", to: [CLOSE] }] }, flags),
@@ -159,6 +159,20 @@ export function sampleCore(): Core {
     ],
     outline: [{ id: "outline:app", kind: "package", path: ".", names: ["app"] }],
     facts: [{ id: "fact:one", text: "One store.", author: "person", evidence: [{ unit: MAIN, digest: digestOf("") }] }],
+    about: [{ id: "about:title", text: "App", declaredIn: "README.md" }],
+    lists: [{ id: "list:models", table: "models" }],
+    processes: [
+      { id: "process:web", name: "web", command: "app", declaredIn: "Procfile", handler: MAIN, lifetime: null },
+    ],
+    flows: [{ id: "flow:app", kind: "entry", name: "app", steps: [{ depth: 0, unit: MAIN, by: "start", does: [] }] }],
+    routes: [{ id: "route:home", path: "/", methods: ["GET"], handler: MAIN, guards: [], source: MAIN }],
+    models: [{ id: "model:store", unit: STORE, table: null, fields: ["name"], refers: [STORE] }],
+    tasks: [{ id: "task:sweep", name: "sweep", handler: MAIN, schedule: null, source: MAIN }],
+    commands: [{ id: "command:run", name: "run", handler: MAIN, help: null, source: MAIN }],
+    settings: [{ id: "setting:KEY", name: "KEY", required: true, default: null, source: MAIN }],
+    services: [{ id: "service:db", name: "SQLite", kind: "database", usedIn: [MAIN] }],
+    extensions: [{ id: "extension:base", unit: BASE, name: "Base", implementers: [STORE] }],
+    checks: [{ id: "check:test", name: "test", command: "pytest", declaredIn: "Makefile" }],
   };
 }
 

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
-import { SERVICE_KINDS } from "../../src/contract/inventory.js";
+import { FLOW_KINDS, STEP_KINDS, WHOLE_LISTS } from "../../src/contract/brief.js";
+import { LIFETIMES, SERVICE_KINDS } from "../../src/contract/inventory.js";
 import { FACT_SCHEMA } from "../../src/contract/pack.js";
 import { REGISTRY, TABLE_NAMES, tablesUnder } from "../../src/contract/rows.js";
 import { packSchemaFaults, schemaFaults } from "../../src/contract/schema.js";
@@ -46,7 +47,13 @@ test("the schemas' enums equal the vocabulary", () => {
     "pack.obligation.cause.is": words.CAUSE_KINDS,
     "pack.block.lane": words.LANES,
     "pack.block.purpose": Object.keys(words.LANE_OF_PURPOSE),
-    "pack.outline.kind": ["package", "routes", "commands", "tasks"],
+    "pack.outline.kind": ["package", "imports", "projects", "tests", "handlers", "routes", "commands", "tasks"],
+    "pack.source.gap": ["siblings", "clause"],
+    "pack.list.table": WHOLE_LISTS,
+    "pack.flow.kind": FLOW_KINDS,
+    "pack.flow.steps.by": STEP_KINDS,
+    "pack.process.lifetime": [...LIFETIMES, null],
+    "pack.service.kind": SERVICE_KINDS,
     "pack.fact.author": words.AUTHOR_KINDS,
     "fact.author": words.AUTHOR_KINDS,
     "config.pin.role": words.ROLES,

@@ -122,7 +122,7 @@ test("a review marks the first line that differs, even inside a statement, and s
 
 test("a fact is kept word for word, stays text, and is not merged with its like", async () => {
   const p = await shop();
-  const texts = ["  Cafe\u0301  first\n## Starts\n```", "  Café  first\n## Starts\n```"];
+  const texts = ["  Cafe\u0301  first\n## Runs\n```", "  Café  first\n## Runs\n```"];
   for (const text of texts) await p.add(text);
   await p.recertify();
   expect(
@@ -131,7 +131,7 @@ test("a fact is kept word for word, stays text, and is not merged with its like"
       .core.facts.map(({ text }) => text)
       .sort(),
   ).toEqual(texts.sort());
-  expect(p.prefix().match(/^(## Starts|```)/gm)).toHaveLength(1);
+  expect(p.prefix().match(/^(## Runs|```)/gm)).toHaveLength(1);
 });
 
 test("a fact's units get owners and no slots, and a class takes over its methods' owners", async () => {

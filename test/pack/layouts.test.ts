@@ -379,7 +379,7 @@ test("an `else` after hundreds of tests is shown with the first few, and an elli
     "app.py": `def work(kind=None):\n    if kind:\n        pass\n${tests.join("")}${last}${main("")}`,
   });
   expect(statesOf(p)).toEqual(["met"]);
-  expect(p.read(".kpack/core.md")).toMatch(/number 14": …\n +… else:\n/);
+  expect(p.read(".kpack/core.md")).toMatch(/number 14": …\n +…\n +… else:\n/);
 });
 
 test("other files with no suffix are passed over in silence, until one becomes a Python script", async () => {

@@ -30,8 +30,8 @@ test("a call that a unit makes twice is one call, with the candidates of both pl
   const { core } = p.pack();
   expect(core.unknowns.filter(({ call }) => call === "action")).toHaveLength(2);
   expect(p.prefix().match(/^- .*calls `action`.*/gm)).toEqual([
-    expect.stringMatching(/^- assembly \(unknown\).* Candidates: `main.py::start, stop`$/),
-    expect.stringMatching(/^- persistence \(unknown\).* Candidates: `main.py::start, stop`$/),
+    expect.stringMatching(/^- no component is built.* Candidates: `main.py::start, stop`$/),
+    expect.stringMatching(/^- no write of durable state.* Candidates: `main.py::start, stop`$/),
   ]);
   expect(p.prefix()).not.toContain("Some other quoted calls");
   const assembly = find(core.obligations, ({ kind }) => kind === "assembly");

@@ -75,7 +75,7 @@ test("a write behind a candidate is found, and stays unknown until the call is d
     'def save():\n    with open("x", "w") as f:\n        f.write("")\ndef skip():\n    print(1)\nTABLE = {"s": save, "k": skip}',
   );
   expect(await states(files)).toMatchObject({ orchestration: "unknown", persistence: "unknown" });
-  expect((await built(files)).prefix()).toContain("main.py::save` writes");
+  expect((await built(files)).prefix()).toContain("maybe (unknown call) save: writes");
   const declarations = [{ from: "main.py::main", call: "TABLE[input()]", to: ["main.py::save", "main.py::skip"] }];
   expect(await states(files, { declarations })).toMatchObject({
     orchestration: "met",
@@ -144,7 +144,7 @@ test("the main path ends at the endless loop, not in what the loop calls", async
     if __name__ == "__main__":
         main()
   `);
-  expect(p.prefix()).toContain("- `main.py` run as a script: `main.py::<main> -> main -> Server.serve`\n");
+  expect(p.prefix()).toContain("main.py -> main -> Server.serve: loops");
 });
 
 const STORE = (methods: string) =>
@@ -286,11 +286,11 @@ test("a blueprint that the application no longer takes in serves nothing", async
         return "ok"
     app.register_blueprint(shop)
   `);
-  expect(p.prefix()).toContain("serves `POST /save`");
+  expect(p.prefix()).toContain("POST `/save` save");
   p.edit("main.py", "app.register_blueprint(shop)", "");
   expect(await p.faults()).not.toEqual([]);
   await p.recertify();
-  expect(p.prefix()).not.toContain("serves");
+  expect(p.prefix()).not.toContain("## Routes");
 });
 
 test("a script with no entry still shows what its top level does", async () => {

@@ -3,12 +3,14 @@ import { expect, test } from "vitest";
 import { wholeGraph } from "../../src/analysis/whole-graph.js";
 import { closureFaults } from "../../src/contract/closure.js";
 import { digestOf } from "../../src/contract/digest.js";
+import { INVENTORY_KINDS } from "../../src/contract/inventory.js";
 import type { Core } from "../../src/contract/pack.js";
-import { REFERENCES, referredIds } from "../../src/contract/rows.js";
+import { REFERENCES, REGISTRY, referredIds } from "../../src/contract/rows.js";
 import { RULES_VERSION } from "../../src/contract/rules-version.js";
 import { effectiveSettings } from "../../src/contract/settings.js";
 import { computeStatus } from "../../src/contract/status.js";
 import { STATUS_VALUES } from "../../src/contract/vocabulary.js";
+import { readInventory } from "../../src/operations/inspect/inventory.js";
 import { compile } from "../../src/pack/compile/compile.js";
 import { recertify } from "../../src/pack/recertify/recertify.js";
 import { openPack } from "../../src/pack/seal/open.js";
@@ -16,7 +18,7 @@ import { type Sealed, seal, serialise } from "../../src/pack/seal/seal.js";
 import { sourceFaults } from "../../src/pack/verify/verify.js";
 import { PythonProject } from "../../src/python/project.js";
 import { knowledgeFrom, sourcesOf } from "../analysis/fixture.js";
-import { example } from "./project.js";
+import { built, example } from "./project.js";
 
 type Files = Record<string, string>;
 const SEED = 20_250;
@@ -128,6 +130,59 @@ test("verify never passes a false row, and recertify always mends", async () => 
       }
     }),
     { seed: SEED, numRuns: 60 },
+  );
+  expect(verdicts).toEqual(new Set([true, false]));
+});
+
+const SERVICE_EDITS: typeof EDITS = [
+  ["lockers/app.py", 'owners.router, prefix="/api"', 'owners.router, prefix="/v2"'],
+  ["lockers/api/couriers.py", ", dependencies=[Depends(require_courier)]", ""],
+  ["lockers/api/couriers.py", "def drop_off(", "def deliver("],
+  ["lockers/models.py", "class Station(", 'class Courier(Base):\n    __tablename__ = "couriers"\nclass Station('],
+  ["lockers/models.py", "    email:", "    contact:"],
+  ["lockers/settings.py", "LOCKERS_", "BOX_"],
+  ["lockers/settings.py", 'smtp_host: str = "localhost"', "smtp_host: str"],
+  ["lockers/jobs.py", '"schedule": 600', '"schedule": 60'],
+  ["lockers/doors.py", "class RelayDoor(Door)", "class RelayDoor"],
+  ["compose.yaml", " --beat", ""],
+  ["compose.yaml", "services:", "services: ["],
+  ["Dockerfile", '"uvicorn"', '"hypercorn"'],
+  ["Makefile", "ruff check .", "mypy lockers"],
+  ["compose.yaml", "  db:", "  # storage\n  db:"],
+  ["lockers/db.py", "from sqlalchemy import", "\n\nfrom sqlalchemy import"],
+];
+
+test("after any edits of a service, a pack that passes has only rows of the inventory, and its whole lists are whole", async () => {
+  const verdicts = new Set<boolean>();
+  await fc.assert(
+    fc.asyncProperty(fc.shuffledSubarray(SERVICE_EDITS, { minLength: 1, maxLength: 3 }), async (edits) => {
+      const p = await built(example("lockers"));
+      for (const [path, from, to] of edits) {
+        p.edit(path, from, to);
+        const passes = (await p.faults()).length === 0;
+        verdicts.add(passes);
+        if (!passes) await p.recertify();
+        expect(await p.faults()).toEqual([]);
+        const { core } = p.pack();
+        const listed = await readInventory(p.workspace, {});
+        for (const kind of INVENTORY_KINDS) {
+          for (const { id: _, source: __, ...row } of core[kind] as Record<string, unknown>[]) {
+            const samples = (REGISTRY[kind].sampled ?? []).map((field) => [
+              field,
+              expect.arrayContaining(row[field] as string[]),
+            ]);
+            expect(listed[kind]).toContainEqual(expect.objectContaining({ ...row, ...Object.fromEntries(samples) }));
+          }
+        }
+        const sizes = (rows: Pick<Core, "processes" | "models" | "settings"> | typeof listed) => [
+          rows.processes.length,
+          rows.models.length,
+          rows.settings.filter(({ required }) => required).length,
+        ];
+        expect(sizes(core)).toEqual(sizes(listed));
+      }
+    }),
+    { seed: SEED, numRuns: 20 },
   );
   expect(verdicts).toEqual(new Set([true, false]));
 });

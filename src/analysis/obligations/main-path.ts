@@ -6,6 +6,7 @@ import type { Entry } from "../../model/entries.js";
 import { type Finding, MAJOR, NOTABLE, strongest } from "../../model/findings.js";
 import { mayEnterCore } from "../../model/project.js";
 import type { Unit } from "../../model/units.js";
+import { isFunction } from "../../model/units.js";
 import type { Edge } from "../graph/call-graph.js";
 import { CITABLE } from "../graph/indexed-graph.js";
 import type { Reach, Walks } from "../graph/reach.js";
@@ -55,8 +56,14 @@ export function mainPaths(entry: Entry, { project, graph, roles }: Context, rank
     const driver = GAIN.strongestDriver * Math.log1p(Math.max(...path.map(driveOf)));
     return driver + (GAIN.endsInDispatch[dispatchOf(path)?.weight ?? 0] ?? 0) - (isPastLoop ? COST.pastLoop : 0);
   };
+  const isServed = (unit: Unit): boolean =>
+    unit !== entry.unit &&
+    isFunction(unit) &&
+    roles.of(unit).some(({ effect: { kind } }) => kind === "route" || kind === "task");
   const isCitable = (edge: Edge): boolean => edge.is !== "guess" && mayEnterCore(project, edge.to);
   const extend = ({ path, score }: ScoredPath): ScoredPath[] => {
+    // A route or a task is the work itself, and the flows tell what lies behind it.
+    if (path.some(isServed)) return [];
     const onward = graph.from(path.at(-1) as Unit).filter((edge) => isCitable(edge) && !path.includes(edge.to));
     return onward.map((edge) => ({ path: [...path, edge.to], score: score + gainOf(edge.to) - costOf(edge) }));
   };

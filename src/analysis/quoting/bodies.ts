@@ -7,7 +7,7 @@ import type { RoleRow } from "../../contract/pack.js";
 import { shorten, wholeLines } from "../../contract/text.js";
 import type { RelationKind } from "../../contract/vocabulary.js";
 import type { CallSite } from "../../model/calls.js";
-import type { UnitCode } from "../../model/code.js";
+import type { StatementKind, UnitCode } from "../../model/code.js";
 import type { Effect } from "../../model/effects.js";
 import { linesOf, type Unit } from "../../model/units.js";
 import type { Guard, Line, LocatedUnit, UnitBody } from "./lines.js";
@@ -25,6 +25,18 @@ export function located(unit: Unit): LocatedUnit {
 /** The words for what a rule found. They are the renderer's. */
 export type Wording = (effect: Effect, unit: Unit) => string;
 
+/** How one renderer words and quotes. A pack is verified in the style that it was sealed in. */
+export interface Style {
+  phraseOf: Wording;
+  /** Excerpts mark their gaps, keep their guards and exits, and are cut only between tokens. */
+  isFaithful: boolean;
+}
+
+const MAX_FAITHFUL_LINE = 130;
+const MOST_PROTECTING_GUARDS = 3;
+const MOST_DECORATORS = 50;
+const EXITS: readonly StatementKind[] = ["return", "raise", "jump"];
+
 type LineRowKind = "source" | "condition" | "relation" | "unknown" | "role";
 
 export class QuotableBody {
@@ -37,7 +49,7 @@ export class QuotableBody {
   constructor(
     private readonly code: UnitCode,
     rows: UnitRows,
-    private readonly phraseOf: Wording,
+    private readonly style: Style,
   ) {
     const { unit } = code;
     const { file } = unit;
@@ -45,6 +57,7 @@ export class QuotableBody {
     const telling = groupBy(rows.telling, (call) => code.call(call).statement);
     const relations = groupBy(rows.relations, ({ statement }) => statement);
     const unknowns = groupBy(rows.unknowns, ({ call }) => code.call(call).statement);
+    const working = new Set(code.working);
     const occurrences = new Map<string, number>();
     for (const index of statements) {
       const whole = code.text(index);
@@ -58,7 +71,13 @@ export class QuotableBody {
         start,
         end,
         number: file.lineAt(start),
-        text: whole.length <= MAX_LINE ? whole : code.abridged(index, MAX_LINE, telling.get(index) ?? []),
+        text: style.isFaithful
+          ? code.elided(index, MAX_FAITHFUL_LINE, telling.get(index) ?? [])
+          : whole.length <= MAX_LINE
+            ? whole
+            : code.abridged(index, MAX_LINE, telling.get(index) ?? []),
+        works: working.has(index) && index !== unit.header,
+        needs: [],
         guard: null,
         opens: null,
         heads: index === unit.header && unit.kind !== "main",
@@ -68,6 +87,7 @@ export class QuotableBody {
     }
     for (const index of code.clauses) this.addGuard(index);
     for (const index of code.statements) this.line(index).guard = this.guards.get(code.statement(index).clause) ?? null;
+    if (style.isFaithful) this.addNeeds(rows);
 
     const syntax: string[] = [];
     for (let at: Unit = unit; at.parent; at = at.parent) syntax.unshift(`${at.kind} ${at.name}`);
@@ -77,6 +97,7 @@ export class QuotableBody {
       ...wholeLines(file.text, unit),
       whole: unit.kind !== "module" && unit.kind !== "class",
       syntax,
+      summary: style.isFaithful ? code.summary : undefined,
       errors: file.errors,
       lines: [...this.lines.values()],
       roles: distinctRows(rows.roles.flatMap((found) => this.roleOf(found) ?? [])),
@@ -90,7 +111,7 @@ export class QuotableBody {
   /** Undefined when the finding's statements lie in another unit's lines. */
   roleOf({ role, rule, level, effect, statements, weight }: RoleFinding): RoleRow | undefined {
     if (!statements.every((index) => this.lines.has(index))) return undefined;
-    const says = this.phraseOf(effect, this.code.unit);
+    const says = this.style.phraseOf(effect, this.code.unit);
     const id = this.idOf("role", statements[0] ?? -1, role, rule, digestOf(says).slice(-4));
     const sources = [...new Set(statements)].map((index) => this.line(index).id);
     return { id, unit: this.code.unit.id, role, rule, level, says, weight: Math.floor(weight), sources };
@@ -116,6 +137,43 @@ export class QuotableBody {
     const site = this.code.call(call);
     const from = this.code.unit.id;
     return { id: this.unknownId(site), from, call: shorten(site.callee, MAX_CALL), reason, candidates };
+  }
+
+  private addNeeds({ roles }: UnitRows): void {
+    const { code } = this;
+    const exits = new Map<number, number>();
+    for (const index of code.statements) {
+      const { kind, clause } = code.statement(index);
+      if (
+        clause >= 0 &&
+        EXITS.includes(kind) &&
+        !exits.has(clause) &&
+        ["if", "else", "except", "match"].includes(code.clause(clause).kind)
+      )
+        exits.set(clause, index);
+    }
+    for (const [clause, exit] of exits) this.line(code.clause(clause).header).needs.push(this.line(exit));
+    for (const [at, index] of code.statements.entries()) {
+      const line = this.line(index);
+      const { kind } = code.statement(index);
+      if (kind === "signature" && line.text.endsWith(":")) line.text += " …";
+      if (kind !== "decorator") continue;
+      const signature = code.statements
+        .slice(at, at + MOST_DECORATORS)
+        .find((each) => code.statement(each).kind === "signature");
+      if (signature !== undefined) line.needs.push(this.line(signature));
+    }
+    const guards = [...exits].filter(([clause]) => code.clause(clause).kind === "if");
+    const changes = roles.filter(
+      ({ role, effect }) =>
+        (role === "persistence" && effect.kind !== "model") || effect.kind === "send" || effect.kind === "process",
+    );
+    for (const statement of new Set(changes.flatMap(({ statements }) => statements.slice(0, 1)))) {
+      if (!this.lines.has(statement)) continue;
+      const levels = [-1, code.statement(statement).clause, ...code.clausesOver(statement).map(({ parent }) => parent)];
+      const before = guards.filter(([clause, exit]) => exit < statement && levels.includes(code.clause(clause).parent));
+      for (const [, exit] of before.slice(-MOST_PROTECTING_GUARDS)) this.line(statement).needs.push(this.line(exit));
+    }
   }
 
   private addGuard(index: number): void {

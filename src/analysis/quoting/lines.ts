@@ -33,6 +33,10 @@ export interface Line extends Range {
   opens: Guard | null;
   /** It is the unit's own header. */
   heads: boolean;
+  /** It does something, so leaving it out leaves a gap. */
+  works: boolean;
+  /** Lines that must be shown with it: the exit that ends its clause, or the guards that protect its effect. */
+  needs: Line[];
   relations: Omit<RelationRow, "source" | "conditions">[];
   unknowns: Omit<UnknownRow, "source">[];
 }
@@ -44,6 +48,8 @@ export interface UnitBody extends Range {
   /** False for module and class code, of which only the quoted statements are owned. */
   whole: boolean;
   syntax: string[];
+  /** The first sentence of its documentation. */
+  summary: string | undefined;
   /** Offsets in the file at which parsing failed. */
   errors: readonly number[];
   lines: Line[];

@@ -14,6 +14,7 @@ import type { Roles } from "../roles/roles.js";
 const REPEATED = 0.6;
 const LEAST_REPEATED = 0.35;
 const LEADS_TO_BLOCK = 2.5;
+const SIGNATURE = 2;
 const HIGHLIGHT = 0.55;
 /** A table of branches with one left out misleads, so each of them counts almost as the first does. */
 const BRANCH = 1.3;
@@ -44,11 +45,24 @@ export function scoreLines(
   const add: Add = (statement, amount) => void scores.set(statement, (scores.get(statement) ?? 0) + amount);
   const reports = new Set(graph.semantics.sites(unit).flatMap((site) => (site.onlyReports ? site.statement : [])));
   const addUnlessReport: Add = (statement, amount) => add(statement, reports.has(statement) ? 0 : amount);
-  addFindings(roles.of(unit), add);
-  addCalls(unit, blocks, graph, reach, addUnlessReport);
+  const findings = roles.of(unit);
+  // The list of routes says what a module's table of them would.
+  const isTable =
+    unit.kind === "module" && findings.some(({ effect }) => effect.kind === "wire" && effect.action === "route");
+  addFindings(isTable ? findings.filter(({ role }) => role !== "wiring") : findings, add);
+  if (!isTable) addCalls(unit, blocks, graph, reach, addUnlessReport);
   for (const [statement, trait] of graph.semantics.statementTraits(unit))
     addUnlessReport(statement, TRAIT_SCORES[trait]);
+  if (unit.kind === "class") addMethods(unit, blocks, graph, add);
   return scores;
+}
+
+/** What a class offers: the methods that other code calls most, or that subclasses fill in. */
+function addMethods({ inner }: Unit, blocks: ReadonlySet<string>, { semantics }: CallGraph, add: Add): void {
+  const offered = inner.filter(({ kind, naming, id }) => kind === "method" && naming === "plain" && !blocks.has(id));
+  const use = (method: Unit): number => new Set(semantics.links.writtenTo(method).map(({ from }) => from)).size;
+  for (const [rank, method] of bestFirst(offered, use).entries())
+    add(method.header, SIGNATURE * REPEATED ** (rank / 2));
 }
 
 function addFindings(findings: readonly Finding[], add: Add): void {

@@ -2,7 +2,7 @@
 
 import { greatest, sum } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
-import { MAJOR, NOTABLE } from "../../model/findings.js";
+import { MAJOR } from "../../model/findings.js";
 import { isFunction, type Unit, UnitTable } from "../../model/units.js";
 import type { CallGraph } from "../graph/call-graph.js";
 import type { Reach } from "../graph/reach.js";
@@ -43,9 +43,18 @@ export class Ranking {
     return this.reach.units.filter((unit) => isFunction(unit) && this.graph.project.code(unit).working.length > 0);
   }
 
-  suggest(chosen: readonly Unit[], accept: (unit: Unit) => "taken" | "refused" | "full"): Suggestion[] {
-    const merits = new Map([...chosen, ...this.shortlist.keys()].map((unit) => [unit, this.meritOf(unit)]));
-    this.addDeclarations(merits);
+  suggest(
+    chosen: readonly Unit[],
+    favours: ReadonlyMap<Unit, number>,
+    accept: (unit: Unit) => "taken" | "refused" | "full",
+  ): Suggestion[] {
+    const merits = new Map(
+      [...chosen, ...this.shortlist.keys(), ...favours.keys()].map((unit) => [
+        unit,
+        this.meritOf(unit) * (favours.get(unit) ?? 1),
+      ]),
+    );
+    this.addDeclarations(merits, favours);
     const best = greatest(merits.values(), (merit) => merit);
     const waiting = [...merits].flatMap(([unit, merit]) => (chosen.includes(unit) ? [] : [{ unit, merit }]));
     const taken: Unit[] = [];
@@ -74,6 +83,10 @@ export class Ranking {
     return Math.exp(scoreOf(this.measuresOf(unit), DRIVE_WEIGHTS));
   }
 
+  get shortlisted(): Unit[] {
+    return [...this.shortlist.keys()];
+  }
+
   isShortlisted(unit: Unit): boolean {
     return this.shortlist.has(unit);
   }
@@ -95,21 +108,21 @@ export class Ranking {
     return this.measured;
   }
 
-  /** Models, settings, tables of routes and plain scripts are no functions. The largest rank with the better ones. */
-  private addDeclarations(merits: Map<Unit, number>): void {
+  /** Models, settings and base classes are no functions. The largest rank with the better ones. */
+  private addDeclarations(merits: Map<Unit, number>, favours: ReadonlyMap<Unit, number>): void {
     const functions = bestFirst(merits.values(), (merit) => merit);
-    const findingsOf = this.roles.withRoles(["persistence", "wiring", "config"]);
+    const findingsOf = this.roles.withRoles(["persistence", "config"]);
     const extent = (unit: Unit): number =>
-      sum(findingsOf(unit), ({ role, weight, highlights = [] }) => {
-        if (role === "wiring") return unit.kind === "module" && weight >= NOTABLE ? 0.5 : 0;
-        return weight >= MAJOR ? 2 + highlights.length : 0;
-      });
+      sum(findingsOf(unit), ({ weight, highlights = [] }) => (weight >= MAJOR ? 2 + highlights.length : 0));
     const others = this.graph.project.product
       .flatMap(({ definitions }) => definitions)
       .filter((unit) => !isFunction(unit) && unit.kind !== "main");
     const declared = others.map((unit) => ({ unit, size: extent(unit) })).filter(({ size }) => size >= 2);
-    const ranked = bestFirst(declared, ({ unit, size }) => size * (0.3 + this.reach.closeness(unit)));
-    for (const [rank, { unit }] of ranked.entries())
+    const ranked = bestFirst(declared, ({ unit, size }) => size * (0.3 + this.reach.closeness(unit))).map(
+      ({ unit }) => unit,
+    );
+    const bases = [...favours.keys()].filter((unit) => !isFunction(unit) && unit.kind !== "main");
+    for (const [rank, unit] of [...new Set([...ranked.slice(0, 1), ...bases, ...ranked])].entries())
       merits.set(unit, functions[Math.min(functions.length - 1, 4 + 3 * rank)] ?? 1);
   }
 

@@ -5,6 +5,7 @@ import { type Diagnostic, PAST_PROJECT_LIMIT, type SkippedFile, UNREAD_NOTEBOOK 
 import { pathOf } from "../../contract/ids.js";
 import { longestLineBytes, MESSAGE_LIMIT } from "../../contract/message.js";
 import { type Core, PACK_SCHEMA, type Pack, type Seal } from "../../contract/pack.js";
+import { storedCore } from "../../contract/rows.js";
 import { lineAt } from "../../contract/text.js";
 import { VERSION } from "../../contract/version.js";
 import type { Outcome } from "../../pack/compile/compile.js";
@@ -31,7 +32,7 @@ export interface Report extends Outcome {
 export interface ReportDocument
   extends Pick<Pack, "schema" | "scenario" | "status">,
     Omit<Report, "sealed" | "unconsulted"> {
-  core: Core | null;
+  core: ReturnType<typeof storedCore> | null;
   seal: Seal | null;
   delivery: { bytes: number; limit: number };
 }
@@ -78,7 +79,7 @@ export function documentOf({ sealed, status, unconsulted: _, ...rest }: Report):
     schema: PACK_SCHEMA,
     scenario: "A",
     status,
-    core: sealed?.pack.core ?? null,
+    core: sealed && storedCore(sealed.pack.core),
     seal: sealed?.pack.seal ?? null,
     delivery,
     ...rest,

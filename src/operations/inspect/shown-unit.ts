@@ -66,6 +66,7 @@ function whyChosen(unit: string, core: Core, knowledge: Knowledge): string {
   const offered: string[] = [];
   knowledge.suggest(
     core.blocks.filter(({ required }) => required).map((each) => each.unit),
+    core.flows,
     (each) => {
       offered.push(each);
       return each === unit ? "full" : core.blocks.some((other) => other.unit === each) ? "taken" : "refused";

@@ -4,7 +4,7 @@ import { deserialize, serialize } from "node:v8";
 import { Knowledge } from "../../analysis/knowledge.js";
 import { digestOf } from "../../contract/digest.js";
 import type { Settings } from "../../contract/settings.js";
-import { phraseOf } from "../../pack/render/v1/phrases.js";
+import { LATEST_RENDERER } from "../../pack/render/render.js";
 import { TaskSearch } from "../../search/task-search.js";
 import { ByteCache } from "../../workspace/cache.js";
 import { codeDigest } from "../../workspace/own-files.js";
@@ -36,7 +36,7 @@ export async function openUnitCache(
     version ? ByteCache.open(workspace.root, kind, version) : undefined;
   const units = open("units");
   const index = units?.get(INDEX_KEY);
-  const knowledge = new Knowledge(project, settings, phraseOf, index && units);
+  const knowledge = new Knowledge(project, settings, LATEST_RENDERER, index && units);
   const search = new TaskSearch(knowledge, index && (() => deserialize(index)));
   return {
     knowledge,

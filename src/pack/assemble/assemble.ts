@@ -5,9 +5,12 @@ import type { Guard, Line } from "../../analysis/quoting/lines.js";
 import { getOrCreate, present } from "../../contract/collections.js";
 import { sortedBy } from "../../contract/order.js";
 import type { ConditionRow, Core, Policy, Tables, UnitRow } from "../../contract/pack.js";
-import { REFERENCES, referredIds, sortedTables } from "../../contract/rows.js";
+import { allTables, REFERENCES, referredIds, sortedTables } from "../../contract/rows.js";
+import type { Gaps } from "./gaps.js";
+import { gapsIn } from "./gaps.js";
 import { ancestorsOf, type Owner, partialOwner, spanIn, wholeOwner } from "./owners.js";
 import { guardsOver, type Selection, shownLines } from "./selection.js";
+import { toldRows } from "./told.js";
 
 export function assemble(knowledge: Knowledge, policy: Policy, selection: Selection): Core {
   return withUnits(assembleShown(knowledge, policy, selection), knowledge, selection);
@@ -17,7 +20,8 @@ export function assemble(knowledge: Knowledge, policy: Policy, selection: Select
 export function assembleShown(knowledge: Knowledge, policy: Policy, selection: Selection): Core {
   const listed = new Set([...selection.entries, ...selection.obligations.map(({ entry }) => entry)]);
   const entries = knowledge.entries.filter(({ id, primary }) => primary || listed.has(id));
-  return { name: knowledge.name, policy, ...shownTables(knowledge, selection, entries) };
+  const tables = shownTables(knowledge, selection, entries);
+  return { name: knowledge.name, policy, ...tables, ...(knowledge.style.isFaithful && toldRows(tables)) };
 }
 
 export function assembleDelta(knowledge: Knowledge, selection: Selection): Tables {
@@ -26,25 +30,25 @@ export function assembleDelta(knowledge: Knowledge, selection: Selection): Table
 
 function shownTables(knowledge: Knowledge, selection: Selection, entries: Tables["entries"]): Tables {
   const owners = ownersOf(knowledge, selection);
-  const tables: Tables = {
-    units: [],
+  const tables = allTables({
+    ...selection.brief,
     owners: [...new Set(owners.values())].map(({ row }) => row),
-    conditions: [],
-    sources: [],
-    relations: [],
-    unknowns: [],
-    roles: [],
     entries,
     obligations: [...selection.obligations],
-    blocks: selection.blocks.map(({ unit, lane, required, purpose }) => ({ unit, lane, required, purpose })),
+    blocks: selection.blocks.map(({ unit, lane, required, purpose }) => {
+      const { summary } = knowledge.body(unit);
+      return { unit, lane, required, purpose, ...(summary && { summary }) };
+    }),
     outline: [...selection.outline],
     facts: [...selection.facts],
-  };
+  });
   for (const { unit } of selection.blocks) {
     const body = knowledge.body(unit);
     const shown = shownLines(body, selection.quoted);
     const ids = new Set(shown.map(({ id }) => id));
-    for (const line of shown) addLine(tables, unit, line, present(owners.get(unit), `owner of ${unit}`));
+    const gaps = knowledge.style.isFaithful ? gapsIn(body, shown) : undefined;
+    for (const line of shown)
+      addLine(tables, unit, line, present(owners.get(unit), `owner of ${unit}`), gaps?.get(line));
     for (const role of body.roles) if (role.sources.every((id) => ids.has(id))) tables.roles.push(role);
   }
   return sortedTables(tables);
@@ -66,11 +70,21 @@ function ownersOf(knowledge: Knowledge, { blocks, facts, quoted }: Selection): M
   return new Map([...units, ...stated].map((unit) => [unit, ownerOf(unit)]));
 }
 
-function addLine(tables: Tables, unit: string, line: Line, owner: Owner): void {
+function addLine(tables: Tables, unit: string, line: Line, owner: Owner, gaps: Gaps | undefined): void {
   const { id, text, opens, heads } = line;
   const conditions = guardsOver(line).map((guard) => guard.id);
   const span = spanIn(owner, line);
-  tables.sources.push({ id, unit, owner: owner.row.id, text, span, conditions, opens: opens?.id ?? null, heads });
+  tables.sources.push({
+    id,
+    unit,
+    owner: owner.row.id,
+    text,
+    span,
+    conditions,
+    opens: opens?.id ?? null,
+    heads,
+    ...gaps,
+  });
   if (opens) tables.conditions.push(conditionRow(opens, owner));
   for (const row of line.relations) tables.relations.push({ ...row, source: id, conditions });
   for (const row of line.unknowns) tables.unknowns.push({ ...row, source: id });

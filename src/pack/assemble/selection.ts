@@ -5,6 +5,7 @@ import type { Guard, Line, UnitBody } from "../../analysis/quoting/lines.js";
 import { present } from "../../contract/collections.js";
 import type { BlockRow, FactRow, ObligationRow, OutlineRow } from "../../contract/pack.js";
 import { placeRequired } from "../select/lanes.js";
+import type { BriefSelection } from "./brief.js";
 
 export interface Selection {
   obligations: readonly ObligationRow[];
@@ -15,6 +16,7 @@ export interface Selection {
   /** The ids of the entries that are listed without being primary. */
   entries: readonly string[];
   outline: readonly OutlineRow[];
+  brief: BriefSelection;
   facts: readonly FactRow[];
 }
 
@@ -29,6 +31,7 @@ export function selectionFor(evidence: readonly Evidence[], facts: readonly Fact
     quoted: new Set(citations.flatMap(({ lines }) => lines.map(({ id }) => id))),
     entries: [],
     outline: [],
+    brief: {},
     facts,
   };
 }
@@ -37,10 +40,11 @@ export function quoting(selection: Selection, lines: readonly { id: string }[]):
   return { ...selection, quoted: new Set([...selection.quoted, ...lines.map(({ id }) => id)]) };
 }
 
-/** The lines, and the first line of every clause without which one of them would mislead. In source order. */
+/** The lines, and every clause's first line and other line without which one of them would mislead. In source order. */
 export function withConditions(body: UnitBody, lines: Iterable<Line>): Line[] {
   const shown = new Set(lines);
-  for (const { guard, opens } of shown) {
+  for (const { guard, opens, needs } of shown) {
+    for (const line of needs) shown.add(line);
     for (const needed of [...(guard ? [guard] : []), ...(opens?.after ?? [])]) shown.add(headerOf(body, needed));
   }
   return [...shown].sort((a, b) => a.start - b.start);

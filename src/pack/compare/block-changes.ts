@@ -6,6 +6,8 @@ import { shortName } from "../../contract/ids.js";
 import type { Core, RelationRow, SourceRow, UnknownRow } from "../../contract/pack.js";
 import type { RelationKind } from "../../contract/vocabulary.js";
 import { guardsOver } from "../assemble/selection.js";
+import { showsTarget } from "../assemble/told.js";
+import { rendererOf } from "../render/render.js";
 
 const VERBS: Record<RelationKind, string> = {
   call: "calls",
@@ -27,13 +29,17 @@ export function changesIn(unit: string, sealed: Core, body: UnitBody): string[] 
   const lostRoles = sealed.roles.filter(
     (role) => role.unit === unit && !body.roles.some((each) => each.role === role.role && each.says === role.says),
   );
+  const holdsAll = !rendererOf(sealed.policy.renderer).isFaithful;
   const changes = lostRoles.map(({ says }) => `no longer ${says}`);
   for (const source of sealed.sources.filter((row) => row.unit === unit)) {
     const line = lineFor(source, body);
     const relations = sealed.relations.filter((row) => row.source === source.id);
     const unknowns = sealed.unknowns.filter((row) => row.source === source.id);
     if (line)
-      changes.push(...conditionChanges(source, relations, line, sealed), ...targetChanges(relations, unknowns, line));
+      changes.push(
+        ...conditionChanges(source, relations, line, sealed),
+        ...targetChanges(relations, unknowns, line, holdsAll),
+      );
     else {
       const lost = relations.filter(
         (row) => !body.lines.some((each) => each.relations.some((other) => isSameEdge(row, other))),
@@ -58,9 +64,16 @@ function conditionChanges(source: SourceRow, [relation]: readonly RelationRow[],
   return [`now ${does}${under(gained)}${lost ? `, not${under(lost)}` : ""}`];
 }
 
-function targetChanges(relations: readonly RelationRow[], unknowns: readonly UnknownRow[], line: Line): string[] {
+/** `holdsAll`: the core has a row for every call of a quoted line. */
+function targetChanges(
+  relations: readonly RelationRow[],
+  unknowns: readonly UnknownRow[],
+  line: Line,
+  holdsAll: boolean,
+): string[] {
+  const hasLost = relations.some((row) => !line.relations.some((other) => isSameEdge(row, other)));
   const changes = line.relations
-    .filter((row) => !relations.some((other) => isSameEdge(row, other)))
+    .filter((row) => (holdsAll || showsTarget(line.text, row.to)) && !relations.some((other) => isSameEdge(row, other)))
     .map((row) => `now ${VERBS[row.kind]} ${row.to}`);
   for (const row of relations) {
     const current = line.relations.find((other) => isSameEdge(row, other));
@@ -72,8 +85,9 @@ function targetChanges(relations: readonly RelationRow[], unknowns: readonly Unk
   }
   for (const { call, candidates } of line.unknowns) {
     const before = unknowns.find((row) => row.call === call);
-    if (!before) changes.push(`calls \`${call}\`, whose target is no longer proved`);
-    else if (!isSame(before.candidates, candidates)) changes.push(`calls \`${call}\`, whose candidates have changed`);
+    if (!before && (holdsAll || hasLost)) changes.push(`calls \`${call}\`, whose target is no longer proved`);
+    if (before && !isSame(before.candidates, candidates))
+      changes.push(`calls \`${call}\`, whose candidates have changed`);
   }
   return changes;
 }

@@ -5,13 +5,14 @@ import type { Line } from "../../analysis/quoting/lines.js";
 import { bestFirst } from "../../contract/order.js";
 import type { Purpose } from "../../contract/vocabulary.js";
 import { chargesFor } from "../assemble/owners.js";
-import { quoting, type Selection } from "../assemble/selection.js";
+import { quoting, type Selection, withConditions } from "../assemble/selection.js";
 import type { Schedule } from "../select/optional.js";
 import type { RequiredPart } from "./required.js";
 import type { CoreSizer } from "./sizer.js";
 
 /** Of the bytes that the required part leaves, the most that headings and first lines may take. */
-const BLOCKS_SHARE = 0.65;
+const BLOCKS_SHARE = 0.8;
+const CHEAP_LINES = 1;
 /** What is still offered after so many refusals would not be worth a slot. */
 const MOST_REFUSALS = 60;
 
@@ -33,6 +34,7 @@ export function addSuggestedBlocks(
   let refusals = 0;
   const suggestions = knowledge.suggest(
     start.blocks.map(({ unit }) => unit),
+    start.brief.flows ?? [],
     (unit) => {
       if (schedule.full || refusals >= MOST_REFUSALS || selection.blocks.length - start.blocks.length >= most)
         return "full";
@@ -69,11 +71,13 @@ export function withBlock(
 
 /** The best line of the body, and for a possible handler the best one that shows a failure. */
 export function firstLines(unit: string, { blocks }: Selection, knowledge: Knowledge): Line[] {
-  const { lines, roles } = knowledge.body(unit);
+  const body = knowledge.body(unit);
+  const { lines, roles } = body;
   const scores = knowledge.lineScores(unit, new Set(blocks.map((block) => block.unit)));
   const ranked = bestFirst(
     lines.filter(({ id }) => scores.has(id)),
-    ({ id }) => scores.get(id) ?? 0,
+    // A line deep inside a long function brings more conditions than a first line is worth.
+    (line) => (scores.get(line.id) ?? 0) / Math.sqrt(withConditions(body, [line]).length + CHEAP_LINES),
   );
   const failures = knowledge.purposesOf(unit).includes("handler") ? roles.filter(({ role }) => role === "failure") : [];
   const failing = new Set(failures.flatMap(({ sources }) => sources));

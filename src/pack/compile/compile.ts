@@ -11,6 +11,7 @@ import type { Selection } from "../assemble/selection.js";
 import { RENDERER_VERSION } from "../render/render.js";
 import { type Sealed, seal } from "../seal/seal.js";
 import { addSuggestedBlocks } from "./blocks.js";
+import { addBrief } from "./brief.js";
 import { addLines } from "./lines.js";
 import { addOutline } from "./outline.js";
 import { type RequiredInputs, selectEvidence } from "./required.js";
@@ -39,9 +40,10 @@ export function compile(inputs: Inputs): Outcome {
   const sizer = new CoreSizer(knowledge, policyOf(inputs));
   const required = selectEvidence(sizer, inputs);
   if ("refusal" in required) return blocked(required.refusal);
-  const { selection, importance } = addSuggestedBlocks(required, sizer);
+  const briefed = addOutline(addBrief(required.selection, sizer), sizer);
+  const { selection, importance } = addSuggestedBlocks({ ...required, selection: briefed }, sizer);
   const units = selection.blocks.map(({ unit }) => unit);
-  const full = addLines(addOutline(selection, sizer), sizer, {
+  const full = addLines(selection, sizer, {
     importance,
     units: new Set(units),
     limit: sizer.limit * FILLED_SHARE,

@@ -1,7 +1,6 @@
 /** The outline and the side entries, as far as their small shares of the budget go. */
 
 import type { Knowledge } from "../../analysis/knowledge.js";
-import { groupBy } from "../../contract/collections.js";
 import { encodedBytes } from "../../contract/message.js";
 import { bestFirst } from "../../contract/order.js";
 import type { OutlineRow } from "../../contract/pack.js";
@@ -10,15 +9,19 @@ import type { Selection } from "../assemble/selection.js";
 import { renderOutline } from "../render/v1/render.js";
 import type { CoreSizer } from "./sizer.js";
 
-/** The share of the limit for the packages, and again for the routes, commands and tasks. */
-const SHARE = 0.055;
+/** Of the limit. */
+const SHARES = { projects: 0.015, handlers: 0.02, tests: 0.006, imports: 0.02, package: 0.03 };
 const MOST_SIDE_ENTRIES = 6;
 
 export function addOutline(selection: Selection, sizer: CoreSizer): Selection {
   const entries = sideEntries(sizer.knowledge);
   let wider = sizer.longestFit(entries.length, (count) => ({ ...selection, entries: entries.slice(0, count) }));
-  for (const rows of groupBy(sizer.knowledge.outline("ranked"), ({ kind }) => kind === "package").values()) {
-    const steps = growth(rows, sizer.limit * SHARE);
+  const outline = sizer.knowledge.outline("ranked");
+  for (const [kind, share] of Object.entries(SHARES)) {
+    const steps = growth(
+      outline.filter((row) => row.kind === kind),
+      sizer.limit * share,
+    );
     const before = wider;
     wider = sizer.longestFit(steps.length, (count) => ({
       ...before,
@@ -48,7 +51,9 @@ function sideEntries({ entries }: Knowledge): string[] {
   const isFile = (form: EntryForm): boolean => form === "main-guard" || form === "top-level";
   const listsFiles = entries.some(({ primary, form }) => primary && isFile(form));
   // A process is listed by its obligation.
-  const others = entries.filter(({ primary, form }) => !primary && form !== "process" && (!isFile(form) || listsFiles));
+  const others = entries.filter(
+    ({ primary, form }) => !primary && form !== "routes" && form !== "process" && (!isFile(form) || listsFiles),
+  );
   return bestFirst(others, ({ form }) => (form === "script" ? 2 : isFile(form) ? 0 : 1))
     .slice(0, MOST_SIDE_ENTRIES)
     .map(({ id }) => id);

@@ -9,7 +9,7 @@ import { sortedBy } from "../../contract/order.js";
 import type { FactRow } from "../../contract/pack.js";
 import { chargesFor, factCharges } from "../assemble/owners.js";
 import { type Selection, selectionFor } from "../assemble/selection.js";
-import { rendererOf } from "../render/render.js";
+import { renderFact } from "../render/v1/render.js";
 import type { Need } from "../select/needs.js";
 import { Schedule } from "../select/optional.js";
 import { selectRequired } from "../select/required.js";
@@ -53,7 +53,7 @@ export function selectEvidence(
     },
   );
   if (!result.ok)
-    return { refusal: people.length > 0 ? withFactsNote(result.refusal, bytesOf(people, sizer)) : result.refusal };
+    return { refusal: people.length > 0 ? withFactsNote(result.refusal, bytesOf(people)) : result.refusal };
   const selection = admitFacts(selectionFor(evidenceOf(result.choice), people), facts, sizer);
   return { selection, schedule: new Schedule(result.needs, bodyBytes, factCharges(selection.facts, knowledge)) };
 }
@@ -65,8 +65,8 @@ export function admitFacts(required: Selection, facts: readonly FactRow[], sizer
   const optional = facts.filter(({ author }) => author !== "person");
   for (const fact of sortedBy(optional, ({ author, id }) => `${author} ${id}`)) {
     const wider = { ...selection, facts: [...selection.facts, fact] };
-    if (bytesOf([fact], sizer) > room || !sizer.fits(wider)) continue;
-    room -= bytesOf([fact], sizer);
+    if (bytesOf([fact]) > room || !sizer.fits(wider)) continue;
+    room -= bytesOf([fact]);
     selection = wider;
   }
   return selection;
@@ -76,8 +76,8 @@ function needsOf({ citations }: Evidence, knowledge: Knowledge): Need[] {
   return citations.map(({ unit, purpose, lines }) => ({ unit, purpose, bodies: chargesFor(unit, lines, knowledge) }));
 }
 
-function bytesOf(facts: readonly FactRow[], { policy }: CoreSizer): number {
-  return encodedBytes(facts.flatMap(rendererOf(policy.renderer).renderFact).join("\n"));
+function bytesOf(facts: readonly FactRow[]): number {
+  return encodedBytes(facts.flatMap(renderFact).join("\n"));
 }
 
 function withFactsNote(refusal: Diagnostic, bytes: number): Diagnostic {

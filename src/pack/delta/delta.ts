@@ -128,7 +128,7 @@ class DeltaSizer {
 
 function tablesOf(draft: Draft, { knowledge, core }: DeltaInputs): Delta {
   const quoted = new Set(draft.blocks.flatMap(({ lines }) => lines.map(({ id }) => id)));
-  const tables = deltaTables(assembleDelta(knowledge, { ...draft, quoted, entries: [], outline: [] }));
+  const tables = deltaTables(assembleDelta(knowledge, { ...draft, quoted, entries: [], outline: [], brief: {} }));
   const blocks = draft.blocks.map(({ unit, lane, required, purpose, why }) => {
     const { startLine, endLine } = present(knowledge.unit(unit), `unit ${unit}`);
     const inCore = core?.blocks.some((block) => block.unit === unit) ?? false;

@@ -6,9 +6,11 @@ import { visible } from "../../contract/masking.js";
 import { encodedBytes } from "../../contract/message.js";
 import type { Status } from "../../contract/pack.js";
 import { computeStatus } from "../../contract/status.js";
+import { gapsIn } from "../assemble/gaps.js";
 import { guardsOver, withConditions } from "../assemble/selection.js";
 import { CODE_INDENT, code, section } from "../render/common/markdown.js";
 import { renderFact } from "../render/v1/render.js";
+import { excerptLines } from "../render/v2/blocks.js";
 import { CONTEXT, type Draft, type DraftBlock } from "./draft.js";
 
 export function statusOf({ obligations }: Draft): Status {
@@ -53,15 +55,18 @@ export class DeltaRenderer {
   private block(block: DraftBlock): string {
     const body = this.knowledge.body(block.unit);
     const shown = withConditions(body, block.lines);
-    const header = shown.findIndex(({ heads }) => heads);
+    const gaps = gapsIn(body, shown);
+    const quoted = shown.map((line) => {
+      const conditions = guardsOver(line).map(({ id }) => id);
+      return { ...line, ...gaps.get(line), conditions, opens: line.opens?.id ?? null };
+    });
     const isMisread = body.errors.some((at) => at >= body.start && at <= body.end);
     const why = [...block.why, ...(isMisread ? ["has syntax errors, so it may be misread"] : [])];
     const width = String(shown.at(-1)?.number).length;
     return [
       `### ${code(block.unit)} ${body.unit.startLine}-${body.unit.endLine}: ${visible(why.join("; "))}`,
-      ...shown.map((line, index) => {
-        const depth = guardsOver(line).length + (header >= 0 && index > header ? 1 : 0);
-        return `${CODE_INDENT}${String(line.number).padStart(width)} ${"  ".repeat(depth)}${visible(line.text)}`;
+      ...excerptLines(quoted).map(({ source, depth, text }) => {
+        return `${CODE_INDENT}${String(source?.number ?? "").padStart(width)} ${"  ".repeat(depth)}${visible(text)}`;
       }),
     ].join("\n");
   }

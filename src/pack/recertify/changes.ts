@@ -3,7 +3,9 @@
 import type { Knowledge } from "../../analysis/knowledge.js";
 import { shortName } from "../../contract/ids.js";
 import type { Core } from "../../contract/pack.js";
+import { briefStillTrue } from "../assemble/brief.js";
 import { changesIn } from "../compare/block-changes.js";
+import { briefChange, isInBrief } from "../compare/brief-changes.js";
 import { type Difference, describeRow, differences } from "../compare/differences.js";
 import { settingChanges, versionChanges } from "../compare/policy-changes.js";
 import { type Moves, movedId } from "./moves.js";
@@ -19,9 +21,17 @@ export function describeChanges(before: Core, after: Core, moves: Moves, knowled
     ...(settingChanges(before.policy.settings, after.policy.settings).length > 0 ? ["the settings have changed"] : []),
     ...before.blocks.flatMap(({ unit }) => blockChanges(unit, before, after, moves, knowledge)),
     ...added.map(({ unit, required }) => `${unit} joins the pack${required ? ", as required evidence" : ""}`),
+    ...briefChanges(before, rows, knowledge),
     ...rows.flatMap((difference) => tableChanges(difference, before)),
   ];
   return changes.length > 0 || !rows[0] ? [...new Set(changes)] : [`a detail was refreshed: ${describeRow(rows[0])}`];
+}
+
+/** What the source has changed. A sample that was drawn again may differ in more, which is no news. */
+function briefChanges(before: Core, rows: readonly Difference[], knowledge: Knowledge): string[] {
+  if (!rows.some(isInBrief)) return [];
+  const today = differences(before, { ...before, ...briefStillTrue(before, knowledge) });
+  return today.filter(isInBrief).map((difference) => briefChange(difference).message);
 }
 
 function blockChanges(was: string, before: Core, after: Core, moves: Moves, knowledge: Knowledge): string[] {
@@ -47,6 +57,7 @@ function blockChanges(was: string, before: Core, after: Core, moves: Moves, know
 }
 
 function tableChanges(difference: Difference, before: Core): string[] {
+  if (isInBrief(difference)) return [];
   switch (difference.table) {
     case "entries": {
       const { sealed, current } = difference;

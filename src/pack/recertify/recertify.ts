@@ -2,14 +2,19 @@
 
 import type { Knowledge } from "../../analysis/knowledge.js";
 import type { Line } from "../../analysis/quoting/lines.js";
+import type { BriefTable } from "../../contract/brief.js";
 import { isSame } from "../../contract/digest.js";
 import { bestFirst, sortedBy } from "../../contract/order.js";
-import type { BlockRow, Core } from "../../contract/pack.js";
+import type { BlockRow, Core, Tables } from "../../contract/pack.js";
+import { allTables, BRIEF_TABLES, fieldsOf, REGISTRY, rowsById } from "../../contract/rows.js";
+import type { Row } from "../../contract/tables.js";
+import { briefStillTrue } from "../assemble/brief.js";
 import { quoting, type Selection } from "../assemble/selection.js";
 import { lineFor } from "../compare/block-changes.js";
-import { settingChanges } from "../compare/policy-changes.js";
+import { settingChanges, versionChanges } from "../compare/policy-changes.js";
 import { addSuggestedBlocks, firstLines, withBlock } from "../compile/blocks.js";
-import { blocked, failed, finish, type Inputs, type Outcome, policyOf } from "../compile/compile.js";
+import { addBrief } from "../compile/brief.js";
+import { blocked, compile, failed, finish, type Inputs, type Outcome, policyOf } from "../compile/compile.js";
 import { addLines } from "../compile/lines.js";
 import { addOutline } from "../compile/outline.js";
 import { type RequiredPart, selectEvidence } from "../compile/required.js";
@@ -36,11 +41,14 @@ export function recertify(sealed: Core, inputs: Inputs): Recertified {
   const { knowledge } = inputs;
   if (knowledge.faults.length > 0) return { ...failed(knowledge.faults), changes: [] };
   const sizer = new CoreSizer(knowledge, policyOf(inputs));
+  if (sealed.policy.renderer !== sizer.policy.renderer) {
+    // What was chosen for one form is no guide to another.
+    const outcome = compile(inputs);
+    return { ...outcome, changes: outcome.sealed ? versionChanges(sealed.policy, sizer.policy) : [] };
+  }
   const moves = findMoves(sealed, knowledge);
-  // Other settings or another renderer may leave more room, so the pack takes in as much as a new one would.
-  const hasNewRoom =
-    settingChanges(sealed.policy.settings, inputs.settings).length > 0 ||
-    sealed.policy.renderer !== sizer.policy.renderer;
+  // Other settings may leave more room, so the pack takes in as much as a new one would.
+  const hasNewRoom = settingChanges(sealed.policy.settings, inputs.settings).length > 0;
   const select = (searches: boolean): ReturnType<typeof selectEvidence> =>
     selectEvidence(sizer, inputs, knowledge.requirements(movedObligations(sealed.obligations, moves), searches));
   let required = select(hasNewRoom);
@@ -69,13 +77,20 @@ function keepsAll(selection: Selection, sealed: Core, sizer: CoreSizer): boolean
     outline,
   ];
   const core = sizer.core(selection);
-  return isSame(choices(core), choices(sealed)) && laneFaults(core.blocks).length === 0 && sizer.isWithinBudgets(core);
+  return (
+    isSame(choices(core), choices(sealed)) &&
+    dwindled(sealed, core).length === 0 &&
+    laneFaults(core.blocks).length === 0 &&
+    sizer.isWithinBudgets(core)
+  );
 }
 
 function mend(required: RequiredPart, sealed: Core, moves: Moves, hasNewRoom: boolean, sizer: CoreSizer): Outcome {
   const { knowledge } = sizer;
   const keptBlocks = keptBlocksOf(sealed, moves, knowledge);
-  const kept = keepLines(keepOutline(keepBlocks(required, keptBlocks, sizer), sealed, sizer), keptBlocks, sizer);
+  const briefed = hasNewRoom ? addBrief(required.selection, sizer) : keepBrief(required.selection, sealed, sizer);
+  const blocks = keepBlocks({ ...required, selection: briefed }, keptBlocks, sizer);
+  const kept = keepLines(keepOutline(blocks, sealed, sizer), keptBlocks, sizer);
   const vacancies = hasNewRoom ? Infinity : sealed.blocks.length - kept.blocks.length;
   const { selection, importance } = addSuggestedBlocks({ ...required, selection: kept }, sizer, vacancies);
   const intact = new Set(keptBlocks.filter(({ lostLines }) => !lostLines && !hasNewRoom).map(({ unit }) => unit));
@@ -113,7 +128,9 @@ function keepBlocks(
 ): Selection {
   const { knowledge } = sizer;
   const units = keptBlocks.map(({ unit }) => unit);
-  const importance = new Map(knowledge.suggest(units, () => "full").map((each) => [each.unit, each.importance]));
+  const importance = new Map(
+    knowledge.suggest(units, start.brief.flows ?? [], () => "full").map((each) => [each.unit, each.importance]),
+  );
   let selection = start;
   for (const { unit, purpose, lines } of bestFirst(keptBlocks, (each) => importance.get(each.unit) ?? 0)) {
     const purposes = bestFirst(knowledge.purposesOf(unit), (each) => (each === purpose ? 1 : 0));
@@ -121,6 +138,26 @@ function keepBlocks(
     selection = withBlock(selection, schedule, { unit, purposes, lines: first }, sizer) ?? selection;
   }
   return selection;
+}
+
+/** A table that has lost a row or an item is chosen again, so that it does not dwindle. */
+function keepBrief(selection: Selection, sealed: Core, sizer: CoreSizer): Selection {
+  const brief = briefStillTrue(sealed, sizer.knowledge);
+  const lost = dwindled(sealed, allTables(brief));
+  const lists = (brief.lists ?? []).filter(({ table }) => !lost.includes(table));
+  const kept = { ...selection, brief: { ...brief, ...Object.fromEntries(lost.map((table) => [table, []])), lists } };
+  return sizer.fits(kept) ? addBrief(kept, sizer, lost) : addBrief(selection, sizer);
+}
+
+/** The tables of the brief that no longer have all that was sealed. */
+function dwindled(sealed: Core, current: Tables): BriefTable[] {
+  return BRIEF_TABLES.filter((table) => {
+    const rows = rowsById(table, current);
+    const lists = table === "flows" ? ["steps"] : (REGISTRY[table].sampled ?? []);
+    const sizes = (row: Row | undefined): unknown =>
+      row && lists.map((field) => (fieldsOf(row)[field] as unknown[]).length);
+    return sealed[table].some((row) => !isSame(sizes(row) ?? null, sizes(rows.get(row.id)) ?? null));
+  });
 }
 
 /** An outline that has lost a name is drawn again, so that it does not dwindle. */

@@ -5,7 +5,7 @@ import type { Core } from "../../contract/pack.js";
 import { RENDERERS, type Renderer } from "./versions.js";
 
 export const RENDERER_VERSION: number = greatest(Object.keys(RENDERERS), Number);
-export const { phraseOf, renderFact, renderOutline } = rendererOf(RENDERER_VERSION);
+export const LATEST_RENDERER: Renderer = rendererOf(RENDERER_VERSION);
 
 export function rendererOf(version: number): Renderer {
   return present(RENDERERS[version], `renderer ${version}`);

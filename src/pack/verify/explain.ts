@@ -10,6 +10,7 @@ import type { Core, OwnerRow } from "../../contract/pack.js";
 import { factPath, PACK_PATH } from "../../contract/paths.js";
 import { wholeOwner } from "../assemble/owners.js";
 import { changesIn } from "../compare/block-changes.js";
+import { briefChange, isInBrief } from "../compare/brief-changes.js";
 import { type Difference, describeRow, differences } from "../compare/differences.js";
 import { type History, locateEdit } from "../compare/locate-edit.js";
 import { firstChange } from "../facts/facts.js";
@@ -114,6 +115,13 @@ function tableMismatch(
 ): Mismatch | null {
   const place = (unit: string | undefined): Location =>
     unit && knowledge.unit(unit) ? knowledge.locate(unit) : { path: PACK_PATH };
+  if (isInBrief(difference)) {
+    const { message, at = PACK_PATH } = briefChange(difference);
+    return {
+      message,
+      location: knowledge.unit(at) ? knowledge.locate(at) : { path: at.includes("::") ? pathOf(at) : at },
+    };
+  }
   switch (difference.table) {
     case "entries": {
       const { sealed, current } = difference;

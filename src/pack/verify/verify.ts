@@ -5,12 +5,14 @@ import { present } from "../../contract/collections.js";
 import type { Diagnostic } from "../../contract/diagnostic.js";
 import type { Core, FactRow, OutlineRow } from "../../contract/pack.js";
 import { PACK_PATH } from "../../contract/paths.js";
+import { briefStillTrue } from "../assemble/brief.js";
 import { quoting, type Selection, selectionFor } from "../assemble/selection.js";
 import type { History } from "../compare/locate-edit.js";
 import { settingChanges, versionChanges } from "../compare/policy-changes.js";
 import { type Inputs, policyOf } from "../compile/compile.js";
 import { admitFacts } from "../compile/required.js";
 import { CoreSizer } from "../compile/sizer.js";
+import { rendererOf } from "../render/render.js";
 import { RECERTIFY_HELP } from "../seal/open.js";
 import { laneFaults } from "../select/lanes.js";
 import { explain, explainAdditions, hasChangedInputs } from "./explain.js";
@@ -29,7 +31,8 @@ export function sourceFaults(sealed: Core, inputs: Inputs): Diagnostic[] {
 
 /** `sealed` has passed `openPack`. */
 export function verifyCore(sealed: Core, inputs: Inputs, history: History = () => []): Verdict {
-  const { knowledge: today, settings, facts } = inputs;
+  const { settings, facts } = inputs;
+  const today = inputs.knowledge.inStyle(rendererOf(sealed.policy.renderer));
   const failure = (faults: Diagnostic[]): Verdict => ({ faults, warnings: [] });
   const early = [...today.faults, ...today.mistakes];
   const changed = settingChanges(sealed.policy.settings, settings);
@@ -90,6 +93,7 @@ export function withSealedChoices(required: Selection, sealed: Core, knowledge: 
     blocks: [...required.blocks, ...optional.map((block) => ({ ...block, required: false }))],
     entries: sealed.entries.map(({ id }) => id),
     outline: stillTrue(sealed.outline, knowledge),
+    brief: briefStillTrue(sealed, knowledge),
   };
 }
 

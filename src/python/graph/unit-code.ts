@@ -4,6 +4,8 @@ import type { UnitCode } from "../../model/code.js";
 import { UnitTable } from "../../model/units.js";
 import { type Clause, NONE, row, type Statement, type Store } from "../facts/model.js";
 import type { Definition, SourceFile } from "../link/source-file.js";
+import { docstringSummary } from "../text/docstring.js";
+import { elide } from "../text/elide.js";
 import { countUpTo } from "../text/lines.js";
 import { abridge, oneLine } from "../text/quote.js";
 import { ControlFlow } from "./control-flow.js";
@@ -149,6 +151,21 @@ export class PythonCode implements UnitCode {
   abridged(statement: number, most: number, calls: readonly number[]): string {
     const lastParts = (index: number): string => this.call(index).callee.replace(/^.+(?=\.\w+\.\w+$)/, "");
     return abridge(this.text(statement), most, calls.map(lastParts));
+  }
+
+  elided(statement: number, most: number, calls: readonly number[]): string {
+    const text = this.text(statement);
+    if (text.length <= most && !text.includes("…")) return text;
+    return elide(
+      text,
+      most,
+      calls.map((index) => `${this.call(index).callee.replace(/^.*\./, "")}(`),
+    );
+  }
+
+  get summary(): string | undefined {
+    const first = this.statements.map((index) => this.statement(index)).find(({ kind }) => kind !== "header");
+    return first?.kind === "filler" ? docstringSummary(this.file.text.slice(first.start, first.end)) : undefined;
   }
 
   call(index: number): { statement: number; callee: string } {

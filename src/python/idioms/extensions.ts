@@ -124,12 +124,15 @@ function configuresLibrary(unit: Definition, { hierarchy }: Program): boolean {
   );
 }
 
-/** The function or class that an item names or constructs, alone or in a pair such as `("csv", CsvReader)`. */
+/** The function or class that an item names, also by a dotted path, or constructs, alone or in a pair such as `("csv", CsvReader)`. */
 function writtenUnits(program: Program, file: SourceFile, id: ExprId, isInPair = false): Definition[] {
   const expr = file.facts.expressions[id];
   if (expr?.is === "sequence")
     return isInPair ? [] : expr.items.flatMap((item) => writtenUnits(program, file, item, true));
   if (expr?.is === "name" || expr?.is === "attribute") return definitionsIn(program.names.resolve(file, id));
+  const [, path, name = ""] = /^([\w.]+)[.:](\w+)$/.exec(file.literal(id) ?? "") ?? [];
+  const module = path ? program.modules.find(file.path, path, 0) : "outside";
+  if (typeof module !== "string") return definitionsIn(program.names.member(module, name));
   const verdict = expr?.is === "call" ? program.sitesOfFile(file)[expr.call]?.verdict : undefined;
   return verdict?.is === "class" ? [verdict.type.definition] : [];
 }

@@ -61,6 +61,7 @@ export function readSetupPy(file: SourceFile): Manifest {
   return {
     path: file.path,
     name: linesOf(options.get("name"))[0] ?? null,
+    description: linesOf(options.get("description"))[0],
     scripts: scriptsIn([...lines].filter(isWhole)),
     plugIns: entriesOf(given).flatMap(([group, value]) =>
       group === "?" ? [] : plugInsIn(group, scriptsIn(linesOf(value))),

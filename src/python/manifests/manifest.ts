@@ -4,6 +4,7 @@ import { posix } from "node:path";
 export interface Manifest {
   path: string;
   name: string | null;
+  description?: string | undefined;
   scripts: Script[];
   /** The manifest has more scripts, which it computes or takes from another file. */
   hasUnreadScripts: boolean;

@@ -50,6 +50,7 @@ export function readPyproject(path: string, text: string): Manifest {
     path,
     name:
       [at(project, "name"), at(tool, "poetry", "name"), at(tool, "flit", "metadata", "module")].find(isText) ?? null,
+    description: [at(project, "description"), at(tool, "poetry", "description")].find(isText),
     scripts: tables.flatMap(scriptsOf),
     hasUnreadScripts: at(tool, "setuptools", "dynamic", "entry-points") !== undefined,
     hasDynamicScripts:

@@ -17,6 +17,7 @@ export function readSetupCfg(path: string, text: string): Manifest {
   return {
     path,
     name: lines("metadata", "name")[0] ?? null,
+    description: (values.get("metadata description") ?? values.get("metadata summary"))?.join(" "),
     // pbr leaves out `options.`.
     scripts: SCRIPT_GROUPS.flatMap((group) =>
       scriptsIn([...lines("options.entry_points", group), ...lines("entry_points", group)]),

@@ -10,7 +10,11 @@ const PYTHON_SHEBANG =
 export function interestIn(path: string): Interest {
   if (isSourcePath(path) || isCythonPath(path) || /(^|\/)(pyproject\.toml|setup\.cfg)$/.test(path)) return true;
   if (path.endsWith(".ipynb")) return !path.includes(".ipynb_checkpoints/") && { unread: UNREAD_NOTEBOOK };
-  return (mayBeScript(path) || path.endsWith(".flaskenv")) && "if-plain";
+  return (mayBeScript(path) || path.endsWith(".flaskenv") || isReadme(path)) && "if-plain";
+}
+
+export function isReadme(path: string): boolean {
+  return /^readme(\.(md|markdown|rst|txt))?$/i.test(path);
 }
 
 export function mayBeScript(path: string): boolean {

@@ -8,6 +8,7 @@ import { LANES, OBLIGATION_KINDS } from "../../contract/vocabulary.js";
 import { coreLimit } from "../../pack/compile/core-limit.js";
 import type { Excerpt } from "../../pack/render/v1/block.js";
 import { renderOutline } from "../../pack/render/v1/render.js";
+import { excerptLines } from "../../pack/render/v2/blocks.js";
 import type { Sealed } from "../../pack/seal/seal.js";
 import { countLanes, LANE_SLOTS } from "../../pack/select/lanes.js";
 import type { Diagram } from "../diagram.js";
@@ -49,11 +50,9 @@ export function blockPanel({ block, sources, roles }: Excerpt, page: PageData): 
   const { core } = page.sealed.pack;
   const { lines } = page.knowledge.body(unit);
   const proving = new Set(roles.flatMap((role) => role.sources));
-  const header = sources.findIndex(({ heads }) => heads);
-  const code = sources.map(({ id, text, conditions, opens }, index) => {
-    const indent = "  ".repeat(conditions.length + (header >= 0 && index > header ? 1 : 0));
-    const kind = proving.has(id) ? "proof" : opens ? "condition" : "";
-    return html`<tr class="${kind}"><th>${lines.find((line) => line.id === id)?.number}</th><td><span class="indent">${indent}</span><code>${text}</code></td></tr>`;
+  const code = excerptLines(sources).map(({ source, depth, text }) => {
+    const kind = !source ? "gap" : proving.has(source.id) ? "proof" : source.opens ? "condition" : "";
+    return html`<tr class="${kind}"><th>${lines.find((line) => line.id === source?.id)?.number}</th><td><span class="indent">${"  ".repeat(depth)}</span><code>${text}</code></td></tr>`;
   });
   const said = new Map(roles.toSorted((a, b) => b.weight - a.weight).map((row) => [`${row.role} ${row.says}`, row]));
   const edgesAt = (here: "from" | "to", other: "from" | "to"): Html[] =>

@@ -3,8 +3,12 @@
 import { quoted } from "../../../contract/text.js";
 import { type Action, type Actions, type Effect, isEndpoint, labelOf } from "../../../model/effects.js";
 
+type Phrases = { [Kind in keyof Actions]: Record<Actions[Kind], string | [string, string]> };
+/** What a later renderer says in other words. */
+export type Rewordings = { [Kind in keyof Actions]?: Partial<Phrases[Kind]> };
+
 /** `{target}` and `{detail}` stand for quoted source, and `{name}` for a plain name. The second of two is for a finding that lacks them. */
-const PHRASES: { [Kind in keyof Actions]: Record<Actions[Kind], string | [string, string]> } = {
+const PHRASES: Phrases = {
   start: {
     script: "starts {target}",
     public: "is public",
@@ -222,17 +226,22 @@ const PHRASES: { [Kind in keyof Actions]: Record<Actions[Kind], string | [string
 const SLOT = /\{(target|detail|name)\}/g;
 
 export function phraseOf(effect: Effect): string {
+  return reworded(effect, {});
+}
+
+export function reworded(effect: Effect, rewordings: Rewordings): string {
   const { via, inLambda, released } = effect;
   const own = isEndpoint(effect)
     ? `${effect.kind === "route" ? "serves" : `is the ${effect.kind}`} ${quoted(labelOf(effect))}`
-    : filled(effect);
+    : filled(effect, rewordings);
   const place = via ? ` (${via.isConditional ? "conditionally " : ""}in ${via.name})` : "";
   return `${inLambda ? "has a lambda that " : ""}${own}${place}${released ? releasePhrase(released) : ""}`;
 }
 
-function filled(effect: Action): string {
-  const phrases: Record<string, string | string[]> = PHRASES[effect.kind];
-  const [full = "", bare = full] = [phrases[effect.action] ?? []].flat();
+function filled(effect: Action, rewordings: Rewordings): string {
+  const phraseIn = (phrases: Record<string, string | string[]> | undefined): string | string[] | undefined =>
+    phrases?.[effect.action];
+  const [full = "", bare = full] = [phraseIn(rewordings[effect.kind]) ?? phraseIn(PHRASES[effect.kind]) ?? []].flat();
   const operand = (slot: string | undefined): string | undefined => effect[slot as "target" | "detail" | "name"];
   const isWhole = [...full.matchAll(SLOT)].every(([, slot]) => operand(slot) !== undefined);
   return (isWhole ? full : bare).replace(SLOT, (_, slot) =>

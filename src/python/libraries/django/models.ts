@@ -1,7 +1,10 @@
 import { MAJOR, NOTABLE } from "../../../model/findings.js";
+import type { ExprId } from "../../facts/model.js";
+import { row } from "../../facts/model.js";
 import { argumentOf, classNameOf, isBoolean } from "../../graph/arguments.js";
 import type { Site } from "../../graph/sites.js";
 import type { PythonCode } from "../../graph/unit-code.js";
+import { definitionsIn } from "../../link/names.js";
 import { modelRule } from "../../rules/models.js";
 import { callRule } from "../../rules/rule.js";
 import { isManager, modelOfManager } from "./managers.js";
@@ -16,6 +19,8 @@ const NARROWS =
 const QUERY = String.raw`${MANAGER}\.((${NARROWS}|values|values_list)\(\)\.)*`;
 const PICKS = "a?(get|first|last|latest|earliest|create|create_(super)?user)";
 const ROW = String.raw`(${ANY_MODEL}\(\)|${MANAGER}\.((${NARROWS})\(\)\.)*${PICKS}\(\)|^django\.shortcuts\.get_object_or_404\(\))\.`;
+const KEEPS_MODEL = new RegExp(`^(${NARROWS}|${PICKS})$`);
+const MOST_STEPS = 40;
 /** The `save` of a form that resets a password only sends mail. */
 const FORM = String.raw`^django\.(forms\.(models\.)?ModelForm|contrib\.auth\.forms\.(?!PasswordResetForm)\w+)\(\)\.`;
 const SERIALIZER = String.raw`^rest_framework\.serializers\.\w*ModelSerializer\(\)\.`;
@@ -36,6 +41,23 @@ function targetOf(site: Site, { program, unit }: PythonCode): string {
   return classNameOf(site.file, site.receiver, program) ?? own ?? written;
 }
 
+/** The model from whose manager a variable got its query or its row, if all its values agree. */
+function queriedModel({ file, receiver }: Site, { program }: PythonCode): string | undefined {
+  const seen = new Set<ExprId>();
+  const modelsOf = (id: ExprId): (string | undefined)[] => {
+    if (seen.has(id)) return [];
+    const expr = seen.add(id).size <= MOST_STEPS ? file.facts.expressions[id] : undefined;
+    if (expr?.is === "name" && expr.bindings.length > 0)
+      return expr.bindings.flatMap((binding) => modelsOf(row(file.facts.bindings, binding).value));
+    if (expr?.is === "call") return modelsOf(row(file.facts.calls, expr.call).callee);
+    if (expr?.is !== "attribute") return [undefined];
+    if (expr.name === "objects") return [definitionsIn(program.names.resolve(file, expr.of))[0]?.name];
+    return KEEPS_MODEL.test(expr.name) ? modelsOf(expr.of) : [undefined];
+  };
+  const [model, ...others] = new Set(receiver === undefined ? [] : modelsOf(receiver));
+  return others.length === 0 ? model : undefined;
+}
+
 export const djangoModel = modelRule("django-model", {
   base: new RegExp(`${MODEL}$`),
   field: /^django\.(contrib\.\w+\.)?(db\.models|fields)\..*(Field|ForeignKey)$/,
@@ -53,8 +75,21 @@ const commits = (site: Site): boolean => !isBoolean(site.file, argumentOf(site, 
 
 /** Writes through the ORM: on a model's instance, a manager, a queryset, or a form made from a model. */
 export const djangoWrite = callRule({ id: "django-write", role: "persistence", kind: "row-write" }, [
-  { names: SAVES, action: "save", target: targetOf, weight: MAJOR },
-  { names: new RegExp(`${FORM}save$`), action: "save", target: targetOf, weight: MAJOR, when: commits },
-  { names: UPDATES, action: "update", target: targetOf, weight: MAJOR },
-  { names: new RegExp(`(${QUERY}|${ROW})a?delete$`), action: "delete", target: targetOf, weight: NOTABLE },
+  { names: SAVES, action: "save", target: targetOf, name: queriedModel, weight: MAJOR },
+  {
+    names: new RegExp(`${FORM}save$`),
+    action: "save",
+    target: targetOf,
+    name: queriedModel,
+    weight: MAJOR,
+    when: commits,
+  },
+  { names: UPDATES, action: "update", target: targetOf, name: queriedModel, weight: MAJOR },
+  {
+    names: new RegExp(`(${QUERY}|${ROW})a?delete$`),
+    action: "delete",
+    target: targetOf,
+    name: queriedModel,
+    weight: NOTABLE,
+  },
 ]);

@@ -1,0 +1,46 @@
+/** The rows of a sealed brief that still follow from the source. */
+
+import type { Knowledge } from "../../analysis/knowledge.js";
+import type { BriefRow, BriefTable, BriefTables, ListRow } from "../../contract/brief.js";
+import { rowId } from "../../contract/ids.js";
+import type { Core } from "../../contract/pack.js";
+import { BRIEF_TABLES, fieldsOf, REGISTRY } from "../../contract/rows.js";
+
+export type BriefSelection = Partial<BriefTables>;
+
+export function wholeList(table: ListRow["table"], rows: Pick<BriefTables, ListRow["table"]>): BriefRow[] {
+  return table === "settings" ? rows.settings.filter(({ required }) => required) : rows[table];
+}
+
+/** A row with none of the items of its sampled lists. */
+export function bare(table: BriefTable, row: BriefRow): BriefRow {
+  return { ...row, ...Object.fromEntries((REGISTRY[table].sampled ?? []).map((field) => [field, []])) };
+}
+
+/** Today's form of each sealed row, with as much of its sample as is left; and all that a list which is whole has gained. */
+export function briefStillTrue(sealed: Core, knowledge: Knowledge): BriefSelection {
+  if (BRIEF_TABLES.every((table) => sealed[table].length === 0)) return {};
+  const { brief } = knowledge;
+  const rowsOf = (table: Exclude<BriefTable, "flows" | "lists">): BriefRow[] => {
+    const today = new Map<string, BriefRow>(brief.all[table].map((row) => [row.id, row]));
+    const kept = sealed[table].flatMap((row) => {
+      const now = today.get(row.id);
+      const sample = (field: string): [string, string[]] => {
+        const items = now ? (fieldsOf(now)[field] as string[]) : [];
+        return [field, (fieldsOf(row)[field] as string[]).filter((item) => items.includes(item))];
+      };
+      return now ? { ...now, ...Object.fromEntries((REGISTRY[table].sampled ?? []).map(sample)) } : [];
+    });
+    const promised = sealed.lists.flatMap((list) => (list.table === table ? wholeList(list.table, brief.all) : []));
+    return [...kept, ...promised.filter(({ id }) => !kept.some((row) => row.id === id)).map((row) => bare(table, row))];
+  };
+  const tables = BRIEF_TABLES.map((table) => [
+    table,
+    table === "lists"
+      ? sealed.lists.map((list) => ({ ...list, id: rowId("list", list.table) }))
+      : table === "flows"
+        ? sealed.flows.flatMap((flow) => brief.trueFlow(flow) ?? [])
+        : rowsOf(table),
+  ]);
+  return Object.fromEntries(tables);
+}

@@ -1,0 +1,27 @@
+/** Renderer 2 says a few things more briefly or more plainly than renderer 1, and the rest alike. */
+import type { Effect } from "../../../model/effects.js";
+import { type Rewordings, reworded } from "../v1/phrases.js";
+
+const REWORDINGS: Rewordings = {
+  wire: { mount: "mounts {name}", callback: "passes {name} on as a callback" },
+  "row-write": {
+    save: "saves {target}",
+    update: "updates {target}",
+    delete: "deletes {target}",
+    "insert-many": "inserts {target}",
+    "update-many": "updates {target}",
+    "delete-many": "deletes {target}",
+  },
+  "sql-write": { commit: "commits" },
+};
+
+export function phraseOf(effect: Effect): string {
+  return reworded(withPlainTarget(effect), REWORDINGS);
+}
+
+/** A model tells more than the variable that holds its rows, and a host more than the start of an address. */
+function withPlainTarget(effect: Effect): Effect {
+  if (effect.kind === "row-write") return { ...effect, target: effect.name ?? effect.target };
+  if (effect.kind !== "send" || effect.action !== "http") return effect;
+  return { ...effect, target: /^\w?["']https?:\/\/([\w.-]+)["'/:]/.exec(effect.target ?? "")?.[1] };
+}
