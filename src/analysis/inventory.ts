@@ -2,11 +2,17 @@
 
 import { groupBy } from "../contract/collections.js";
 import type { Inventory, Place } from "../contract/inventory.js";
+import { MASK } from "../contract/masking.js";
 import { sortedBy } from "../contract/order.js";
-import type { Origin } from "../model/inventory.js";
+import type { ConditionKind } from "../contract/vocabulary.js";
+import type { Clause } from "../model/code.js";
+import type { Origin, SettingRead } from "../model/inventory.js";
+import type { Project } from "../model/project.js";
 import { mayEnterCore } from "../model/project.js";
 import type { Analysis } from "./analysis.js";
 import { idsOf } from "./quoting/unit-rows.js";
+
+const BRANCHES: readonly ConditionKind[] = ["if", "else", "except", "match"];
 
 export function inventoryOf({ project, semantics }: Analysis): Inventory {
   const found = semantics.inventory;
@@ -66,7 +72,10 @@ export function inventoryOf({ project, semantics }: Analysis): Inventory {
         return { name, handler: handler?.id ?? null, help, place: placeOf(origin) };
       },
     ),
-    settings: grouped(found.settings, ({ name }) => [name]).map((reads) => {
+    settings: grouped(
+      found.settings.map((read) => inContext(read, project)),
+      ({ name }) => [name],
+    ).map((reads) => {
       const telling = reads.find((read) => read.required) ?? reads.find((read) => read.default !== null) ?? reads[0];
       const { name, required, origin } = telling;
       return {
@@ -93,5 +102,20 @@ export function inventoryOf({ project, semantics }: Analysis): Inventory {
     ).flatMap(([, same]) =>
       same.slice(0, 1).map(({ name, command, place }) => ({ name, command, declaredIn: place.path, place })),
     ),
+  };
+}
+
+/** A read under a branch may never run, and a default that its statement shows to be a credential is one. */
+function inContext(read: SettingRead, project: Project): SettingRead {
+  const { unit, statement } = read.origin;
+  if (statement < 0) return read;
+  const code = project.code(unit);
+  const isBranch = ({ kind, header }: Clause): boolean => BRANCHES.includes(kind) && header !== unit.header;
+  const text = read.default ? code.text(statement) : "";
+  const isSecret = text.includes(MASK) && !text.includes(read.default ?? "");
+  return {
+    ...read,
+    required: read.required && !code.clausesOver(statement).some(isBranch),
+    default: isSecret ? MASK : read.default,
   };
 }

@@ -11,7 +11,7 @@ export function shorten(text: string, most: number): string {
   return `${kept.trimEnd()}…`;
 }
 
-const MAX_QUOTED = 40;
+export const MAX_QUOTED = 40;
 
 /** Source text inside a sentence. */
 export function quoted(text: string): string {

@@ -38,6 +38,8 @@ export interface UnitCode {
   readonly implicitSites: readonly UnknownSite[];
   /** The first sentence of its documentation, with credentials masked. */
   readonly summary: string | undefined;
+  /** It stops the unit unless its test holds. */
+  isAssertion(statement: number): boolean;
   statement(index: number): Statement;
   clause(index: number): Clause;
   /** Innermost first. */

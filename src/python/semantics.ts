@@ -81,10 +81,10 @@ export class PythonSemantics implements SemanticModel {
     const [routes, models, tasks, commands] = [all("routes"), all("models"), all("tasks"), all("commands")];
     this.listed = {
       routes,
-      models,
+      models: models.filter(({ unit }) => !isMigration(unit)),
       tasks,
       commands,
-      settings: all("settings"),
+      settings: all("settings").filter(({ origin }) => !isMigration(origin.unit)),
       services: [...all("services"), ...this.declaredLibraries.services],
       extensions: all("extensions"),
     };
@@ -165,4 +165,9 @@ export class PythonSemantics implements SemanticModel {
     const rules = [...RULES, ...this.declaredLibraries.rules];
     return new RuleSet(roles ? rules.filter(({ role }) => roles.includes(role)) : rules, this.releases);
   }
+}
+
+/** A migration of Alembic, wherever it is kept, describes the application as it once was. */
+function isMigration(unit: Unit): boolean {
+  return (unit as Definition).file.members(0).has("down_revision");
 }

@@ -329,7 +329,7 @@ describe("plug-ins and workers", () => {
     '#- setup.py\nfrom setuptools import setup\nsetup(entry_points={"pytest11": ["chime = chime.plugin"]})',
   ])("%s", async (manifest) => {
     expect((await packOf(plugIn + manifest)).prefix).toMatch(
-      /`chime \(pytest11\)` plug-in: `chime\/plugin.py::pytest_sessionfinish/,
+      /`chime \(pytest11\)`, plug-in: `chime\/plugin.py::pytest_sessionfinish/,
     );
   });
 
@@ -345,4 +345,11 @@ describe("plug-ins and workers", () => {
     ]);
     expect(only("worker", await entriesOf(queue))).toEqual([]);
   });
+});
+
+test("a Celery application that is made from a web application is not served", async () => {
+  const jobs =
+    "from celery import Celery\nfrom web import app\ndef make(app):\n    return Celery(app.name)\ncelery_app = make(app)\n";
+  const entries = await entriesOf(`#- web.py\nfrom flask import Flask\napp = Flask(__name__)\n#- jobs.py\n${jobs}`);
+  expect(entries.filter((entry) => entry.includes("wsgi"))).toEqual([expect.stringContaining("web:app")]);
 });

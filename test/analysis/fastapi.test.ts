@@ -82,8 +82,8 @@ const SHOP = `
 
 test("routers, dependencies, hooks and settings in several modules", () => check(SHOP));
 
-test("the map lists each route under its full path", async () => {
-  expect((await packOf(SHOP)).prefix).toContain("DELETE /v1/orders/{id} -> remove");
+test("core.md lists each route under its full path", async () => {
+  expect((await packOf(SHOP)).prefix).toMatch(/under `\/v1`: .*DELETE `\/orders\/\{id\}` remove/);
 });
 
 test("a prefix that is computed, or that differs between mounts, is left open", () =>

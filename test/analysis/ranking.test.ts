@@ -76,7 +76,7 @@ const PAIRS: [prefers: string, better: string, source: string][] = [
 ];
 
 async function firstSuggested(source: string) {
-  const [first] = (await knowledgeOf(source)).suggest([], () => "taken");
+  const [first] = (await knowledgeOf(source)).suggest([], [], () => "taken");
   return nameOf(first.unit);
 }
 

@@ -241,7 +241,7 @@ def a(): ...
 ${mounting && "app = Flask(__name__)"}
 ${mounting}`;
   await serves(fixture);
-  expect((await packOf(fixture)).prefix).toContain(`GET ${path} -> a`);
+  expect((await packOf(fixture)).prefix).toContain(`GET \`${path}\` a`);
 });
 
 test("a dependency's router does not stand for one of the project's that is never included", () =>

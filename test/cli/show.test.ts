@@ -7,7 +7,7 @@ test("show prints the pack, and never passes off a stale one", async () => {
   expect(kpack(p.root, ["show"])).toMatchObject({
     status: 0,
     stderr: "",
-    stdout: expect.stringMatching(/^shop: how it runs\n.*SIGTERM/s),
+    stdout: expect.stringMatching(/^shop\n.*SIGTERM/s),
   });
   expect(JSON.parse(kpack(p.root, ["show", "--json"]).stdout)).toEqual({ ...p.pack(), text: p.prefix() });
   const before = p.stored();

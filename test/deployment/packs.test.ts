@@ -4,7 +4,7 @@ import { readSnapshot } from "../../src/operations/project/snapshot.js";
 import { SnapshotWatcher } from "../../src/operations/project/snapshot-watcher.js";
 import { openWorkspace } from "../../src/operations/project/workspace.js";
 import { openStaged, verifyStaged } from "../../src/operations/staged/staged.js";
-import { built, project } from "../pack/project.js";
+import { built, project, underRules1 } from "../pack/project.js";
 import { git } from "../workspace/tree.js";
 import { analysed, DJANGO, withCommands } from "./fixture.js";
 
@@ -115,7 +115,7 @@ test("notebooks are named, with one warning for all", async () => {
 
 test("a pack of older rules stays true with the primary entries that those chose, and one of today's does not", async () => {
   const [older, current] = [await built(DJANGO), await built(DJANGO)];
-  older.forge(({ policy }) => policy.rules--);
+  older.forge(underRules1);
   for (const p of [older, current]) p.write(SITE);
   const { diagnostics, warnings } = await older.verify();
   expect(diagnostics).toEqual([]);

@@ -18,8 +18,8 @@ test("core.md of a service says what runs, how work flows, and what it keeps, ne
     /POST \/api\/stations\/\{station_id\}\/parcels -> .*drop_off.*queues mail_code: .*mail/s,
   );
   expect(section(text, "Data")).toMatch(/- Parcel -> Locker: .*state/);
-  expect(section(text, "Routes")).toMatch(/behind `require_courier`/);
-  expect(section(text, "Tasks")).toMatch(/expire_holds` at `600`/);
+  expect(section(text, "Routes")).toMatch(/with `require_courier`/);
+  expect(section(text, "Tasks")).toMatch(/expire_holds` \(schedule `600`\)/);
   expect(section(text, "Settings")).toContain("Required: `LOCKERS_COURIER_KEY`, `LOCKERS_DATABASE_URL`\n");
   expect(section(text, "Outside")).toContain("relayctl");
   expect(section(text, "Extension points")).toContain("RelayDoor");
@@ -238,4 +238,17 @@ test("the text of a manifest, a docstring or a deployment file stays text", asyn
   expect(p.prefix()).toContain("> See \\[this](http://x) \\<b>now\\</b> ## Runs for free, today (pyproject.toml)\n");
   expect(p.prefix()).toContain('"Has \\`\\`\\` and \\<i>tags\\</i>."');
   expect(p.prefix()).toContain("`` python main.py '`x`' ``");
+});
+
+test("a default that is a credential, a conditional read and a migration's classes make no false or secret row", async () => {
+  const files = example("lockers");
+  const p = await built({
+    ...files,
+    "lockers/extra.py":
+      'import os\nSECRET_KEY = os.getenv("SK", "Hunter2pwA")\nif os.getenv("S3"):\n    B = os.environ["BUCKET"]\n',
+    "lockers/revisions/one.py": `down_revision = None\n${files["lockers/models.py"]}`,
+  });
+  expect(p.stored().join()).not.toContain("Hunter2pwA");
+  expect(p.pack().core.settings).toContainEqual(expect.objectContaining({ name: "BUCKET", required: false }));
+  expect(p.pack().core.models).toHaveLength(3);
 });

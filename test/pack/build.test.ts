@@ -143,6 +143,6 @@ test("quoted source cannot forge a heading or close a fence", async () => {
       .prefix()
       .match(/^(## |```).*/gm)
       ?.filter((line) => !line.startsWith("## Not known")),
-  ).toEqual(["## Runs", "## Flows", "## Key code"]);
+  ).toEqual(["## Runs", "## Flows", "## Outside", "## Key code"]);
   expect(p.prefix()).not.toContain("\x1b");
 });

@@ -68,7 +68,7 @@ test("what is left out before an `else` is marked inside the clause above", asyn
 
 test("a decorator is shown over what it decorates", async () => {
   const source = "@app.get('/')\ndef home():\n    return 1\napp.run()\n";
-  expect(await excerpt(source, "<module>", "app.")).toEqual(["@app.get('/')", "def home(): …", "app.run()"]);
+  expect(await excerpt(source, "<module>", "app.")).toEqual(["@app.get('/')", "def home(): …", "app.run()", "…"]);
 });
 
 test.each([
@@ -84,4 +84,31 @@ test.each([
   ],
 ])("%s is shortened to %i characters by whole parts", (line, most, keep, short) => {
   expect(elide(line, most, keep)).toBe(short);
+});
+
+test.each([
+  ["nested", "if item:\n        if item.owner != user:\n            raise Refused()"],
+  ["in an else", "if item.owner == user:\n        log(user)\n    else:\n        raise Refused()"],
+  ["an assertion", "assert item.owner == user"],
+  ["the first of many", `if item.owner != user:\n        return${"\n    if item.busy:\n        return".repeat(4)}`],
+])("a write keeps a check of its caller that is %s", async (_, check) => {
+  const source = `import os\ndef drop(user, item):\n    ${check}\n    os.remove(item.path)\n`;
+  expect((await excerpt(source, "drop", "os.remove")).join("\n")).toContain("item.owner");
+});
+
+test("what follows a refusal is not shown without it, though no rule knows it to write", async () => {
+  const source = "def put(a):\n    if a:\n        if not a.mine:\n            return 403\n    service.update(a)\n";
+  expect(await excerpt(source, "put", "service")).toContain("    return 403");
+});
+
+test("decorators are shown together, or marked as left out", async () => {
+  const source = "@app.route('/')\n@login_required\ndef home():\n    show()\n";
+  expect(await excerpt(source, "home", "app.route", "show")).toEqual(["@app.route('/')", "@login_required", "show()"]);
+  expect(await excerpt(source, "home", "show")).toEqual(["…", "show()"]);
+});
+
+test("a description goes before a dependency does", () => {
+  expect(elide('@get("/", summary="Lists all that there is", dependencies=[Depends(admin)])', 50, [])).toBe(
+    '@get("/", …, dependencies=[Depends(admin)])',
+  );
 });

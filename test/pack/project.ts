@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect } from "vitest";
 import type { Core, Pack } from "../../src/contract/pack.js";
+import { BRIEF_TABLES, TABLE_NAMES } from "../../src/contract/rows.js";
 import type { SettingsLayer } from "../../src/contract/settings.js";
 import { build, recertify, verify } from "../../src/operations/certify/commands.js";
 import { openWorkspace } from "../../src/operations/project/workspace.js";
@@ -52,6 +53,16 @@ export function project(files: Record<string, string | Uint8Array> | string) {
       write(root, { ".kpack/pack.json": serialise(sealed.pack), ".kpack/core.md": sealed.prefix });
     },
   };
+}
+
+/** As a pack of rules 1, which had none of the brief's tables. */
+export function underRules1(core: Core) {
+  core.policy.rules = 1;
+  for (const table of BRIEF_TABLES) core[table] = [];
+  const others = TABLE_NAMES.filter((table) => table !== "units").map((table) => core[table]);
+  const isUsed = (id: string): boolean =>
+    JSON.stringify(others).includes(`"${id}"`) || core.units.some((unit) => unit.parent === id && isUsed(unit.id));
+  core.units = core.units.filter(({ id }) => isUsed(id));
 }
 
 export async function built(files: Parameters<typeof project>[0], flags: SettingsLayer = {}) {

@@ -80,7 +80,11 @@ test("a block that is gone is replaced, and the others stay", async () => {
   const before = blocksOf(p);
   const gone = before.find((unit) => unit.includes("save_")) ?? "";
   p.write({ "main.py": p.read("main.py").replace(new RegExp(`def ${gone.split("::")[1]}\\(\\):\n.*\n.*\n`), "") });
-  expect(await changesOf(p)).toEqual([`${gone} no longer exists`, expect.stringMatching(/ joins the pack$/)]);
+  expect(await changesOf(p)).toEqual([
+    `${gone} no longer exists`,
+    expect.stringMatching(/ joins the pack$/),
+    "the use of `file0` is gone",
+  ]);
   expect(blocksOf(p).filter((unit) => before.includes(unit))).toEqual(before.filter((unit) => unit !== gone));
   expect(blocksOf(p)).toHaveLength(before.length);
 });

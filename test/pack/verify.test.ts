@@ -7,7 +7,7 @@ import { documentOf } from "../../src/operations/certify/report.js";
 import { addFact } from "../../src/operations/facts/facts.js";
 import { openWorkspace } from "../../src/operations/project/workspace.js";
 import { git } from "../workspace/tree.js";
-import { built, example, find, project } from "./project.js";
+import { built, example, find, project, underRules1 } from "./project.js";
 
 const RUN = "shop/app.py::App.run";
 const shop = () => built(example("shop"));
@@ -268,14 +268,12 @@ test("a changed configuration fails, and sealed flags go on holding", async () =
 
 test("a pack under older rules passes while it is true, and is then called outdated", async () => {
   const p = await shop();
-  p.forge((core) => core.policy.rules--);
+  p.forge(underRules1);
   expect(await p.faults()).toEqual([]);
-  p.forge((core) =>
-    Object.assign(
-      find(core.roles, ({ unit }) => unit === RUN),
-      { says: "was worded otherwise" },
-    ),
-  );
+  p.forge((core) => {
+    underRules1(core);
+    find(core.roles, ({ unit }) => unit === RUN).says = "was worded otherwise";
+  });
   expect(await p.faults()).toEqual([expect.stringMatching(/^outdated: /)]);
 });
 

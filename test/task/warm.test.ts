@@ -11,7 +11,7 @@ test("keeps its analysis until a source file or a setting changes", async () => 
   const p = await built(LIBRARY);
   const warm = new SnapshotWatcher(p.workspace);
   const first = await warm.snapshot();
-  p.write({ "README.md": "new", "lib/fines.py": p.read("lib/fines.py") });
+  p.write({ "NOTES.md": "new", "lib/fines.py": p.read("lib/fines.py") });
   expect(await warm.snapshot()).toBe(first);
 
   await addFact(p.workspace, "fines are in cents", ["overdue_fine"], "agent");

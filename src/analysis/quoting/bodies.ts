@@ -7,10 +7,11 @@ import type { RoleRow } from "../../contract/pack.js";
 import { shorten, wholeLines } from "../../contract/text.js";
 import type { RelationKind } from "../../contract/vocabulary.js";
 import type { CallSite } from "../../model/calls.js";
-import type { StatementKind, UnitCode } from "../../model/code.js";
+import type { UnitCode } from "../../model/code.js";
 import type { Effect } from "../../model/effects.js";
 import { linesOf, type Unit } from "../../model/units.js";
 import type { Guard, Line, LocatedUnit, UnitBody } from "./lines.js";
+import { neededStatements } from "./needs.js";
 import type { RoleFinding, UnitRows } from "./unit-rows.js";
 
 const MAX_LINE = 110;
@@ -33,9 +34,6 @@ export interface Style {
 }
 
 const MAX_FAITHFUL_LINE = 130;
-const MOST_PROTECTING_GUARDS = 3;
-const MOST_DECORATORS = 50;
-const EXITS: readonly StatementKind[] = ["return", "raise", "jump"];
 
 type LineRowKind = "source" | "condition" | "relation" | "unknown" | "role";
 
@@ -57,6 +55,8 @@ export class QuotableBody {
     const telling = groupBy(rows.telling, (call) => code.call(call).statement);
     const relations = groupBy(rows.relations, ({ statement }) => statement);
     const unknowns = groupBy(rows.unknowns, ({ call }) => code.call(call).statement);
+    const isNestedSignature = (index: number): boolean =>
+      code.statement(index).kind === "signature" && index !== unit.header;
     const working = new Set(code.working);
     const occurrences = new Map<string, number>();
     for (const index of statements) {
@@ -72,11 +72,11 @@ export class QuotableBody {
         end,
         number: file.lineAt(start),
         text: style.isFaithful
-          ? code.elided(index, MAX_FAITHFUL_LINE, telling.get(index) ?? [])
+          ? code.elided(index, MAX_FAITHFUL_LINE, telling.get(index) ?? []) + (isNestedSignature(index) ? " …" : "")
           : whole.length <= MAX_LINE
             ? whole
             : code.abridged(index, MAX_LINE, telling.get(index) ?? []),
-        works: working.has(index) && index !== unit.header,
+        works: (working.has(index) || code.heading.includes(index)) && index !== unit.header,
         needs: [],
         guard: null,
         opens: null,
@@ -87,7 +87,8 @@ export class QuotableBody {
     }
     for (const index of code.clauses) this.addGuard(index);
     for (const index of code.statements) this.line(index).guard = this.guards.get(code.statement(index).clause) ?? null;
-    if (style.isFaithful) this.addNeeds(rows);
+    for (const [index, needed] of style.isFaithful ? neededStatements(code, rows.roles) : [])
+      this.lines.get(index)?.needs.push(...needed.flatMap((each) => this.lines.get(each) ?? []));
 
     const syntax: string[] = [];
     for (let at: Unit = unit; at.parent; at = at.parent) syntax.unshift(`${at.kind} ${at.name}`);
@@ -137,43 +138,6 @@ export class QuotableBody {
     const site = this.code.call(call);
     const from = this.code.unit.id;
     return { id: this.unknownId(site), from, call: shorten(site.callee, MAX_CALL), reason, candidates };
-  }
-
-  private addNeeds({ roles }: UnitRows): void {
-    const { code } = this;
-    const exits = new Map<number, number>();
-    for (const index of code.statements) {
-      const { kind, clause } = code.statement(index);
-      if (
-        clause >= 0 &&
-        EXITS.includes(kind) &&
-        !exits.has(clause) &&
-        ["if", "else", "except", "match"].includes(code.clause(clause).kind)
-      )
-        exits.set(clause, index);
-    }
-    for (const [clause, exit] of exits) this.line(code.clause(clause).header).needs.push(this.line(exit));
-    for (const [at, index] of code.statements.entries()) {
-      const line = this.line(index);
-      const { kind } = code.statement(index);
-      if (kind === "signature" && line.text.endsWith(":")) line.text += " …";
-      if (kind !== "decorator") continue;
-      const signature = code.statements
-        .slice(at, at + MOST_DECORATORS)
-        .find((each) => code.statement(each).kind === "signature");
-      if (signature !== undefined) line.needs.push(this.line(signature));
-    }
-    const guards = [...exits].filter(([clause]) => code.clause(clause).kind === "if");
-    const changes = roles.filter(
-      ({ role, effect }) =>
-        (role === "persistence" && effect.kind !== "model") || effect.kind === "send" || effect.kind === "process",
-    );
-    for (const statement of new Set(changes.flatMap(({ statements }) => statements.slice(0, 1)))) {
-      if (!this.lines.has(statement)) continue;
-      const levels = [-1, code.statement(statement).clause, ...code.clausesOver(statement).map(({ parent }) => parent)];
-      const before = guards.filter(([clause, exit]) => exit < statement && levels.includes(code.clause(clause).parent));
-      for (const [, exit] of before.slice(-MOST_PROTECTING_GUARDS)) this.line(statement).needs.push(this.line(exit));
-    }
   }
 
   private addGuard(index: number): void {

@@ -46,7 +46,7 @@ function shownTables(knowledge: Knowledge, selection: Selection, entries: Tables
     const body = knowledge.body(unit);
     const shown = shownLines(body, selection.quoted);
     const ids = new Set(shown.map(({ id }) => id));
-    const gaps = knowledge.style.isFaithful ? gapsIn(body, shown) : undefined;
+    const gaps = knowledge.style.isFaithful ? gapsIn(body, shown, selection.sealedGaps) : undefined;
     for (const line of shown)
       addLine(tables, unit, line, present(owners.get(unit), `owner of ${unit}`), gaps?.get(line));
     for (const role of body.roles) if (role.sources.every((id) => ids.has(id))) tables.roles.push(role);

@@ -3,7 +3,7 @@
 import type { Evidence } from "../../analysis/obligations/evidence-builder.js";
 import type { Guard, Line, UnitBody } from "../../analysis/quoting/lines.js";
 import { present } from "../../contract/collections.js";
-import type { BlockRow, FactRow, ObligationRow, OutlineRow } from "../../contract/pack.js";
+import type { BlockRow, FactRow, ObligationRow, OutlineRow, SourceRow } from "../../contract/pack.js";
 import { placeRequired } from "../select/lanes.js";
 import type { BriefSelection } from "./brief.js";
 
@@ -17,6 +17,8 @@ export interface Selection {
   entries: readonly string[];
   outline: readonly OutlineRow[];
   brief: BriefSelection;
+  /** By line, for a selection that was read from a pack. */
+  sealedGaps?: ReadonlyMap<string, SourceRow["gap"]>;
   facts: readonly FactRow[];
 }
 

@@ -94,6 +94,7 @@ export function withSealedChoices(required: Selection, sealed: Core, knowledge: 
     entries: sealed.entries.map(({ id }) => id),
     outline: stillTrue(sealed.outline, knowledge),
     brief: briefStillTrue(sealed, knowledge),
+    sealedGaps: new Map(sealed.sources.map(({ id, gap }) => [id, gap])),
   };
 }
 

@@ -163,6 +163,11 @@ export class PythonCode implements UnitCode {
     );
   }
 
+  isAssertion(statement: number): boolean {
+    const { start } = this.statement(statement);
+    return /^assert\b/.test(this.file.text.slice(start, start + "assert ".length));
+  }
+
   get summary(): string | undefined {
     const first = this.statements.map((index) => this.statement(index)).find(({ kind }) => kind !== "header");
     return first?.kind === "filler" ? docstringSummary(this.file.text.slice(first.start, first.end)) : undefined;

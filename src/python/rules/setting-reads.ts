@@ -6,8 +6,8 @@ import { shorten } from "../../contract/text.js";
 import { COMPUTED } from "../../model/effects.js";
 import type { SettingRead } from "../../model/inventory.js";
 import { isFunction } from "../../model/units.js";
-import { type Folded, type Frame, isNone, literalOf } from "../constants/folded.js";
-import { type Clause, type ExprId, isSpread, NONE } from "../facts/model.js";
+import { type Folded, type Frame, isNone, literalOf, optionsOf, text, textsOf } from "../constants/folded.js";
+import { type Clause, type ExprId, HOLE, isSpread, NONE } from "../facts/model.js";
 import { argumentOf, argumentText } from "../graph/arguments.js";
 import { isTelling } from "../graph/patterns.js";
 import type { Site } from "../graph/sites.js";
@@ -196,4 +196,10 @@ export function shownDefault(
     !!written.text && /^[\w.]+$/.test(written.text) && maskLiteral("value", `${written.text} = `) === MASK;
   if ((isSecret || namesSecret) && !isCount) return MASK;
   return literal === undefined ? shorten(shown, MOST_DEFAULT) : shownText(literal);
+}
+
+/** What a setting folds to. A credential's default must not become part of a path or a name. */
+export function foldedDefault(name: Folded | undefined, value: Folded | undefined): Folded | undefined {
+  const isSecret = textsOf(name).some(isSecretVariable) && optionsOf(value).some(({ is }) => is === "text");
+  return isSecret ? text(HOLE) : value;
 }

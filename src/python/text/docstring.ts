@@ -10,5 +10,6 @@ export function docstringSummary(docstring: string): string | undefined {
     ?.replace(/("""|'''|["'])$/, "")
     .trim()
     .split(/\n\s*\n|\n\s*(?:[:@>]|Args:|Returns:)/)[0];
-  return firstSentence(maskLiteral(paragraph ?? ""), MAX_SUMMARY) || undefined;
+  // Markup, such as a directive or a rule of dashes, is no sentence.
+  return /^[\p{L}`]/u.test(paragraph ?? "") ? firstSentence(maskLiteral(paragraph ?? ""), MAX_SUMMARY) : undefined;
 }

@@ -19,7 +19,10 @@ export function elide(line: string, most: number, keep: readonly string[]): stri
     const [excess, whole] = [text.length - most, text];
     const sizeOf = ({ start, end }: Item): number => end - start - GAP.length;
     const holdsKept = ({ start, end }: Item): boolean => keep.some((part) => whole.slice(start, end).includes(part));
-    const spare = items.filter((item) => sizeOf(item) > 0 && !holdsKept(item));
+    const free = items.filter((item) => sizeOf(item) > 0 && !holdsKept(item));
+    // A description given by keyword tells less than code does.
+    const prose = free.filter(({ start, end }) => /^\w+=\w?["'][^"']* .*["']$/.test(whole.slice(start, end)));
+    const spare = prose.length > 0 ? prose : free;
     // The last item goes first; of those that end together, the smallest that is enough, or else the largest.
     const last = greatest(spare, ({ end }) => end);
     const ending = spare.filter(({ end }) =>

@@ -52,11 +52,13 @@ export function renderRoutes({ routes }: Core): string[] {
       const each = rows.map(({ path, methods, handler }) =>
         `${methods.join(",")} ${code(path.slice(prefix.length) || "/")} ${prose(nameOf(handler ?? ""))}`.trim(),
       );
-      return `${guards && `behind ${guards}: `}${each.join("; ")}`;
+      return `${guards && `with ${guards}: `}${each.join("; ")}`;
     });
     return `- ${code(file)}${prefix && ` under ${code(prefix)}`}: ${groups.join(". ")}`;
   });
-  return lines.length > 0 ? [...lines, `- ${MORE} A route with no guard named may still have one.`] : [];
+  return lines.length > 0
+    ? [...lines, `- ${MORE} \`with\` names decorators and dependencies; any route may check more.`]
+    : [];
 }
 
 /** Whole segments, that leave each path one of its own. */
@@ -71,7 +73,7 @@ export function renderCommands({ commands }: Core): string[] {
 }
 
 export function renderTasks({ tasks }: Core): string[] {
-  const each = tasks.map(({ name, schedule }) => `${code(name)}${schedule ? ` at ${code(schedule)}` : ""}`);
+  const each = tasks.map(({ name, schedule }) => `${code(name)}${schedule ? ` (schedule ${code(schedule)})` : ""}`);
   return each.length > 0 ? [sample(each)] : [];
 }
 

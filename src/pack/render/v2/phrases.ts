@@ -1,4 +1,5 @@
 /** Renderer 2 says a few things more briefly or more plainly than renderer 1, and the rest alike. */
+import { MAX_QUOTED } from "../../../contract/text.js";
 import type { Effect } from "../../../model/effects.js";
 import { type Rewordings, reworded } from "../v1/phrases.js";
 
@@ -22,6 +23,11 @@ export function phraseOf(effect: Effect): string {
 /** A model tells more than the variable that holds its rows, and a host more than the start of an address. */
 function withPlainTarget(effect: Effect): Effect {
   if (effect.kind === "row-write") return { ...effect, target: effect.name ?? effect.target };
-  if (effect.kind !== "send" || effect.action !== "http") return effect;
-  return { ...effect, target: /^\w?["']https?:\/\/([\w.-]+)["'/:]/.exec(effect.target ?? "")?.[1] };
+  if (!("target" in effect) || effect.target === undefined) return effect;
+  if (effect.kind !== "send" || effect.action !== "http") return { ...effect, target: byTokens(effect.target) };
+  return { ...effect, target: /^\w?["']https?:\/\/([\w.-]+)["'/:]/.exec(effect.target)?.[1] };
+}
+
+function byTokens(code: string): string {
+  return code.length <= MAX_QUOTED ? code : `${code.slice(0, MAX_QUOTED - 1).replace(/(?<=\W)\w+$/, "")}…`;
 }

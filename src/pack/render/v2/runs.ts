@@ -26,6 +26,8 @@ const FORMS: Record<EntryForm, string> = {
   worker: "task worker",
   "plug-in": "plug-in",
 };
+/** These have many handlers, and the path to one of them says nothing of the whole. */
+const SERVED: readonly EntryForm[] = ["routes", "wsgi", "asgi", "worker"];
 const MOST_FILES = 2;
 const WHEN: Record<Exclude<Lifetime, "start-up">, string> = {
   "long-running": "",
@@ -51,8 +53,8 @@ export function renderRuns(core: Core): string[] {
       const path = orchestrationOf(entry, core)?.path ?? [entry.unit];
       const hasFlow = core.flows.some(({ steps }) => steps[0]?.unit === path[0]);
       if (started.has(entry.unit)) return [];
-      const way = hasFlow || entry.form === "routes" ? unitName(entry.unit) : chain(entry, path, core);
-      return `- ${code(entry.name)}, ${FORMS[entry.form]}${way === entry.name ? "" : `: ${entry.form === "public-api" ? "for example " : ""}${code(way)}`}`;
+      const way = hasFlow || SERVED.includes(entry.form) ? unitName(entry.unit) : chain(entry, path, core);
+      return `- ${code(entry.name)}, ${FORMS[entry.form]}${way === entry.name ? "" : `: ${entry.form === "public-api" && way.includes(" -> ") ? "for example " : ""}${code(way)}`}`;
     }),
     ...(others.length > 0
       ? [`- Also: ${others.map(({ name, form }) => `${code(name)} (${FORMS[form]})`).join(", ")}, …`]
@@ -116,6 +118,8 @@ export function renderFlows({ flows }: Core): string[] {
 
 /** A step with a single callee and nothing to say shares its line, and so do callees in a row that are only named. */
 function renderFlow({ kind, name, steps }: FlowRow): string[] {
+  const hasNamesake = (unit: string): boolean =>
+    steps.some((step) => step.unit !== unit && nameOf(step.unit) === nameOf(unit));
   const calleesOf = (index: number): number[] => {
     const { depth } = steps[index] as FlowStep;
     const end = steps.findIndex((step, at) => at > index && step.depth <= depth);
@@ -123,7 +127,7 @@ function renderFlow({ kind, name, steps }: FlowRow): string[] {
   };
   const lines = (index: number, lead: string, indent: string): string[] => {
     const { unit, by, does } = steps[index] as FlowStep;
-    const own = `${lead}${MARKS[by]}${index === 0 ? unitName(unit) : shortName(unitName(unit))}`;
+    const own = `${lead}${MARKS[by]}${index === 0 || hasNamesake(unit) ? unitName(unit) : shortName(unitName(unit))}`;
     const [only, ...others] = calleesOf(index);
     if (only !== undefined && others.length === 0 && does.length === 0) return lines(only, `${own} -> `, indent);
     const inner: string[] = [];

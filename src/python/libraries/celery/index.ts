@@ -30,6 +30,14 @@ const queue = taskQueue({ id: "celery-task", packages: /^celery$/ }, findTasks);
 export const celery: Library = {
   registrars: [signals, ...queue.registrars],
   inventory: queue.inventory,
+  // A factory that is given the web application, as `make_celery(app)` is, is no middleware.
+  isNotServed: ({ file, index }, { flow }) =>
+    flow
+      .valuesOf(
+        file,
+        file.facts.expressions.findIndex((expr) => expr.is === "call" && expr.call === index),
+      )
+      .some((value) => value.is === "foreign" && new RegExp(`${CELERY}Celery\\(\\)$`).test(value.name)),
   harmless: new RegExp(`(${HARMLESS.join("|")})$`),
   rules: [
     callRule({ id: "celery-application", role: "assembly", kind: "build" }, [

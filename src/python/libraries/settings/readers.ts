@@ -9,7 +9,7 @@ import { argumentOf } from "../../graph/arguments.js";
 import { foreignName, type Site } from "../../graph/sites.js";
 import type { InventoryContext } from "../../rules/inventory.js";
 import { wholeName } from "../../rules/name-patterns.js";
-import { type Read, settingRows, type Written, writtenArgument } from "../../rules/setting-reads.js";
+import { foldedDefault, type Read, settingRows, type Written, writtenArgument } from "../../rules/setting-reads.js";
 
 interface Reader {
   names: RegExp;
@@ -119,6 +119,9 @@ export function readerSettings(context: InventoryContext): SettingRead[] {
 export const readerDefaults: ConstantRule = {
   call(name, given, { site, frame }, constants) {
     const reader = READERS.find(({ names }) => names.test(name));
-    return reader && (given.at(reader.defaultAt, "default") ?? schemeDefault(site, frame, constants));
+    return (
+      reader &&
+      foldedDefault(given.at(0), given.at(reader.defaultAt, "default") ?? schemeDefault(site, frame, constants))
+    );
   },
 };

@@ -7,6 +7,7 @@ import { NONE_VALUE } from "../../constants/folded.js";
 import { NONE } from "../../facts/model.js";
 import type { Site } from "../../graph/sites.js";
 import { type CallRule, type CodeRule, callRule, perFile } from "../../rules/rule.js";
+import { foldedDefault } from "../../rules/setting-reads.js";
 import { shownText } from "../../text/quote.js";
 
 const VARIABLE = { id: "environment", role: "config", kind: "setting" } as const;
@@ -73,7 +74,8 @@ export const SETTINGS_FILES = [
 /** A variable of the environment is taken at its default. */
 export const environmentDefaults: ConstantRule = {
   call: (name, given) => {
-    if (/^os\.(getenv|environ\.get)$/.test(name)) return given.at(1, "default") ?? NONE_VALUE;
+    if (/^os\.(getenv|environ\.get)$/.test(name))
+      return foldedDefault(given.at(0, "key"), given.at(1, "default")) ?? NONE_VALUE;
     return /^os\.environ\.(pop|setdefault)$/.test(name) ? given.at(1, "default") : undefined;
   },
 };
