@@ -16,7 +16,7 @@ import { inventoryRows } from "./rows.js";
 import { Use } from "./use.js";
 
 /** By how much a unit's part in the brief multiplies its merit as a block. */
-const FAVOUR = { start: 2.5, effect: 3, step: 2, guard: 4, method: 1.6, listed: 0.5, chore: 0.1 };
+const FAVOUR = { start: 2.5, effect: 3, step: 2, command: 1.5, guard: 4, method: 1.6, listed: 0.5, chore: 0.1 };
 /** The ranking follows calls from the entries, and so sees less of what a framework or a deployment starts. */
 const SERVED: readonly FlowRow["kind"][] = ["process", "route", "task"];
 const FAVOURED = { guards: 2, models: 2, bases: 1 };
@@ -78,6 +78,8 @@ export class Brief {
       unit && favours.set(unit, Math.max(times, favours.get(unit) ?? 1));
     for (const { by, unit, does } of flows.flatMap(({ kind, steps }) => (SERVED.includes(kind) ? steps : [])))
       favour(project.unit(unit), by === "start" ? FAVOUR.start : does.length > 0 ? FAVOUR.effect : FAVOUR.step);
+    for (const { unit } of flows.flatMap(({ kind, steps }) => (kind === "command" ? steps : [])))
+      favour(project.unit(unit), FAVOUR.command);
     const { models, extensions } = this.ranked;
     for (const { unit } of models.slice(0, FAVOURED.models))
       for (const method of project.unit(unit)?.inner.filter(isFunction) ?? [])

@@ -14,7 +14,7 @@ import type { FlowStart, Move } from "./flow-steps.js";
 import { type FlowSteps, startAt } from "./flow-steps.js";
 import type { Use } from "./use.js";
 
-const MOST_FLOWS = 9;
+const MOST_FLOWS = 12;
 const MOST_STEPS = 9;
 const MOST_DEPTH = 6;
 const MOST_VISITS = 120;
@@ -29,9 +29,10 @@ const BY_KIND: Record<FlowRow["kind"], number> = { process: 2.5, entry: 1, route
 const PRIMARY = 2.5;
 /** One that only prepares the others, or is run by hand. */
 const PASSING_PROCESS = 0.5;
+const SCHEDULED = 1.5;
 const CHORE = 0.2;
 /** A flow that shows less is not worth its lines. */
-const LEAST_FLOW = 0.8;
+const LEAST_FLOW = 0.6;
 const BY_STEP: Partial<Record<FlowStep["by"], number>> = { candidate: 0.6, override: 0.85 };
 /** What so many call is a utility. */
 const COMMON_CALLERS = 10;
@@ -84,7 +85,9 @@ export class Flows {
       const [start] = bestFirst(all, ({ kind, name }) => BY_KIND[kind] - name.length / 1000) as [FlowStart];
       const own = start.kind === "process" && !this.use.keepsRunning(unit) ? PASSING_PROCESS : BY_KIND[start.kind];
       // Code that is served at many places, or started in several ways, is central.
-      const factor = Math.max(own, primary.has(unit) ? PRIMARY : 0) * (1 + Math.log(all.length) / 3);
+      const factor =
+        Math.max(own, primary.has(unit) ? PRIMARY : 0, this.use.isScheduled(unit) ? SCHEDULED : 0) *
+        (1 + Math.log(all.length) / 3);
       return { ...start, factor: factor * (this.use.isChore(unit) && start.kind !== "process" ? CHORE : 1) };
     });
     const others = this.subsystems(named).filter(({ unit }) => !byUnit.has(unit));

@@ -56,6 +56,10 @@ export class Use {
     return this.chores.has(file);
   }
 
+  isScheduled({ id }: Unit): boolean {
+    return this.tables.tasks.some(({ handler, schedule }) => handler === id && schedule !== null);
+  }
+
   keepsRunning({ id }: Unit): boolean {
     return this.tables.processes.some(
       ({ handler, lifetime }) => handler === id && lifetime !== "start-up" && lifetime !== "one-off",

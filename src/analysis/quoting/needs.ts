@@ -1,6 +1,6 @@
 /** The statements without which a quoted one would mislead, beside its conditions. */
 
-import { append } from "../../contract/collections.js";
+import { append, groupBy } from "../../contract/collections.js";
 import type { ConditionKind } from "../../contract/vocabulary.js";
 import type { Clause, StatementKind, UnitCode } from "../../model/code.js";
 import type { Finding } from "../../model/findings.js";
@@ -8,6 +8,8 @@ import type { Finding } from "../../model/findings.js";
 const EXITS: readonly StatementKind[] = ["return", "raise", "jump"];
 const BRANCHES: readonly ConditionKind[] = ["if", "else", "except", "match"];
 const MOST_DECORATORS = 50;
+/** A decorator that is repeated more often declares options, and guards nothing. */
+const MOST_ALIKE = 2;
 const MOST_GUARDS = 3;
 /** Beyond so many exits, the search for each statement's guards would take too long. */
 const MOST_EXITS = 200;
@@ -30,9 +32,11 @@ export function neededStatements(code: UnitCode, findings: readonly Finding[]): 
     const signature = following.find((each) => code.statement(each).kind === "signature");
     if (signature !== undefined) append(needs, index, signature);
   }
-  // Any of a unit's decorators may be its guard.
-  const decorators = code.heading.filter((index) => index !== code.unit.header);
-  for (const index of decorators) needs.set(index, decorators);
+  // Any decorator under one that is shown may be the unit's guard.
+  const all = code.heading.filter((index) => index !== code.unit.header);
+  const kinds = groupBy(all, (index) => /[\w.]+/.exec(code.text(index))?.[0]);
+  const decorators = [...kinds.values()].flatMap((own) => (own.length > MOST_ALIKE ? [] : own)).sort((a, b) => a - b);
+  for (const [at, index] of decorators.entries()) needs.set(index, decorators.slice(at + 1, at + 2));
 
   const guards = [...exits.values(), ...code.statements.filter((index) => code.isAssertion(index))]
     .filter((index) => code.clausesOver(index)[0]?.kind !== "except")

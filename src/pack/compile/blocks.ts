@@ -12,7 +12,8 @@ import type { CoreSizer } from "./sizer.js";
 
 /** Of the bytes that the required part leaves, the most that headings and first lines may take. */
 const BLOCKS_SHARE = 0.8;
-const CHEAP_LINES = 1;
+/** A block's heading costs about as much as so many lines. */
+const HEADING_LINES = 1;
 /** What is still offered after so many refusals would not be worth a slot. */
 const MOST_REFUSALS = 60;
 
@@ -77,7 +78,7 @@ export function firstLines(unit: string, { blocks }: Selection, knowledge: Knowl
   const ranked = bestFirst(
     lines.filter(({ id }) => scores.has(id)),
     // A line deep inside a long function brings more conditions than a first line is worth.
-    (line) => (scores.get(line.id) ?? 0) / Math.sqrt(withConditions(body, [line]).length + CHEAP_LINES),
+    (line) => (scores.get(line.id) ?? 0) / Math.sqrt(withConditions(body, [line]).length + HEADING_LINES),
   );
   const failures = knowledge.purposesOf(unit).includes("handler") ? roles.filter(({ role }) => role === "failure") : [];
   const failing = new Set(failures.flatMap(({ sources }) => sources));

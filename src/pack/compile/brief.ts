@@ -24,7 +24,7 @@ const SHARES: Record<Exclude<BriefTable, "lists">, number> = {
   commands: 0.03,
 };
 /** These take a second share, while the whole brief has no more than `BRIEF_SHARE`. */
-const GROWING = ["routes", "settings", "commands"] as const;
+const GROWING = ["routes", "flows", "settings", "commands"] as const;
 /** Where much evidence is required, optional code gives way before the lists do. */
 const LEAST_FREE = 0.85;
 const BRIEF_SHARE = 0.52;
