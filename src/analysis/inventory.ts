@@ -105,7 +105,7 @@ export function inventoryOf({ project, semantics }: Analysis): Inventory {
   };
 }
 
-/** A read under a branch may never run, and a default that its statement shows to be a credential is one. */
+/** A read under a branch or after an exit may never run, and a default that its statement shows to be a credential is one. */
 function inContext(read: SettingRead, project: Project): SettingRead {
   const { unit, statement } = read.origin;
   if (statement < 0) return read;
@@ -115,7 +115,7 @@ function inContext(read: SettingRead, project: Project): SettingRead {
   const isSecret = text.includes(MASK) && !text.includes(read.default ?? "");
   return {
     ...read,
-    required: read.required && !code.clausesOver(statement).some(isBranch),
+    required: read.required && !code.clausesOver(statement).some(isBranch) && !code.canSkip(statement),
     default: isSecret ? MASK : read.default,
   };
 }

@@ -18,6 +18,7 @@ import { sizeOf } from "./graph/indexed-graph.js";
 import type { Reach } from "./graph/reach.js";
 
 const MAX_LABEL = 56;
+const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_tests?|tests)\.\w+$/;
 const TEST_PLACE = /^(.*?\/)??(tests?\/|tests\.py$)/;
 
 export function outlineOf({ project, semantics }: CallGraph, reach: Reach | null): OutlineRow[] {
@@ -38,7 +39,9 @@ function listOf(kind: OutlineRow["kind"], names: readonly string[]): OutlineRow[
 /** The outermost folders and files that hold tests, the fullest first. */
 function testPlaces(project: Project): string[] {
   const product = new Set(project.product);
-  const places = project.files.flatMap((file) => (product.has(file) ? [] : (TEST_PLACE.exec(file.path)?.[0] ?? [])));
+  const places = project.files.flatMap((file) =>
+    product.has(file) || !TEST_FILE.test(file.path) ? [] : (TEST_PLACE.exec(file.path)?.[0] ?? []),
+  );
   return bestFirst(
     groupBy(places, (place) => place),
     ([, files]) => files.length,

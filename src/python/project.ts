@@ -116,7 +116,7 @@ export class PythonProject implements Project {
   dependenciesOf({ path, imports }: SourceFile): string[] {
     const outside = imports.filter(({ module, level }) => this.program.modules.find(path, module, level) === "outside");
     return [...new Set(outside.map(({ module }) => module.replace(/\..*/, "")))].filter(
-      (name) => !STANDARD_MODULES.has(name),
+      (name) => !STANDARD_MODULES.has(name) && !name.startsWith("__"),
     );
   }
 

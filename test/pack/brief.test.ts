@@ -252,3 +252,37 @@ test("a default that is a credential, a conditional read and a migration's class
   expect(p.pack().core.settings).toContainEqual(expect.objectContaining({ name: "BUCKET", required: false }));
   expect(p.pack().core.models).toHaveLength(3);
 });
+
+test("a framework's flows tell how a request is handled, also behind a chain that is built at run time", async () => {
+  const p = await built({
+    "pyproject.toml": '[project]\nname = "web"\n',
+    "web/__init__.py": "from web.server import Server\n",
+    "web/server.py": `
+class Server:
+    def __call__(self, environ, start_response):
+        request = self.parse(environ)
+        return environ["chain"](request)
+
+    def parse(self, environ):
+        return dict(environ)
+
+    def _answer(self, request):
+        view = self._resolve(request)
+        return view(request)
+
+    def _resolve(self, request):
+        return request["view"]
+`,
+  });
+  expect(section(p.prefix(), "Flows")).toMatch(/Server.__call__ -> Server.parse\n.*Server._answer -> Server._resolve/s);
+});
+
+test("a workspace names its projects, and a framework with no rules its handlers", async () => {
+  const p = await built({
+    "a/pyproject.toml": '[project]\nname = "a"\n',
+    "b/pyproject.toml": '[project]\nname = "b"\n',
+    "a/tools.py": 'import mcp\n@mcp.tool()\ndef ping():\n    return 1\nif __name__ == "__main__":\n    mcp.run()\n',
+  });
+  expect(section(p.prefix(), "Layout")).toContain("- Several projects: `a`, `b`, …");
+  expect(section(p.prefix(), "Not known")).toContain("`a/tools.py::ping to mcp.tool`");
+});

@@ -32,6 +32,7 @@ export interface Move {
 
 /** Entries that run nothing themselves. */
 const ONLY_SERVED: readonly EntryForm[] = ["public-api", "routes", "wsgi", "asgi", "worker"];
+const FEW_CANDIDATES = 3;
 const SHOWN_ROLES: readonly Role[] = ["persistence", "resource", "dispatch", "wiring"];
 
 export class FlowSteps {
@@ -84,12 +85,15 @@ export class FlowSteps {
   /** The calls that a flow may follow out of a unit. */
   moves(from: Unit): Move[] {
     const { graph, project } = this.analysis;
+    const candidates = graph.from(from).filter(({ is }) => is === "candidate").length;
     return graph.from(from).flatMap((edge): Move | [] => {
       const { to, strength } = edge;
       if (edge.is === "guess" || to.kind === "class" || !mayEnterCore(project, to)) return [];
-      // What a decorator's wrapper calls depends on where it was applied, which the way to it has settled already.
+      // What a much used decorator's wrapper calls depends on where it was applied, which the way to it has settled already.
       if (edge.is === "candidate")
-        return from.parent && isFunction(from.parent) ? [] : { to, by: "candidate", strength, at: edge.site.at };
+        return from.parent && isFunction(from.parent) && candidates > FEW_CANDIDATES
+          ? []
+          : { to, by: "candidate", strength, at: edge.site.at };
       const { kind, at } = edge.link;
       if (this.queued.has(`${from.id} ${to.id}`)) return { to, by: "queue", strength, at };
       // A module registers its handlers, and does not run them.

@@ -3,7 +3,6 @@
 import type { FlowRow, FlowStep } from "../../contract/brief.js";
 import { groupBy, sum } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
-import { folderOf } from "../../contract/paths.js";
 import { MAJOR } from "../../model/findings.js";
 import type { Unit } from "../../model/units.js";
 import { UnitTable } from "../../model/units.js";
@@ -12,6 +11,7 @@ import type { Wording } from "../quoting/bodies.js";
 import type { Analysed } from "./analysed.js";
 import type { FlowStart, Move } from "./flow-steps.js";
 import { type FlowSteps, startAt } from "./flow-steps.js";
+import { Subsystems } from "./subsystems.js";
 import type { Use } from "./use.js";
 
 const MOST_FLOWS = 12;
@@ -30,6 +30,10 @@ const PRIMARY = 2.5;
 /** One that only prepares the others, or is run by hand. */
 const PASSING_PROCESS = 0.5;
 const SCHEDULED = 1.5;
+/** A library is more than its tools. */
+const LIBRARY_COMMAND = 0.4;
+/** The least worth of the code that takes a framework's requests in. */
+const NEAR_GATEWAY = 0.7;
 const CHORE = 0.2;
 /** A flow that shows less is not worth its lines. */
 const LEAST_FLOW = 0.6;
@@ -38,11 +42,6 @@ const BY_STEP: Partial<Record<FlowStep["by"], number>> = { candidate: 0.6, overr
 const COMMON_CALLERS = 10;
 /** A unit with the merit of this place in the ranking has a worth of 1. */
 const REFERENCE_RANK = 12;
-const SUBSYSTEMS = 8;
-
-interface WeightedStart extends FlowStart {
-  factor: number;
-}
 
 interface Visit extends Move {
   closeness: number;
@@ -54,6 +53,7 @@ export class Flows {
   private readonly worths = new UnitTable<number>();
   private readonly visits = new UnitTable<Visit[]>();
   private readonly reference: number;
+  private readonly subsystems: Subsystems;
   private readonly handlers: Set<Unit>;
 
   constructor(
@@ -61,6 +61,7 @@ export class Flows {
     private readonly steps: FlowSteps,
     private readonly use: Use,
   ) {
+    this.subsystems = new Subsystems(analysis, steps);
     this.handlers = new Set(
       steps.starts.flatMap(({ kind, unit }) => (kind === "route" || kind === "command" ? unit : [])),
     );
@@ -88,9 +89,21 @@ export class Flows {
       const factor =
         Math.max(own, primary.has(unit) ? PRIMARY : 0, this.use.isScheduled(unit) ? SCHEDULED : 0) *
         (1 + Math.log(all.length) / 3);
-      return { ...start, factor: factor * (this.use.isChore(unit) && start.kind !== "process" ? CHORE : 1) };
+      const aside =
+        this.use.isChore(unit) && start.kind !== "process"
+          ? CHORE
+          : this.subsystems.isLibrary && start.kind === "command"
+            ? LIBRARY_COMMAND
+            : 1;
+      return { ...start, factor: factor * aside };
     });
-    const others = this.subsystems(named).filter(({ unit }) => !byUnit.has(unit));
+    const { serving, driving } = this.subsystems.starts(
+      (unit) => this.worthFrom(unit),
+      (unit) => this.visitsFrom(unit).map(({ to }) => to),
+    );
+    const others = [...new Set([...serving, ...driving])]
+      .filter((unit) => !byUnit.has(unit))
+      .map((unit) => ({ ...startAt("code", "", unit), factor: serving.includes(unit) ? PRIMARY : BY_KIND.code }));
     let waiting = bestFirst([...starts, ...others], ({ unit, factor }) => factor * this.worthFrom(unit)).slice(
       0,
       FINALISTS,
@@ -117,30 +130,6 @@ export class Flows {
           (start.kind === kind && kind !== "process" ? LEFT.sameKind : 1);
     }
     return chosen;
-  }
-
-  /** Where no route, command or task tells of the code: what takes a server's requests, and what drives each large folder. */
-  private subsystems(named: readonly FlowStart[]): WeightedStart[] {
-    const { ranking, roles, entries, project } = this.analysis;
-    const isLibrary =
-      entries.primary.some(({ form }) => form === "public-api") || named.every(({ kind }) => kind === "entry");
-    if (!isLibrary) return [];
-    const dispatching = roles.withRoles(["dispatch"]);
-    const gateways = project.product
-      .flatMap(({ definitions }) => definitions)
-      .filter((unit) => unit.naming === "call" && dispatching(unit).some(({ effect }) => effect.kind === "gateway"));
-    const [gateway] = bestFirst(gateways, (unit) => this.worthFrom(unit));
-    const drivers = bestFirst(ranking.shortlisted, (unit) => ranking.driveOf(unit) * ranking.meritOf(unit));
-    const byFolder = [...groupBy(drivers, ({ file }) => folderOf(file.path)).values()];
-    const best = new Set([
-      ...(gateway ? [gateway] : []),
-      ...byFolder.flatMap((units) => units.slice(0, 1)).slice(0, SUBSYSTEMS),
-      ...drivers.slice(0, SUBSYSTEMS / 2),
-    ]);
-    return [...best].map((unit) => ({
-      ...startAt("code", "", unit),
-      factor: unit === gateway ? PRIMARY : BY_KIND.code,
-    }));
   }
 
   /** The visits that tell most for the steps that they take, with the ways to them. */
@@ -201,6 +190,7 @@ export class Flows {
     if (known !== undefined) return known;
     const { ranking, semantics } = this.analysis;
     const merit = ranking.isShortlisted(unit) ? Math.min(1.5, Math.sqrt(ranking.meritOf(unit) / this.reference)) : 0.1;
+    const least = this.subsystems.isNearGateway(unit) ? NEAR_GATEWAY : 0;
     const effects = this.steps.effects(unit).map(({ effect, weight }) => {
       const model = effect.kind === "row-write" ? this.use.centrality(effect.name ?? effect.target) : 0;
       return (weight / MAJOR) * (0.5 + model);
@@ -208,7 +198,10 @@ export class Flows {
     const isUtility =
       effects.length === 0 && new Set(semantics.links.writtenTo(unit).map(({ from }) => from)).size >= COMMON_CALLERS;
     const [first = 0, second = 0] = bestFirst(effects, (worth) => worth);
-    return this.worths.set(unit, merit * (isUtility || unit.naming === "initializer" ? 0.4 : 0.8) + first + second / 3);
+    return this.worths.set(
+      unit,
+      Math.max(least, merit) * (isUtility || unit.naming === "initializer" ? 0.4 : 0.8) + first + second / 3,
+    );
   }
 
   private stepsOf(picked: ReadonlySet<Visit>, phraseOf: Wording): FlowStep[] {

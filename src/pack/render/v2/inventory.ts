@@ -69,7 +69,7 @@ function sharedPrefix(paths: readonly string[]): string {
 }
 
 export function renderCommands({ commands }: Core): string[] {
-  return commands.length > 0 ? [sample(commands.map(({ name }) => code(name)))] : [];
+  return commands.length > 0 ? [sample([...new Set(commands.map(({ name }) => code(name)))])] : [];
 }
 
 export function renderTasks({ tasks }: Core): string[] {
