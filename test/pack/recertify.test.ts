@@ -83,6 +83,7 @@ test("a block that is gone is replaced, and the others stay", async () => {
   expect(await changesOf(p)).toEqual([
     `${gone} no longer exists`,
     expect.stringMatching(/ joins the pack$/),
+    `the flow from ${gone} is gone`,
     "the use of `file0` is gone",
   ]);
   expect(blocksOf(p).filter((unit) => before.includes(unit))).toEqual(before.filter((unit) => unit !== gone));
