@@ -4,15 +4,13 @@ import { groupBy } from "../contract/collections.js";
 import type { Inventory, Place } from "../contract/inventory.js";
 import { MASK } from "../contract/masking.js";
 import { sortedBy } from "../contract/order.js";
-import type { ConditionKind } from "../contract/vocabulary.js";
 import type { Clause } from "../model/code.js";
+import { BRANCHES } from "../model/code.js";
 import type { Origin, SettingRead } from "../model/inventory.js";
 import type { Project } from "../model/project.js";
 import { mayEnterCore } from "../model/project.js";
 import type { Analysis } from "./analysis.js";
 import { idsOf } from "./quoting/unit-rows.js";
-
-const BRANCHES: readonly ConditionKind[] = ["if", "else", "except", "match"];
 
 export function inventoryOf({ project, semantics }: Analysis): Inventory {
   const found = semantics.inventory;

@@ -15,6 +15,9 @@ export interface Statement {
   end: number;
 }
 
+/** The clauses that a run enters only in some cases. */
+export const BRANCHES: readonly ConditionKind[] = ["if", "else", "except", "match"];
+
 export interface Clause {
   kind: ConditionKind;
   header: number;

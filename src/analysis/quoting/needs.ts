@@ -1,12 +1,11 @@
 /** The statements without which a quoted one would mislead, beside its conditions. */
 
 import { append, groupBy } from "../../contract/collections.js";
-import type { ConditionKind } from "../../contract/vocabulary.js";
 import type { Clause, StatementKind, UnitCode } from "../../model/code.js";
+import { BRANCHES } from "../../model/code.js";
 import type { Finding } from "../../model/findings.js";
 
 const EXITS: readonly StatementKind[] = ["return", "raise", "jump"];
-const BRANCHES: readonly ConditionKind[] = ["if", "else", "except", "match"];
 const MOST_DECORATORS = 50;
 /** A decorator that is repeated more often declares options, and guards nothing. */
 const MOST_ALIKE = 2;

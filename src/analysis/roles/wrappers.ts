@@ -2,9 +2,10 @@
 
 import { getOrCreate } from "../../contract/collections.js";
 import { bestFirst } from "../../contract/order.js";
-import type { ConditionKind, Role } from "../../contract/vocabulary.js";
+import type { Role } from "../../contract/vocabulary.js";
 import type { CallSite, Link } from "../../model/calls.js";
 import type { UnitCode } from "../../model/code.js";
+import { BRANCHES } from "../../model/code.js";
 import type { Effect } from "../../model/effects.js";
 import { type Finding, MINOR, NOTABLE } from "../../model/findings.js";
 import { isFunction, type Unit } from "../../model/units.js";
@@ -16,7 +17,6 @@ const MOST_STATEMENTS = [40, 10];
 /** What so many call is part of the furniture, as a logger is, and tells little of any one caller. */
 const COMMON_CALLERS = 8;
 const MOST_OVERRIDES = 3;
-const BRANCHES: readonly ConditionKind[] = ["if", "else", "match", "except"];
 
 interface Offer {
   finding: Finding;

@@ -25,9 +25,9 @@ const SHARES: Record<Exclude<BriefTable, "lists">, number> = {
 };
 /** These take a second share, while the whole brief has no more than `BRIEF_SHARE`. */
 const GROWING = ["routes", "flows", "settings", "commands"] as const;
+const BRIEF_SHARE = 0.52;
 /** Where much evidence is required, optional code gives way before the lists do. */
 const LEAST_FREE = 0.85;
-const BRIEF_SHARE = 0.52;
 /** A list is promised whole if its bare rows take no more than this share of the limit. */
 const WHOLE_SHARE = 0.15;
 /** How many items of its sampled list a row may show, and how many it starts with. */

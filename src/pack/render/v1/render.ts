@@ -5,8 +5,9 @@ import type { Core, FactRow, OutlineRow, RoleRow } from "../../../contract/pack.
 import { computeStatus } from "../../../contract/status.js";
 import type { AuthorKind, Role } from "../../../contract/vocabulary.js";
 import { CODE_INDENT, code, listed } from "../common/markdown.js";
+import { openObligations } from "../common/not-known.js";
 import { type Excerpt, mainRole, renderBlock } from "./block.js";
-import { openObligations, renderNotKnown } from "./not-known.js";
+import { renderNotKnown } from "./not-known.js";
 import { primaryEntries, renderStarts } from "./starts.js";
 
 const STARTS = "Starts";

@@ -3,11 +3,12 @@
 import type { ListRow } from "../../../contract/brief.js";
 import { shortName } from "../../../contract/ids.js";
 import { visible } from "../../../contract/masking.js";
-import type { Core, ObligationRow, UnknownRow } from "../../../contract/pack.js";
+import type { Core } from "../../../contract/pack.js";
 import { computeStatus } from "../../../contract/status.js";
-import type { ObligationKind, UnknownReason } from "../../../contract/vocabulary.js";
+import type { ObligationKind } from "../../../contract/vocabulary.js";
 import { OBLIGATION_KINDS } from "../../../contract/vocabulary.js";
-import { code, listed, shortIds } from "../common/markdown.js";
+import { code, listed } from "../common/markdown.js";
+import { BY_DESIGN, candidatesOf, openObligations } from "../common/not-known.js";
 import { callKey, distinctCalls, unknownCallsOn } from "../common/unknown-calls.js";
 
 /** Each follows "it". */
@@ -27,18 +28,6 @@ const WHOLE: Record<ListRow["table"], string> = {
   models: "models",
   settings: "required settings",
 };
-const MOST_CANDIDATES = 3;
-/** The reasons that are the program's own design, and so tell a reader something. */
-const BY_DESIGN: Partial<Record<UnknownReason, string>> = {
-  "table-lookup": "looked up in a table",
-  "computed-name": "by a computed name",
-  "imported-by-name": "from code imported by name",
-  "skipped-file": "in a file that was skipped",
-};
-
-function openObligations({ obligations }: Core): ObligationRow[] {
-  return obligations.filter(({ required, state }) => required && (state === "unmet" || state === "unknown"));
-}
 
 export function statusLines(core: Core): string[] {
   const open = new Set(openObligations(core).map(({ kind }) => kind));
@@ -73,11 +62,4 @@ export function renderGaps(core: Core): string[] {
     ),
   ];
   return [...new Set(lines)];
-}
-
-function candidatesOf(unknown: UnknownRow | undefined): string {
-  const candidates = unknown?.candidates ?? [];
-  const more = candidates.length - MOST_CANDIDATES;
-  if (candidates.length === 0) return "";
-  return ` Candidates: ${code(shortIds(candidates.slice(0, MOST_CANDIDATES)).join(", "))}${more > 0 ? ` and ${more} more` : ""}`;
 }
